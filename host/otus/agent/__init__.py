@@ -1,0 +1,1 @@
+"""Planners, the run loop and recipe replay."""

@@ -1,0 +1,1 @@
+"""The Browser port and its two transports."""

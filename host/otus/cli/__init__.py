@@ -1,0 +1,1 @@
+"""The `otus` command."""

@@ -1,0 +1,1 @@
+"""Structured data from HTML, with no browser and no model."""

@@ -1,0 +1,1 @@
+"""Registering the native host with browsers, and checking the result."""

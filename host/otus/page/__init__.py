@@ -1,0 +1,1 @@
+"""The page engine: frames, reading, finding, input and waiting."""

@@ -1,0 +1,1 @@
+"""Grants, modes, risk and redaction, as pure functions over plain data."""

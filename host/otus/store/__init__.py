@@ -1,0 +1,1 @@
+"""What Otus keeps on disk."""

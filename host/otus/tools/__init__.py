@@ -1,0 +1,1 @@
+"""One declaration per tool, grouped by subject."""

@@ -1,0 +1,78 @@
+"""What a tool is: one declaration, from which every door is made."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+if TYPE_CHECKING:
+    from otus.tools.call import Call
+
+
+class Effect(StrEnum):
+    """The most that a tool can do. Modes and MCP hints go by it."""
+
+    READ = "read"
+    GO = "go"  # changes what is shown (loading, scrolling, tabs), and gives the page no data
+    ACT = "act"
+    COMMIT = "commit"  # may do what cannot be undone
+
+
+class Arguments(BaseModel):
+    """The base of every tool's arguments."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Image(BaseModel):
+    base64: str
+    mime_type: str
+    width: int
+    height: int
+
+
+class Reply(BaseModel):
+    """`text` is for a person or a model; `data` gives a program the same facts."""
+
+    text: str
+    data: dict[str, Any] = {}
+    image: Image | None = None
+
+
+A = TypeVar("A", bound=Arguments)
+Handler = Callable[["Call", A], Awaitable[Reply]]
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    arguments: type[Arguments]
+    effect: Effect
+    handler: Handler[Any]
+    core: bool  # offered by `otus mcp --tools core`
+    public: bool  # offered at the doors; the others serve the planners
+    returns_data: bool  # `Reply.data` is the result, and not a summary of the text
+
+
+def tool(
+    name: str,
+    arguments: type[A],
+    effect: Effect,
+    *,
+    core: bool = False,
+    public: bool = True,
+    returns_data: bool = False,
+) -> Callable[[Handler[A]], Tool]:
+    """Declare a tool. The handler's docstring is its description."""
+
+    def declare(handler: Handler[A]) -> Tool:
+        description = " ".join((inspect.getdoc(handler) or "").split())
+        return Tool(name, description, arguments, effect, handler, core, public, returns_data)
+
+    return declare

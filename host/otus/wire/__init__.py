@@ -1,0 +1,1 @@
+"""Framing and message shapes. No I/O."""
