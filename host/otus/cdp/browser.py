@@ -1,0 +1,105 @@
+"""The Browser port: all that Otus needs of a browser, whichever way it is connected."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from otus.cdp.session import Session
+from otus.signals import Signal
+
+
+@dataclass(frozen=True)
+class TabInfo:
+    id: str
+    url: str
+    title: str
+    active: bool = False
+    opener_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Bounds:
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Download:
+    id: str
+    url: str  # the last address, after redirects
+    state: Literal["started", "complete", "failed"]
+    path: str | None = None  # set when complete
+
+
+@dataclass(frozen=True)
+class BlockedPopup:
+    opener_id: str
+    tab_id: str
+    url: str
+
+
+class Browser(ABC):
+    """Methods raise `NoBrowser` when the link is gone, and `NotFound` for an unknown tab."""
+
+    id: str  # the same for one profile across restarts
+    kind: Literal["extension", "direct"]
+    product: str
+
+    def __init__(self) -> None:
+        self.tab_opened: Signal[TabInfo] = Signal()  # only tabs opened by an attached tab
+        self.tab_closed: Signal[str] = Signal()
+        self.tab_replaced: Signal[tuple[str, str]] = Signal()  # a discarded tab's old and new id
+        self.popup_blocked: Signal[BlockedPopup] = Signal()
+        self.download_changed: Signal[Download] = Signal()  # only while a tab is attached
+        self.disconnected: Signal[None] = Signal()
+
+    @abstractmethod
+    async def list_tabs(self) -> list[TabInfo]: ...
+
+    @abstractmethod
+    async def open_tab(
+        self, *, activate: bool = False, window: bool = False, bounds: Bounds | None = None
+    ) -> TabInfo:
+        """Open about:blank, in a new tab or a new window."""
+
+    @abstractmethod
+    async def close_tab(self, tab_id: str) -> None: ...
+
+    @abstractmethod
+    async def activate_tab(self, tab_id: str) -> None:
+        """Bring the tab and its window to the front."""
+
+    @abstractmethod
+    async def window_bounds(self, tab_id: str) -> Bounds: ...
+
+    @abstractmethod
+    async def mark_tab(self, tab_id: str, label: str | None) -> None:
+        """Put the tab in a named tab group, or take it out. Does nothing where groups are lacking."""
+
+    @abstractmethod
+    async def attach(self, tab_id: str) -> Session:
+        """The tab's root session. Raises an `OtusError` that names the cause of a refusal."""
+
+    @abstractmethod
+    async def detach(self, tab_id: str) -> None:
+        """End the tab's sessions and lift its fence. A tab that is gone is no error."""
+
+    @abstractmethod
+    async def fence_popups(
+        self, tab_id: str, hosts: Sequence[str], allowed: Sequence[str] | None
+    ) -> None:
+        """Stop tabs that this tab opens from loading any origin but `allowed`; None lifts it.
+
+        `hosts` are those of the tab's frames. `allowed` holds origins, whose host may start with
+        `*.`. The fence covers a popup, redirects included, until that popup is attached and has a
+        fence of its own.
+        """
+
+    @abstractmethod
+    async def close(self) -> None:
+        """Drop the connection. The browser itself goes on."""

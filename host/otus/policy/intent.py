@@ -1,0 +1,55 @@
+"""What a call is about to do, as plain data for the gate to judge."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Deed(StrEnum):
+    READ = "read"
+    GO = "go"  # load, scroll or hover: the page is given no data
+    INPUT = "input"  # type, choose, drag, or press a key that activates nothing
+    ACTIVATE = "activate"  # a click, Enter or Space; `control` decides whether it commits
+    ENTER_SECRET = "enter_secret"
+    UPLOAD = "upload"
+    DOWNLOAD = "download"
+    EVALUATE = "evaluate"
+    ACCEPT_DIALOG = "accept_dialog"  # a confirm(), a prompt() or leaving unsaved work
+    CHANGE_IDENTITY = "change_identity"  # set or clear cookies and storage
+
+
+@dataclass(frozen=True)
+class FormFacts:
+    method: str = "get"  # get, post or dialog, after the button's own formmethod
+    action: str = ""
+    is_search: bool = False  # it has, or lies in, the role `search`
+    field_types: tuple[str, ...] = ()  # input types, `textarea` and `select`, hidden ones left out
+    field_names: tuple[str, ...] = ()  # their accessible names, or else their `name`
+
+
+@dataclass(frozen=True)
+class ControlFacts:
+    """The control that the input will really operate."""
+
+    role: str = ""
+    name: str = ""
+    text: str = ""  # visible text and title, where they differ from the name
+    hints: str = ""  # id, classes, test id and icon names, for controls without a name
+    href: str = ""
+    link_method: str = ""  # data-method, hx-post and their kin
+    submits: FormFacts | None = None  # the form that this input would send
+    key: str = ""  # the chord, where a key and not a click does it
+    has_popup: bool = False  # aria-haspopup or aria-expanded: it opens something
+    landmark: str = ""  # role and name of the nearest landmark or dialog
+    dialog_text: str = ""  # the start of the enclosing dialog's text
+
+
+@dataclass(frozen=True)
+class Intent:
+    deed: Deed
+    origin: str  # of the frame that gets the input
+    control: ControlFacts | None = None
+    element: str = ""  # names one element of one live document; an approval is bound to it
+    values: dict[str, str] = field(default_factory=dict)  # the form's fields, secrets masked
+    detail: str = ""  # the path, address, script, dialog message or text to be typed
