@@ -1,0 +1,35 @@
+"""How a verb asks the daemon, with the owner's authority."""
+
+from __future__ import annotations
+
+from otus.cli.output import note
+from otus.daemon.connection import Connection
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from otus.daemon.connection import OnNotification
+
+
+def note_progress(method: str, params: dict[str, Any]) -> None:
+    if method == "progress":
+        note(params["message"])
+
+
+def ask(
+    method: str,
+    params: dict[str, Any] | None = None,
+    *,
+    on_notification: OnNotification = note_progress,
+    client: dict[str, Any] | None = None,
+) -> Any:
+    """Call a method, starting the daemon if need be. Parameters that are None are left out.
+
+    `client` holds the parameters of `client.open`; without it the caller is the client `cli`.
+    """
+    with Connection(owner=True) as connection:
+        if client:
+            connection.request("client.open", client)
+        given = {name: value for name, value in (params or {}).items() if value is not None}
+        return connection.request(method, given, on_notification)

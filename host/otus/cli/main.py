@@ -1,0 +1,96 @@
+"""The `otus` command: finds the verb, runs it, and turns errors into a sentence and an exit code."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+from otus import __version__
+from otus.cli import exits
+from otus.cli.output import note, print_json, say, table
+from otus.errors import InvalidInput, OtusError, Stopped, StorageFailed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+VERBS_FOLDER = os.path.join(os.path.dirname(__file__), "verbs")
+
+
+def verb_names() -> list[str]:
+    files = os.listdir(VERBS_FOLDER)
+    return sorted(name[:-3] for name in files if name.endswith(".py") and name[0] != "_")
+
+
+def load_verb(name: str) -> Any:
+    if name not in verb_names():
+        import difflib
+
+        near = difflib.get_close_matches(name, verb_names(), n=1)
+        hint = f"Did you mean `otus {near[0]}`?" if near else "See `otus --help`."
+        raise InvalidInput(f"There is no command {name!r}. {hint}")
+    return __import__(f"otus.cli.verbs.{name}", fromlist=["run"])
+
+
+def summaries() -> dict[str, str]:
+    return {name: load_verb(name).__doc__.strip().splitlines()[0] for name in verb_names()}
+
+
+def overview() -> str:
+    return (
+        "Otus does web tasks in the browser you already use.\n\n"
+        f"{table(('COMMAND', 'DOES'), summaries().items())}\n\n"
+        "Examples:\n"
+        "  otus demo\n"
+        "  otus allow example.com\n"
+        '  otus run "click Sign in" --url https://example.com\n\n'
+        "`otus COMMAND --help` has the options. Every command takes --json."
+    )
+
+
+def dispatch(words: list[str]) -> int:
+    as_json = words[:1] == ["--json"]
+    name, *rest = words[as_json:] or ["--help"]
+    if name == "help" and rest:
+        name, rest = rest[0], ["--help"]
+    if name in ("-h", "--help", "help"):
+        say(overview())
+        return exits.OK
+    if name == "--version":
+        if "--json" in words:
+            print_json({"version": __version__})
+        else:
+            say(f"otus {__version__}")
+        return exits.OK
+    verb = load_verb(name)
+    from otus.cli.parser import parser_for
+
+    args = parser_for(name, verb).parse_args(["--json"] * as_json + rest)
+    return int(verb.run(args))
+
+
+def report(error: OtusError, words: list[str]) -> int:
+    if "--json" in words:
+        print_json({"error": error.to_json()})
+    else:
+        note(str(error))
+    return exits.exit_code(error.code)
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return dispatch(words)
+    except OtusError as error:
+        return report(error, words)
+    except KeyboardInterrupt:
+        report(Stopped("Interrupted."), words)
+        return exits.INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return exits.FAILED
+    except OSError as error:
+        return report(StorageFailed(f"{error}. Check the path and its permissions."), words)

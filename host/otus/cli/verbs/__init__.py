@@ -1,0 +1,1 @@
+"""One module to a verb: a docstring, `configure(parser)` and `run(args)`."""

@@ -1,0 +1,84 @@
+"""What a JSON-RPC method is, and what its handler may use."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+if TYPE_CHECKING:
+    from otus.agent.runner import Runner
+    from otus.cdp.browser import Browser
+    from otus.daemon.peer import Peer
+    from otus.kernel.clients import Client
+    from otus.kernel.kernel import Kernel
+
+
+class Params(BaseModel):
+    """The base of every method's parameters. Use it as it is for a method that takes none."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+@dataclass(frozen=True)
+class Context:
+    """One request of one caller."""
+
+    peer: Peer
+    request_id: str | float | None = None
+
+    @property
+    def kernel(self) -> Kernel:
+        return self.peer.service.kernel
+
+    @property
+    def runner(self) -> Runner:
+        return self.peer.service.runner
+
+    @property
+    def client(self) -> Client:
+        """The caller as the kernel knows it: its tabs and its options."""
+        return self.peer.client()
+
+    @property
+    def is_owner(self) -> bool:
+        return self.peer.is_owner
+
+    @property
+    def browser(self) -> Browser | None:
+        """Set when the caller is this browser's panel."""
+        return self.peer.browser
+
+    def notify(self, method: str, params: dict[str, Any]) -> None:
+        """Tell the caller something while it waits. The parameters name the `request`."""
+        self.peer.notify(method, {**params, "request": self.request_id})
+
+    def progress(self, message: str) -> None:
+        self.notify("progress", {"message": message})
+
+
+P = TypeVar("P", bound=BaseModel)
+Handler = Callable[[Context, P], Awaitable[object]]
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    description: str
+    params: type[BaseModel]
+    handler: Handler[Any]
+    owner: bool  # refused to the agent's token
+
+
+def method(name: str, params: type[P], *, owner: bool = False) -> Callable[[Handler[P]], Method]:
+    """Declare a method. The handler returns JSON data, and its docstring is the description."""
+
+    def declare(handler: Handler[P]) -> Method:
+        return Method(
+            name, " ".join((inspect.getdoc(handler) or "").split()), params, handler, owner
+        )
+
+    return declare

@@ -1,0 +1,1 @@
+"""JSON-RPC methods, one module to a subject."""
