@@ -1,0 +1,1 @@
+"""The built-in planner: a grammar of plain instructions, grounded on the live page."""

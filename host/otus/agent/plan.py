@@ -1,0 +1,170 @@
+"""A plan: steps that name their targets in words, so that it can be stored and outlives a page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict
+
+from otus.agent.limits import Limit
+from otus.policy.intent import Intent
+from otus.tools.declaration import Reply
+
+
+class Driver(Protocol):
+    """How a planner reaches the browser: by the same tools and gates as any caller."""
+
+    async def call(self, tool: str, arguments: dict[str, Any]) -> Reply: ...
+
+
+class Verb(StrEnum):
+    GO = "go to"  # value: an address
+    BACK = "go back"
+    FORWARD = "go forward"
+    RELOAD = "reload"
+    OPEN = "open"
+    CLICK = "click"
+    DOUBLE_CLICK = "double-click"
+    RIGHT_CLICK = "right-click"
+    HOVER = "hover over"
+    FOCUS = "focus"
+    TYPE = "type"
+    CLEAR = "clear"
+    SET = "set"  # a field of any kind, given its value in the way that the field takes one
+    CHOOSE = "choose"  # values: the options; target: the list or group, if the goal names it
+    TICK = "tick"
+    UNTICK = "untick"
+    PRESS = "press"  # value: a key or chord
+    EXPAND = "expand"
+    COLLAPSE = "collapse"
+    CLOSE = "close"
+    SCROLL = "scroll"  # value: up, down, left, right, top or bottom; none scrolls to the target
+    DRAG = "drag"  # the target, onto `other`
+    SEARCH = "search for"
+    UPLOAD = "upload"
+    DOWNLOAD = "download"
+    WAIT = "wait for"  # the target; value: "gone", or seconds where there is no target
+    FILL = "fill in"  # notes, across the pages of a wizard
+    SUBMIT = "submit"  # by whichever button sends the form; value: the goal's own verb
+    FIND = "find"  # bring the target into sight, through tabs, sections and pages
+    COPY = "copy"  # the text of the target, into `other`
+    EXPECT = "check that the page shows"
+    TELL = "tell"  # answer with the target's text
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Target(Shape):
+    """Something on a page, as a person would point it out."""
+
+    label: str = ""
+    quoted: bool = False  # the label is the page's own wording, and not a description
+    kind: str = ""  # "button", "link", "field", "checkbox", "tab", …: see plain/kinds.py
+    match: Literal["is", "starts", "ends", "contains"] = "is"
+    within: tuple[Target, ...] = ()  # the row, card, section or dialog; or a neighbour
+    side: Literal["", "above", "below", "left", "right"] = ""  # of a `within`: where to look
+    ordinal: int | None = None  # from 1; -1 is the last
+    count: int | None = None  # how many: 2 for "both", 0 for "all"
+    but: tuple[str, ...] = ()  # labels that "all" leaves out
+    said: str = ""  # the goal's words, whole: "Add to cart" may be a label, not a label and a place
+
+    def describe(self) -> str:
+        if self.said:
+            return f'"{self.said}"' if self.quoted and self.said == self.label else self.said
+        place = {None: "", -1: "the last"}.get(self.ordinal, f"number {self.ordinal}:")
+        words = ["every" if self.count is not None else place, self.label and f'"{self.label}"']
+        words += [self.kind, *(f"{at.side or 'in'} {at.describe()}" for at in self.within)]
+        return " ".join(filter(None, words)) or "it"
+
+
+class Note(Shape):
+    """One `key: value` to be placed in a form."""
+
+    key: str
+    value: str
+    required: bool = False  # the step fails without it; other notes are only reported
+
+
+class Step(Shape):
+    verb: Verb
+    target: Target | None = None
+    values: tuple[str, ...] = ()
+    other: Target | None = None
+    notes: tuple[Note, ...] = ()
+    optional: bool = False  # "if there is one"
+    # Other readings of the same words, as of "Type made in Italy in Notes". The page decides.
+    readings: tuple[Step, ...] = ()
+
+    @property
+    def value(self) -> str:
+        return self.values[0] if self.values else ""
+
+    def describe(self) -> str:
+        verb = self.verb.value.capitalize()
+        target = self.target.describe() if self.target else ""
+        values = ", ".join(f'"{value}"' for value in self.values)
+        if self.verb is Verb.FILL:
+            words = [verb, ", ".join(note.key for note in self.notes)]
+        elif self.verb is Verb.SET:
+            words = [verb, target, "to", values]
+        elif self.verb is Verb.SUBMIT:
+            words = [self.value.capitalize() or verb, target]
+        elif self.verb is Verb.WAIT:
+            gone = "to go" if self.values else ""
+            words = [verb, target, gone] if target else [verb, self.value, "s"]
+        elif self.verb in (Verb.GO, Verb.PRESS, Verb.SCROLL):
+            words = [verb, self.value, target and ("in" if self.values else "to"), target]
+        else:
+            words = [verb, values, values and target and "in", target]
+        words += [f"to {self.other.describe()}"] if self.other else []
+        return " ".join(filter(None, [*words, "(if present)" if self.optional else ""]))
+
+
+class Plan(Shape):
+    steps: tuple[Step, ...] = ()
+    limits: tuple[Limit, ...] = ()
+
+    def forbids(self, intent: Intent, commits: bool = False) -> Limit | None:
+        """The "stop before" or "do not" clause that this input would break."""
+        asked_for = [
+            words
+            for step in self.steps
+            if step.target and step.verb in (Verb.CLICK, Verb.OPEN, Verb.DOWNLOAD)
+            for words in (step.target.label, step.target.said)
+        ]
+        return next((it for it in self.limits if it.is_hit(intent, commits, asked_for)), None)
+
+    def rewritten(self, rewrite: Callable[[str], str]) -> Plan:
+        """The same plan with the goal's words mapped: secrets to placeholders, or back."""
+        return Plan.model_validate(_rewrite(self.model_dump(mode="json"), rewrite))
+
+
+_OWN_WORDS = frozenset({"verb", "kind", "match", "side"})
+
+
+def _rewrite(data: object, rewrite: Callable[[str], str]) -> object:
+    if isinstance(data, str):
+        return rewrite(data)
+    if isinstance(data, list):
+        return [_rewrite(item, rewrite) for item in data]
+    if isinstance(data, dict):
+        return {
+            key: item if key in _OWN_WORDS else _rewrite(item, rewrite)
+            for key, item in data.items()
+        }
+    return data
+
+
+class Answer(Shape):
+    text: str  # a quotation from the page
+    source: str  # the address of the document that holds it
+
+
+class StepResult(Shape):
+    text: str
+    answer: Answer | None = None
+    notes: tuple[str, ...] = ()  # what the person should know, such as notes that found no field
