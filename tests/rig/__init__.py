@@ -1,0 +1,1 @@
+"""What tests stand on: loopback sites, a real Chromium and an installed Otus."""

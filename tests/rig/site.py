@@ -1,0 +1,137 @@
+"""Test pages on loopback. Every `*.test` name reaches them, and each name is a site of its own."""
+
+import itertools
+import json
+import mimetypes
+import re
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from email.message import Message
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urlsplit
+
+from tests.rig.waiting import wait_until
+
+# Synchronous, so hits arrive in order and before the event handler returns: an empty list then
+# proves that the page got nothing. Chromium refuses that while a page unloads, hence the beacon.
+HIT_SCRIPT = """<script>function hit(value) {
+  const url = "%s", body = JSON.stringify(value ?? null), request = new XMLHttpRequest();
+  try { request.open("POST", url, false); request.send(body); }
+  catch { navigator.sendBeacon(url, body); }
+}</script>"""
+DOCTYPE = re.compile(r"\A\s*<!doctype[^>]*>", re.IGNORECASE)
+HTML = "text/html; charset=utf-8"
+
+
+@dataclass
+class Request:
+    method: str
+    host: str
+    path: str
+    query: str
+    headers: Message
+    body: bytes
+
+
+@dataclass
+class Response:
+    body: str | bytes = ""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+class Site:
+    """`hits` is what pages passed to `hit()`, and `requests` is everything else that arrived."""
+
+    def __init__(self):
+        self._numbers = itertools.count(1)
+        self.reset()
+        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server.site = self
+        self.port = self._server.server_port
+        threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
+
+    def reset(self):
+        """Forget all pages. One that is still open can no longer report."""
+        self._hit_path = f"/hit-{next(self._numbers)}"
+        self._routes = {}
+        self.hits = []
+        self.requests = []
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def origin(self, host="app"):
+        """A bare name gets `.test`. A name with a dot, such as 127.0.0.1, stays as it is."""
+        return f"http://{_full_name(host)}:{self.port}"
+
+    def page(self, html, host="app", path=None, headers=None, status=200):
+        """Serve `html` in standards mode with `hit()` defined, and return its address."""
+        return self.route(lambda _: Response(self.html(html), status, headers or {}), host, path)
+
+    def file(self, content, path, host="app", headers=None):
+        """Serve `content` untouched, with the type that its name implies."""
+        kind = {"Content-Type": mimetypes.guess_type(path)[0] or "application/octet-stream"}
+        return self.route(lambda _: Response(content, 200, kind | (headers or {})), host, path)
+
+    def route(self, answer, host="app", path=None):
+        """Serve `answer(Request) -> Response`. It has a thread of its own, so it may block."""
+        path = "/" + (f"page-{next(self._numbers)}" if path is None else path.lstrip("/"))
+        self._routes[_full_name(host), unquote(urlsplit(path).path)] = answer
+        return self.origin(host) + path
+
+    def html(self, markup):
+        """`markup` with a doctype and `hit()`, for the body of a `Response`."""
+        return "<!doctype html>" + HIT_SCRIPT % self._hit_path + DOCTYPE.sub("", markup)
+
+    def wait_hits(self, count=1, seconds=15):
+        """Wait for at least `count` hits, and return them all."""
+        wait_until(lambda: len(self.hits) >= count, f"{count} hits from the page", seconds)
+        return list(self.hits)
+
+    def answer(self, request):
+        if request.path == self._hit_path:
+            self.hits.append(json.loads(request.body))
+            return Response(headers={"Access-Control-Allow-Origin": "*"})
+        if request.path == "/favicon.ico":
+            return Response(status=204)
+        self.requests.append(request)
+        route = self._routes.get((request.host, request.path))
+        return route(request) if route else Response("No such page", 404)
+
+
+def _full_name(host):
+    return host if "." in host or host == "localhost" else f"{host}.test"
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def respond(self):
+        address = urlsplit(self.path)
+        host = urlsplit("//" + self.headers.get("Host", "")).hostname
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        request = Request(
+            self.command, host, unquote(address.path), address.query, self.headers, sent
+        )
+        response = self.server.site.answer(request)
+        body = response.body.encode() if isinstance(response.body, str) else response.body
+        headers = {"Content-Type": HTML, "Content-Length": len(body), "Cache-Control": "no-store"}
+        headers |= {name.title(): value for name, value in response.headers.items()}
+        with suppress(ConnectionError):  # the tab has closed or moved on
+            self.send_response(response.status)
+            for name, values in headers.items():
+                for value in values if isinstance(values, list) else [values]:
+                    self.send_header(name, str(value))
+            self.end_headers()
+            if self.command != "HEAD":
+                self.wfile.write(body)
+
+    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = respond
+
+    def log_message(self, *_):
+        """Requests are in `Site.requests`."""
