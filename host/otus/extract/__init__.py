@@ -1,1 +1,1 @@
-"""Structured data from HTML, with no browser and no model."""
+"""Rows and text out of HTML, with no model. The browser tools and the static ones share it."""
