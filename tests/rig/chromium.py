@@ -45,7 +45,9 @@ class Chromium:
         settings = profile / "Default" / "Preferences"
         if not settings.exists():
             settings.parent.mkdir(parents=True, exist_ok=True)
-            settings.write_text(json.dumps({"download": {"default_directory": str(self.downloads)}}))
+            settings.write_text(
+                json.dumps({"download": {"default_directory": str(self.downloads)}})
+            )
         command = [chromium_binary(), f"--user-data-dir={profile}", "--remote-debugging-port=0"]
         command += [*OFFLINE_FLAGS, *(["--headless=new"] if headless else []), *flags]
         with (profile / "chromium.log").open("ab") as log:
