@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from otus.cdp.session import Session
+from otus.cdp.connection import Connection
+from otus.cdp.session import CdpError, Json, Session, SessionClosed
+from otus.errors import NoBrowser, NotFound, TimedOut, Unsupported
 from otus.signals import Signal
+
+REQUEST_SECONDS = 15  # for what the browser does itself, such as opening a tab
 
 
 @dataclass(frozen=True)
@@ -50,13 +55,44 @@ class Browser(ABC):
     kind: Literal["extension", "direct"]
     product: str
 
-    def __init__(self) -> None:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
         self.tab_opened: Signal[TabInfo] = Signal()  # only tabs opened by an attached tab
         self.tab_closed: Signal[str] = Signal()
         self.tab_replaced: Signal[tuple[str, str]] = Signal()  # a discarded tab's old and new id
         self.popup_blocked: Signal[BlockedPopup] = Signal()
         self.download_changed: Signal[Download] = Signal()  # only while a tab is attached
         self.disconnected: Signal[None] = Signal()
+        self._ended = asyncio.Event()
+
+    async def wait_closed(self) -> None:
+        await self._ended.wait()
+
+    def _end(self) -> None:
+        if not self._ended.is_set():
+            self._ended.set()
+            self.connection.close_session(self.connection.root, "link_lost")
+            self.disconnected.emit(None)
+
+    async def _request(self, method: str, params: Json | None = None) -> Json:
+        """Ask the browser itself, and turn a failure into an error that a caller can act on."""
+        try:
+            async with asyncio.timeout(REQUEST_SECONDS):
+                return await self.connection.root.send(method, params)
+        except TimeoutError:
+            raise TimedOut(
+                f"The browser did not answer in {REQUEST_SECONDS} s. Try again, or restart it."
+            ) from None
+        except SessionClosed:
+            raise NoBrowser("The link to the browser dropped. Try again.") from None
+        except CdpError as error:
+            if str(error).startswith(("No tab with", "No target with", "Invalid tab ID")):
+                raise self._no_such_tab() from None
+            raise Unsupported(f"The browser refused: {error}") from None
+
+    @staticmethod
+    def _no_such_tab() -> NotFound:
+        return NotFound("That tab is closed. Call browser_list_tabs to see the open ones.")
 
     @abstractmethod
     async def list_tabs(self) -> list[TabInfo]: ...
@@ -79,7 +115,7 @@ class Browser(ABC):
 
     @abstractmethod
     async def mark_tab(self, tab_id: str, label: str | None) -> None:
-        """Put the tab in a named tab group, or take it out. Does nothing where groups are lacking."""
+        """Put the tab in a named tab group, or take it out. Without groups it does nothing."""
 
     @abstractmethod
     async def attach(self, tab_id: str) -> Session:

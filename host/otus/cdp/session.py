@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from otus.signals import Signal
+
+if TYPE_CHECKING:
+    from otus.cdp.connection import Connection
 
 Json = dict[str, Any]
 
@@ -19,7 +21,8 @@ class CdpError(Exception):
 class SessionClosed(CdpError):
     """The frame, the tab or the link went away before the reply came.
 
-    `reason` is `target_closed`, `crashed`, `canceled_by_user`, `detached` or `link_lost`.
+    `reason` is `target_closed`, `crashed`, `canceled_by_user`, `foreign_frame` (another
+    extension's frame ended the debugging), `detached` or `link_lost`.
     """
 
     def __init__(self, reason: str) -> None:
@@ -27,21 +30,34 @@ class SessionClosed(CdpError):
         self.reason = reason
 
 
-class Session(ABC):
-    closed: Signal[str]  # emits the reason, once
-    close_reason: str | None
+class Session:
+    def __init__(self, connection: Connection, address: Json, parent: Session | None) -> None:
+        self.address = address  # the members that route a message to this session
+        self.parent = parent
+        self.children: set[Session] = set()
+        self.closed: Signal[str] = Signal()  # emits the reason, once
+        self.close_reason: str | None = None
+        self.listeners: dict[str, Signal[Json]] = {}
+        self._connection = connection
 
-    @abstractmethod
     def send(self, method: str, params: Json | None = None) -> asyncio.Future[Json]:
         """Queue a command. Commands leave in call order, batched per turn of the event loop.
 
         It never raises: the future fails. A future that nobody awaits logs nothing.
         """
+        return self._connection.send(self, method, params)
 
-    @abstractmethod
     def on(self, event: str, listener: Callable[[Json], object]) -> Callable[[], None]:
         """Listen to an event, and return the function that stops listening."""
+        if event not in self.listeners:
+            self.listeners[event] = Signal()
+            self._connection.event_wanted.emit(event)
+        return self.listeners[event].connect(listener)
 
-    @abstractmethod
     def child(self, session_id: str) -> Session:
         """The session that `Target.attachedToTarget` announced. It closes with its parent."""
+        if child := self._connection.sessions.get(session_id):
+            return child
+        gone = Session(self._connection, {"sessionId": session_id}, self)
+        gone.close_reason = self.close_reason or "target_closed"
+        return gone
