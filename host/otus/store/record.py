@@ -13,6 +13,8 @@ StepState = Literal["pending", "running", "done", "waiting", "failed", "skipped"
 # `sending`: a commit that left, with no outcome yet. `lost`: input that a reopened page dropped.
 ActionState = Literal["sending", "done", "lost"]
 
+_UNREPORTED = ("format", "version", "revision", "next_step", "actions", "secrets", "held_form")
+
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
@@ -90,7 +92,10 @@ class Session(Record):
     url: str | None = None  # where it began
     last_url: str | None = None
     steps: list[StepRecord] = []
+    next_step: int = 0
     actions: list[ActionRecord] = []
+    secrets: list[str] = []  # the names of its placeholders
+    held_form: dict[str, str] = {}  # what the form held at the commit that it halted before
     approval: dict[str, Any] | None = None
     stopped_before: str | None = None  # the goal's own clause that ended it
     answer: str | None = None
@@ -103,6 +108,16 @@ class Session(Record):
     def current_goal(self) -> str:
         return self.follow_ups[-1] if self.follow_ups else self.goal
 
+    def commit_in_doubt(self) -> ActionRecord | None:
+        """The commit that left without a known outcome. Nothing follows one, so it is the last."""
+        last = self.actions[-1] if self.actions else None
+        return last if last and last.state == "sending" else None
+
+    def is_whole(self) -> bool:
+        """Whether all that points at a step finds one."""
+        count = len(self.steps)
+        return 0 <= self.next_step <= count and all(0 <= it.step < count for it in self.actions)
+
     def summary(self) -> dict[str, Any]:
         """What a list of sessions shows."""
         shown = {"id", "status", "goal", "created", "updated", "recipe", "mode", "last_url"}
@@ -112,7 +127,7 @@ class Session(Record):
         """What `run`, `resume` and `show` answer."""
         data = self.model_dump(
             exclude={
-                **dict.fromkeys(("format", "version", "revision", "actions"), True),
+                **dict.fromkeys(_UNREPORTED, True),
                 "steps": {"__all__": {"spec", "compound"}},
             }
         )

@@ -1,0 +1,95 @@
+"""A recipe's parameters: checking the values that a caller gives, and putting them in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import quote
+
+from otus.errors import InvalidInput, TooLarge
+from otus.store.recipe import SLOT, Param, Recipe
+
+MAX_VALUE_CHARS = 20_000
+_DATE_FORMS = (
+    *("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"),
+    *("%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d, %Y", "%b %d, %Y"),
+)
+_NUMBER = re.compile(r"([-+]?)(\d+|\d{1,3}(?:([ ,.'])\d{3})(?:\3\d{3})*)(?:(?!\3)[.,](\d+))?")
+
+
+def checked_values(recipe: Recipe, given: Mapping[str, str]) -> dict[str, str]:
+    """A value for each parameter, in the form that the recipe types."""
+    known = ", ".join(recipe.params) or "none"
+    if unknown := [name for name in given if name not in recipe.params]:
+        raise InvalidInput(f"{recipe.name} has no parameter {unknown[0][:80]}. It has: {known}.")
+    values = {}
+    for name, param in recipe.params.items():
+        value = given.get(name) or param.default
+        if value is None:
+            secret = {"secret": name} if param.type == "secret" else {}
+            raise InvalidInput(f"{name} has no value. Give it one.", param=name, **secret)
+        if len(value) > MAX_VALUE_CHARS:
+            raise TooLarge(f"{name} is over {MAX_VALUE_CHARS:,} characters. Shorten it.")
+        try:
+            values[name] = _as_typed(param, value) if value else value
+        except ValueError as fault:
+            raise InvalidInput(f"{name} is {value[:80]!r}, which {fault}.", param=name) from None
+    return values
+
+
+def fill(text: str, values: Mapping[str, str]) -> str:
+    """One pass, so that a value which looks like a slot stays text."""
+    return SLOT.sub(lambda slot: values[slot[1]] if slot[1] else "{{", text)
+
+
+def fill_url(url: str, values: Mapping[str, str]) -> str:
+    """A value that is a part of an address cannot reach beyond that part."""
+    if SLOT.fullmatch(url):
+        return fill(url, values)
+    return fill(url, {name: quote(value, safe="") for name, value in values.items()})
+
+
+def _as_typed(param: Param, value: str) -> str:
+    if param.type == "number":
+        return _number(value, "," if "," in param.example else ".")
+    if param.type == "date":
+        return _date(value)
+    if param.type == "choice":
+        for choice in param.choices:
+            if choice.casefold() == value.strip().casefold():
+                return choice
+        raise ValueError(f"is not one of: {', '.join(param.choices)}")
+    if param.type == "file" and not (Path(value).is_absolute() and Path(value).is_file()):
+        raise ValueError("is not the full path of a file")
+    return value
+
+
+def _number(value: str, point: str) -> str:
+    """`point` is the decimal mark that the site takes."""
+    text = " ".join(value.replace("−", "-").replace("’", "'").split())
+    found = _NUMBER.fullmatch(text)
+    if not found:
+        raise ValueError(f"is not a number. Write it like 1234{point}5")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", text):
+        raise ValueError(
+            f"could be thousands or decimals. Write {re.sub('[.,]', '', text)} or "
+            f"{re.sub('[.,]', point, text)}0"
+        )
+    sign, whole, _, fraction = found.groups()
+    return sign.strip("+") + re.sub(r"\D", "", whole) + (point + fraction if fraction else "")
+
+
+def _date(value: str) -> str:
+    text = re.sub(r"[ T]0?0:00(:00)?Z?$", "", value.strip())
+    days = set()
+    for form in _DATE_FORMS:
+        with suppress(ValueError):
+            days.add(datetime.strptime(text, form).date().isoformat())
+    if len(days) > 1:
+        raise ValueError(f"could be {' or '.join(sorted(days))}. Write the one that you mean")
+    if not days:
+        raise ValueError("is not a date. Write it like 2027-03-14")
+    return days.pop()
