@@ -66,7 +66,9 @@ def dispatch(words: list[str]) -> int:
     verb = load_verb(name)
     from otus.cli.parser import parser_for
 
-    args = parser_for(name, verb).parse_args(["--json"] * as_json + rest)
+    parser = parser_for(name, verb)
+    parser.set_defaults(parser=parser, words=rest)
+    args = parser.parse_args(["--json"] * as_json + rest)
     return int(verb.run(args))
 
 

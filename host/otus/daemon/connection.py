@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from otus.daemon import spawn
-from otus.errors import OutcomeUnknown, error_for
+from otus.errors import OutcomeUnknown
+from otus.wire import jsonrpc
 from otus.wire.framing import FrameDecoder, encode_frame
 
 TYPE_CHECKING = False
@@ -14,14 +15,6 @@ if TYPE_CHECKING:
     OnNotification = Callable[[str, dict[str, Any]], object]
 
 READ_BYTES = 256 * 1024
-
-
-def result_of(response: dict[str, Any]) -> Any:
-    """The result in a JSON-RPC response, or its error raised as an `OtusError`."""
-    if "error" not in response:
-        return response["result"]
-    error = response["error"]["data"]
-    raise error_for(error["code"], error["message"], error["details"])
 
 
 def daemon_lost() -> OutcomeUnknown:
@@ -56,14 +49,14 @@ class Connection:
         on_notification: OnNotification | None = None,
     ) -> Any:
         self._last_id += 1
-        request = {"jsonrpc": "2.0", "id": self._last_id, "method": method, "params": params or {}}
+        request = jsonrpc.request(self._last_id, method, params or {})
         try:
             self._socket.sendall(encode_frame(request))
         except ConnectionError:
             raise daemon_lost() from None
         while message := self.receive():
             if "method" not in message:
-                return result_of(message)
+                return jsonrpc.result_of(message)
             if on_notification:
                 on_notification(message["method"], message["params"])
         raise daemon_lost()

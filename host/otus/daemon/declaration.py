@@ -71,9 +71,12 @@ class Method:
     params: type[BaseModel]
     handler: Handler[Any]
     owner: bool  # refused to the agent's token
+    offline: bool  # answers without first connecting the browser that the client asked for
 
 
-def method(name: str, params: type[P], *, owner: bool = False) -> Callable[[Handler[P]], Method]:
+def method(
+    name: str, params: type[P], *, owner: bool = False, offline: bool = False
+) -> Callable[[Handler[P]], Method]:
     """Declare a method. The handler returns JSON data, and its docstring is the description."""
 
     def declare(handler: Handler[P]) -> Method:

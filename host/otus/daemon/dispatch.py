@@ -1,0 +1,61 @@
+"""From a JSON-RPC request to its handler: the checks that every transport shares."""
+
+from __future__ import annotations
+
+import difflib
+import math
+from typing import Any
+
+from otus.daemon.catalog import declared_methods, tool_methods
+from otus.daemon.declaration import Context
+from otus.daemon.methods.tools import call_tool
+from otus.errors import Denied, InvalidInput, NotFound
+from otus.tools.validation import validated
+
+
+def flaw_in(request: object) -> str | None:
+    """Why this is no JSON-RPC 2.0 request."""
+    if not isinstance(request, dict):
+        return "A request must be an object."
+    if request.get("jsonrpc") != "2.0":
+        return 'jsonrpc must be "2.0".'
+    if not isinstance(request.get("method"), str):
+        return "method must be a string."
+    if not isinstance(request.get("params", {}), dict | list):
+        return "params must be an object."
+    if not is_id(request.get("id")):
+        return "id must be a string, a number or null."
+    return None
+
+
+def is_id(value: object) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return value is None or type(value) in (str, int)
+
+
+def has_method(name: str) -> bool:
+    return name in tool_methods() or name in declared_methods()
+
+
+def no_such_method(name: str) -> NotFound:
+    name = name[:80]
+    near = difflib.get_close_matches(name, [*tool_methods(), *declared_methods()], n=1)
+    hint = f"Did you mean {near[0]}?" if near else "rpc.discover lists them."
+    return NotFound(f"There is no method {name!r}. {hint}")
+
+
+async def dispatch(context: Context, name: str, params: dict[str, Any] | list[Any]) -> object:
+    if isinstance(params, list):
+        if params:
+            raise InvalidInput("params: give them by name, as an object.")
+        params = {}
+    if tool := tool_methods().get(name):
+        return await call_tool(context, tool, params)
+    method = declared_methods()[name]
+    if method.owner and not context.is_owner:
+        raise Denied(f"Only the owner may call {name}, from the panel or the `otus` command.")
+    checked = validated(method.params, params, name)
+    if not method.offline:
+        await context.peer.reach_browser()
+    return await method.handler(context, checked)

@@ -1,0 +1,80 @@
+"""The composition root: the kernel, the runner and their callers, with no port of its own."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from otus.agent.runner import Runner
+from otus.cdp.browser import Browser
+from otus.daemon.direct_browsers import DirectBrowsers
+from otus.daemon.peer import Peer, Send
+from otus.kernel.kernel import Kernel
+from otus.signals import Signal
+from otus.store.grants import GrantStore
+
+ARRIVAL_SECONDS = 2.0  # how long after the daemon's start a running browser may take to connect
+
+
+class Service:
+    """The daemon serves one of these, and the SDK can embed one."""
+
+    def __init__(self, home: Path, *, grants: GrantStore | None = None) -> None:
+        self.kernel = Kernel(home, grants=grants)
+        self.runner = self.kernel.runner = Runner(self.kernel)
+        self.direct = DirectBrowsers(self.kernel)
+        self.url = ""  # of the HTTP port, once there is one
+        self.refusal: str | None = None  # why the last extension that came was turned away
+        self._started = time.monotonic()
+        self.stop_requested = asyncio.Event()
+        self.peers: set[Peer] = set()
+        self.peers_changed: Signal[None] = Signal()
+        self._partings: set[asyncio.Task[None]] = set()
+
+    def peer(
+        self, send: Send | None, *, is_owner: bool, name: str, browser: Browser | None = None
+    ) -> Peer:
+        """A new caller. `name` is its client until it opens another."""
+        peer = Peer(self, send, is_owner=is_owner, name=name, browser=browser)
+        self.peers.add(peer)
+        self.peers_changed.emit(None)
+        return peer
+
+    def peer_closed(self, peer: Peer, cancelled: list[asyncio.Task[None]]) -> None:
+        self.peers.discard(peer)
+        self.peers_changed.emit(None)
+        if cancelled or peer.ends_client:
+            parting = asyncio.create_task(self._part(peer, cancelled))
+            self._partings.add(parting)
+            parting.add_done_callback(self._partings.discard)
+
+    async def _part(self, peer: Peer, cancelled: list[asyncio.Task[None]]) -> None:
+        if cancelled:
+            await asyncio.wait(cancelled)
+        if peer.ends_client:
+            await self.close_client(peer.client_id)
+
+    async def await_arrivals(self) -> None:
+        """Just after the start, give a browser that is running the time to connect."""
+        left = self._started + ARRIVAL_SECONDS - time.monotonic()
+        changed = asyncio.Event()
+        with suppress(TimeoutError), self.kernel.events.connected(lambda _: changed.set()):
+            async with asyncio.timeout(left):
+                while not self.kernel.browsers.all():
+                    await changed.wait()
+                    changed.clear()
+
+    async def close_client(self, client_id: str, *, close_tabs: bool = False) -> None:
+        if self.kernel.clients.get(client_id):
+            await self.kernel.clients.close(client_id, close_tabs=close_tabs)
+        await self.direct.release(client_id)
+
+    async def close(self) -> None:
+        await self.runner.close()
+        for peer in list(self.peers):
+            peer.close()
+        await asyncio.gather(*self._partings)
+        await self.kernel.close()
+        await self.direct.close()
