@@ -1,0 +1,172 @@
+"""The one exit: hides the browser's real secrets, and whatever has the shape of one."""
+
+from __future__ import annotations
+
+import base64
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
+from os.path import commonprefix
+from typing import Any, TypeVar, cast
+from urllib.parse import quote, quote_plus
+
+from otus.policy.shapes import Span, shapes_in_run, shapes_in_text
+from otus.policy.tokens import MIN_TOKEN_CHARS, looks_like_token, secrets_in
+
+T = TypeVar("T")
+
+MASK = "[redacted]"
+MIN_SECRET_CHARS = 4  # hiding anything shorter by value would shred ordinary text
+MAX_SECRETS = 20_000  # past this, the half that was learned first is forgotten
+MAX_VALUE_CHARS = 262_144  # a larger stored value is a cache, and is not searched for secrets
+
+_ANCHOR = MIN_TOKEN_CHARS
+_WHOLE_WORD_BELOW = 8  # a shorter secret is hidden only where it stands alone
+_RUN = re.compile(rf"\S{{{_ANCHOR},}}")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_PLAIN_KEY = re.compile("[a-z_]{1,24}")
+_ELLIPSES = ("…", "...")
+
+
+class Redactor:
+    """The cost of `text` goes with the length of the text, not with the number of secrets.
+
+    Each spelling of a secret is filed under its first and its last twelve characters, so one that
+    was cut at either end is still found. The few that are shorter, or hold spaces, are filed under
+    their first four.
+    """
+
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+        self._secrets: dict[str, bool] = {}  # and whether it is sure
+        self._anchors: dict[str, list[tuple[str, int]]] = {}
+        self._short: dict[str, set[str]] = {}
+
+    def learn(self, secret: str, *, sure: bool = False, name: str = "") -> None:
+        """Remember a value. Unless `sure`, only what looks like a token, or is named like one."""
+        fingerprint = hash((secret, sure, name))
+        if fingerprint in self._seen or not MIN_SECRET_CHARS <= len(secret) <= MAX_VALUE_CHARS:
+            return
+        if len(self._secrets) >= MAX_SECRETS or len(self._seen) >= 10 * MAX_SECRETS:
+            self._forget_oldest()
+        self._seen.add(fingerprint)
+        secret = _well_formed(secret)
+        for each in [secret.strip()] if sure else secrets_in(secret, name):
+            if len(each) >= MIN_SECRET_CHARS and each not in MASK:
+                self._file(each, sure)
+            if not sure and "%" in secret and len(secret) <= 3 * len(each):
+                self._file(secret, sure)  # as the site itself encoded it
+
+    def text(self, text: str) -> str:
+        text = _well_formed(text)
+        if len(text) < MIN_SECRET_CHARS:
+            return text
+        spans = list(self._short_spans(text)) if self._short else []
+        if len(text) >= _ANCHOR:
+            spans += shapes_in_text(text)
+            for run in _RUN.finditer(text):
+                found = (*shapes_in_run(run[0]), *self._known_spans(run[0]))
+                spans += ((run.start() + start, run.start() + end) for start, end in found)
+        return _masked(text, spans) if spans else text
+
+    def data(self, data: T) -> T:
+        """A copy of JSON data with every string redacted."""
+        return cast("T", self._value(data))
+
+    def _value(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return self.text(value)
+        if isinstance(value, dict):
+            return {self._key(key): self._value(each) for key, each in value.items()}
+        if isinstance(value, list | tuple):
+            return [self._value(each) for each in value]
+        if type(value) is int and value >= 100_000 and self.text(str(value)) != str(value):
+            return MASK  # a card number or a code that a script turned into a number
+        return value
+
+    def _key(self, key: object) -> object:
+        # A password such as "status" must not rename the fields of Otus's own replies.
+        return self.text(key) if isinstance(key, str) and not _PLAIN_KEY.fullmatch(key) else key
+
+    def _file(self, secret: str, sure: bool) -> None:
+        if secret in self._secrets:
+            return
+        self._secrets[secret] = sure
+        for spelling in _spellings(secret):
+            if _RUN.fullmatch(spelling):
+                for offset in {0, len(spelling) - _ANCHOR}:
+                    anchor = spelling[offset : offset + _ANCHOR]
+                    self._anchors.setdefault(anchor, []).append((spelling, offset))
+            elif len(spelling) >= MIN_SECRET_CHARS:
+                self._short.setdefault(spelling[:MIN_SECRET_CHARS], set()).add(spelling)
+
+    def _forget_oldest(self) -> None:
+        # A flood of tokens from one page must not push out the passwords.
+        kept = sorted(self._secrets.items(), key=lambda item: item[1])[-MAX_SECRETS // 2 :]
+        self._seen, self._secrets, self._anchors, self._short = set(), {}, {}, {}
+        for secret, sure in kept:
+            self._file(secret, sure)
+
+    def _known_spans(self, run: str) -> Iterator[Span]:
+        anchors = self._anchors
+        last = len(run) - _ANCHOR if anchors else -1
+        for at in [at for at in range(last + 1) if run[at : at + _ANCHOR] in anchors]:
+            for spelling, offset in anchors[run[at : at + _ANCHOR]]:
+                before = run[max(0, at - offset) : at]
+                start = at - len(commonprefix([before[::-1], spelling[:offset][::-1]]))
+                end = at + len(commonprefix([run[at : at + len(spelling)], spelling[offset:]]))
+                was_cut = run.startswith(_ELLIPSES, end) or run.endswith(_ELLIPSES, 0, start)
+                if end - start == len(spelling) or was_cut or looks_like_token(run[start:end]):
+                    yield start, end
+
+    def _short_spans(self, text: str) -> Iterator[Span]:
+        heads: Iterable[str] = self._short
+        if len(self._short) > min(len(text), 200):  # then the text has the fewer heads to try
+            size = MIN_SECRET_CHARS
+            heads = self._short.keys() & {text[at : at + size] for at in range(len(text))}
+        for secret in [each for head in heads if head in text for each in self._short[head]]:
+            start = text.find(secret)
+            while start >= 0:
+                end = start + len(secret)
+                in_word = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
+                if len(secret) >= _WHOLE_WORD_BELOW or not in_word:
+                    yield start, end
+                start = text.find(secret, start + 1)
+
+
+def _spellings(secret: str) -> set[str]:
+    """The secret as it appears in text, an address, HTML, JSON and base64."""
+    spellings = {secret}
+    if not (secret.isascii() and secret.isalnum()):
+        spellings |= {quote(secret, safe=safe) for safe in ("", "/", "!*'()", "!*'();/?:@&=+$,#")}
+        spellings |= {quote_plus(secret), quote_plus(secret, safe="*").replace("~", "%7E")}
+        spellings |= {html.escape(secret), html.escape(secret, quote=False)}
+        spellings |= {html.escape(secret, quote=False).replace('"', "&quot;")}
+        spellings |= {json.dumps(secret, ensure_ascii=each)[1:-1] for each in (True, False)}
+        if (digits := re.sub("[ -]", "", secret)).isdigit():
+            spellings.add(digits)
+    raw = secret.encode()
+    encoded = {base64.b64encode(raw).decode().rstrip("=")}
+    if len(raw) >= _WHOLE_WORD_BELOW:
+        # Inside longer base64 it starts at any of three offsets; its edges mix with its neighbours.
+        for shift in range(3):
+            whole = base64.b64encode(bytes(shift) + raw).decode()
+            encoded.add(whole[(shift * 8 + 5) // 6 : (shift + len(raw)) * 8 // 6])
+    for each in encoded:
+        spellings |= {each, each.replace("+", "-").replace("/", "_"), quote(each, safe="")}
+    return spellings
+
+
+def _well_formed(text: str) -> str:
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def _masked(text: str, spans: list[Span]) -> str:
+    pieces: list[str] = []
+    shown_from = 0
+    for start, end in sorted(spans):
+        if start > shown_from or not pieces:
+            pieces += (text[shown_from:start], MASK)
+        shown_from = max(shown_from, end)
+    return "".join(pieces) + text[shown_from:]

@@ -1,0 +1,61 @@
+"""The decision table: what a grant and a mode make of an intent."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from otus.policy.grants import Grant, Power
+from otus.policy.intent import Deed, Intent
+from otus.policy.modes import Mode
+from otus.policy.risk import commits
+
+
+class Verdict(StrEnum):
+    ALLOW = "allow"
+    ASK = "ask"
+    DENY = "deny"
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: Verdict
+    reason: str = ""
+    power: Power | None = None  # the power that would have allowed it
+
+
+_ALLOWED = Decision(Verdict.ALLOW)
+_WITHOUT_POWER = {
+    Deed.ENTER_SECRET: Decision(Verdict.DENY, "the field takes a secret", Power.CREDENTIALS),
+    Deed.EVALUATE: Decision(Verdict.DENY, "it runs a script", Power.EVALUATE),
+    Deed.UPLOAD: Decision(Verdict.ASK, "it uploads a file", Power.FILES),
+    Deed.DOWNLOAD: Decision(Verdict.ASK, "it downloads a file", Power.FILES),
+    Deed.CHANGE_IDENTITY: Decision(Verdict.ASK, "it changes a sign-in", Power.CREDENTIALS),
+}
+
+
+def commit_reason(intent: Intent) -> str | None:
+    """Why the intent may do what cannot be undone, or None."""
+    if intent.deed is Deed.ACCEPT_DIALOG:
+        return "it accepts the page's question"
+    control = intent.control
+    if control and (intent.deed is Deed.ACTIVATE or (intent.deed is Deed.INPUT and control.key)):
+        return commits(control)
+    return None
+
+
+def decide(intent: Intent, grant: Grant, mode: Mode) -> Decision:
+    if intent.deed in (Deed.READ, Deed.GO):
+        return _ALLOWED
+    if mode is Mode.PLAN:
+        return Decision(Verdict.DENY, "the mode is plan, which only reads")
+    if grant.read_only:
+        return Decision(Verdict.DENY, "its grant is read-only")
+    lacking = _WITHOUT_POWER.get(intent.deed)
+    if lacking is None and Power.COMMIT not in grant.powers and (reason := commit_reason(intent)):
+        lacking = Decision(Verdict.ASK, reason, Power.COMMIT)
+    if lacking and lacking.power not in grant.powers:
+        return lacking
+    if mode is Mode.MANUAL:
+        return Decision(Verdict.ASK, "the mode is manual")
+    return _ALLOWED
