@@ -1,0 +1,270 @@
+"""Answers a query over a page's documents, within a budget, and says what it left out."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from otus.errors import Ambiguous, InvalidInput, TooLarge
+from otus.extract.document import Document, Redact
+from otus.extract.fields import form_fields
+from otus.extract.group import Group, Row
+from otus.extract.links import images, link_collections, links
+from otus.extract.lists import lists
+from otus.extract.markdown import cell_text, main_text, table_head, table_line
+from otus.extract.pairs import key_values
+from otus.extract.query import Query, Route, choose, stems
+from otus.extract.schema import Schema, validate
+from otus.extract.shaping import Shaper, shape_text
+from otus.extract.tables import tables
+
+_ROUTES: dict[Route, Callable[[Document, bool], list[Group]]] = {
+    Route.TABLE: tables,
+    Route.LINK_COLLECTIONS: link_collections,
+    Route.LINKS: links,
+    Route.IMAGES: images,
+    Route.FORM_FIELDS: form_fields,
+    Route.KEY_VALUES: key_values,
+    Route.LISTS: lists,
+}
+_NAMED_ROWS = {Route.KEY_VALUES: "key", Route.FORM_FIELDS: "label"}
+_METADATA_ROOM = 300
+_MOST_NOTES = 3
+
+
+@dataclass(frozen=True)
+class Request:
+    query: Query
+    with_links: bool = False
+    schema: Schema | None = None  # prepared
+    offset: int = 0  # in rows, or in characters for text
+    max_chars: int = 12_000
+    redact: Redact = str  # a secret that markup had split is whole again in a cell
+
+
+@dataclass
+class Part:
+    """The part of a result that one reply holds."""
+
+    text: str
+    data: dict[str, Any]
+    stop: int
+    total: int
+    notes: list[str] = field(default_factory=list)
+
+
+def answer(
+    documents: Sequence[Document], request: Request, notes: Sequence[str] = ()
+) -> tuple[str, dict[str, Any]]:
+    """The text and the data of a reply. The first document is the working one."""
+    room = request.max_chars - _METADATA_ROOM - sum(map(len, notes))
+    is_text = request.query.route is Route.TEXT
+    part = (_text_part if is_text else _rows_part)(documents, request, room)
+    return finish(part, request.query.route, request.offset, notes)
+
+
+def finish(part: Part, route: str, offset: int, notes: Sequence[str]) -> tuple[str, dict[str, Any]]:
+    metadata: dict[str, Any] = {
+        "route": str(route),
+        "unit": "characters" if route == Route.TEXT else "rows",
+        "total": part.total,
+        "returned": part.stop - offset,
+        "truncated": part.stop < part.total,
+    }
+    if part.stop < part.total:
+        metadata["next_offset"] = part.stop
+    if notes or part.notes:
+        metadata["notes"] = [*notes, *part.notes]
+    # Only Otus writes this tag, whatever the page says.
+    body = re.sub(r"(?i)<(?=/?extraction_metadata)", "‹", part.text) + more(part.stop, part.total)
+    encoded = json.dumps(metadata, ensure_ascii=False).replace("<", "\\u003c")
+    text = f"{body}\n\n<extraction_metadata>{encoded}</extraction_metadata>"
+    return text, {**part.data, "metadata": metadata}
+
+
+def more(stop: int, total: int) -> str:
+    return f"\n\n[{stop:,} of {total:,}. For more: offset={stop}.]" if stop < total else ""
+
+
+def cut(text: str, offset: int, room: int) -> Part:
+    """A stretch of text, ending at a line's end where one is near."""
+    _check_offset(offset, len(text))
+    stop = min(offset + max(room, 200), len(text))
+    if stop < len(text):
+        stop = text.rfind("\n", (offset + stop) // 2, stop) + 1 or stop
+    return Part(text[offset:stop], {"text": text[offset:stop]}, stop, len(text))
+
+
+def _check_offset(offset: int, total: int) -> None:
+    if offset and offset >= total:
+        raise InvalidInput(f"offset {offset} is past the end: there are only {total:,}.")
+
+
+def _text_part(documents: Sequence[Document], request: Request, room: int) -> Part:
+    query = request.query
+    texts = (main_text(each, request.with_links, query.whole_page) for each in documents)
+    text = request.redact("\n\n---\n\n".join(filter(None, texts)))
+    words = query.words - {"main", "articl", "bod"}
+    section = _sections(text, words) if words else text
+    part = cut(section or text, request.offset, room)
+    if text and not section:
+        part.notes.append("No heading has the query's other words, so all the text is given.")
+    if request.schema is not None:
+        result = shape_text(request.schema, part.text, documents[0].title, documents[0].url)
+        validate(result, request.schema)
+        part.text, part.data = _json(result), {"result": result}
+    part.text = part.text or "The page has no text."
+    return part
+
+
+def _sections(text: str, words: frozenset[str]) -> str:
+    """The sections whose headings have all these words, with their subsections."""
+    kept, level, in_code = [], 0, False
+    for line in text.split("\n"):
+        in_code ^= line.startswith("```")
+        heading = None if in_code else re.match(r"(#{1,6}) ", line)
+        if heading and not 0 < level < len(heading[1]):
+            level = len(heading[1]) if words <= stems(line) else 0
+        if level:
+            kept.append(line)
+    return "\n".join(kept).strip()
+
+
+def _rows_part(documents: Sequence[Document], request: Request, room: int) -> Part:
+    route = request.query.route
+    found = [group for each in documents for group in _ROUTES[route](each, request.with_links)]
+    groups, is_named = choose(request.query, found)
+    notes = [group.note for group in groups if group.note][:_MOST_NOTES]
+    if groups and not is_named:
+        notes.append("Nothing here is named by the query's other words, so all are given.")
+    for group in groups:
+        group.rows = [_redacted(row, request.redact) for row in group.rows]
+    room -= sum(map(len, notes))
+    if request.schema is None:
+        part = _listed(groups, request, room, len(found) > 1)
+    else:
+        part = _shaped(groups, request, request.schema, room)
+    part.notes += notes
+    return part
+
+
+def _redacted(row: Row, redact: Redact) -> Row:
+    return {name: redact(cell) if isinstance(cell, str) else cell for name, cell in row.items()}
+
+
+def _listed(groups: list[Group], request: Request, room: int, numbered: bool) -> Part:
+    route, offset = request.query.route, request.offset
+    total = sum(len(group.rows) for group in groups)
+    _check_offset(offset, total)
+    part = Part("", {"rows": [], "groups": []}, offset, total)
+    blocks: list[str] = []
+    skip = offset
+    for group in groups:
+        rows, skip = group.rows[skip:], max(skip - len(group.rows), 0)
+        if not rows and (group.rows or skip):
+            continue
+        lines = _head(route, group, numbered)
+        room -= sum(map(len, lines)) + 4
+        shown = _fitting(route, rows, room, part, lines)
+        if shown or (not rows and room > 0):
+            blocks.append("\n".join(lines))
+            about = {"number": group.number, "title": group.title, "columns": group.columns}
+            part.data["groups"].append(about | {"count": shown})
+        if shown < len(rows):
+            break
+        room -= sum(len(line) + 1 for line in lines[len(lines) - shown :])
+    part.text = "\n\n".join(blocks) or f"Found no {route} on the page."
+    return part
+
+
+def _fitting(route: Route, rows: list[Row], room: int, part: Part, lines: list[str]) -> int:
+    """Add the rows that fit to the part and its lines, and return how many did."""
+    for count, row in enumerate(rows):
+        line = _line(route, row)
+        room -= len(line) + 1
+        if room < 0 and part.data["rows"]:
+            return count
+        if room < 0:  # one row alone is too long, and the caller must still get past it
+            line = line[: max(len(line) + room - 80, 100)] + "…"
+            part.notes.append("One row is cut short in the text. Raise max_chars to see it whole.")
+        lines.append(line)
+        part.data["rows"].append(row)
+        part.stop += 1
+    return len(rows)
+
+
+def _head(route: Route, group: Group, numbered: bool) -> list[str]:
+    title = group.title
+    if route is Route.TABLE and numbered:
+        title = f"Table {group.number}: {title}".removesuffix(": ")
+    is_tabular = route in (Route.TABLE, Route.FORM_FIELDS)
+    return [*([f"## {title}"] if title else []), *([table_head(group.columns)] * is_tabular)]
+
+
+def _line(route: Route, row: Row) -> str:
+    if route in (Route.TABLE, Route.FORM_FIELDS):
+        return table_line(row.values())
+    if route is Route.KEY_VALUES:
+        words = f"{row['key']}: {row['value']}"
+    else:
+        box = "[x] " if row.get("checked") else "[ ] " if row.get("checked") is False else ""
+        words = f"{box}{row.get('text', row.get('alt'))}"
+    level = row.get("level")
+    indent = "  " * min(level - 1, 10) if isinstance(level, int) else ""
+    url = f"<{row['url']}>" if row.get("url") else ""
+    detail = cell_text(row.get("detail") or row.get("caption") or "")
+    return f"{indent}- " + " ".join(filter(None, (words, url, detail)))
+
+
+def _shaped(groups: list[Group], request: Request, schema: Schema, room: int) -> Part:
+    route = request.query.route
+    shaper, total = _shaper(groups, route, schema)
+    _check_offset(request.offset, total)
+    stop = min(total, request.offset + max(room // 3, 1))
+    while len(text := _json(result := shaper.shape(request.offset, stop))) > room:
+        count = stop - request.offset
+        if count <= 1:
+            raise TooLarge(f"One record has {len(text):,} characters. Raise max_chars.")
+        stop = request.offset + max(min(count * room // len(text), count - 1), 1)
+    validate(result if stop - request.offset == total else shaper.shape(0, total), schema)
+    return Part(text, {"result": result}, stop, total)
+
+
+def _shaper(groups: list[Group], route: Route, schema: Schema) -> tuple[Shaper, int]:
+    if route is Route.TABLE and len({tuple(group.columns) for group in groups}) > 1:
+        groups = _tables_that_fit(groups, schema)
+    rows = [row for group in groups for row in group.rows]
+    title = groups[0].title if groups else ""
+    shaper = Shaper(schema, rows, title, own_names=route is not Route.TABLE)
+    if route in _NAMED_ROWS and shaper.wants_one_record and rows:
+        return Shaper(schema, [_record(rows, _NAMED_ROWS[route])], title, own_names=False), 1
+    return shaper, len(rows)
+
+
+def _tables_that_fit(groups: list[Group], schema: Schema) -> list[Group]:
+    scores = [Shaper(schema, group.rows[:1], "", own_names=False).fit() for group in groups]
+    best = [group for group, score in zip(groups, scores, strict=True) if score == max(scores)]
+    if len({tuple(group.columns) for group in best}) > 1:
+        names = "; ".join(f"table {g.number}: {', '.join(g.columns[:6])}" for g in best[:8])
+        raise Ambiguous(f"output_schema does not tell the tables apart. Ask for one of {names}.")
+    return best
+
+
+def _record(rows: list[Row], key: str) -> Row:
+    """Pairs as one record. A key with two values keeps both, so that asking for it is ambiguous."""
+    seen: dict[str, list[Any]] = {}
+    for row in rows:
+        if row["value"] not in (values := seen.setdefault(str(row[key]), []))[:8]:
+            values.append(row["value"])
+    return {
+        name if len(values) == 1 else f"{name} ({number})": value
+        for name, values in seen.items()
+        for number, value in enumerate(values, 1)
+    }
+
+
+def _json(result: object) -> str:
+    return json.dumps(result, ensure_ascii=False)
