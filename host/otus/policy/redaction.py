@@ -7,7 +7,6 @@ import html
 import json
 import re
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 from typing import Any, TypeVar, cast
 from urllib.parse import quote, quote_plus
 
@@ -114,8 +113,8 @@ class Redactor:
         for at in [at for at in range(last + 1) if run[at : at + _ANCHOR] in anchors]:
             for spelling, offset in anchors[run[at : at + _ANCHOR]]:
                 before = run[max(0, at - offset) : at]
-                start = at - len(commonprefix([before[::-1], spelling[:offset][::-1]]))
-                end = at + len(commonprefix([run[at : at + len(spelling)], spelling[offset:]]))
+                start = at - _shared_length(before[::-1], spelling[:offset][::-1])
+                end = at + _shared_length(run[at : at + len(spelling)], spelling[offset:])
                 was_cut = run.startswith(_ELLIPSES, end) or run.endswith(_ELLIPSES, 0, start)
                 if end - start == len(spelling) or was_cut or looks_like_token(run[start:end]):
                     yield start, end
@@ -156,6 +155,11 @@ def _spellings(secret: str) -> set[str]:
     for each in encoded:
         spellings |= {each, each.replace("+", "-").replace("/", "_"), quote(each, safe="")}
     return spellings
+
+
+def _shared_length(one: str, other: str) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def _well_formed(text: str) -> str:

@@ -67,6 +67,7 @@ def read_json(path: Path, kind: str, version: int) -> dict[str, Any] | None:
 
 def damaged(path: Path, kind: str, cause: str) -> StorageFailed:
     return StorageFailed(
-        f"The {kind} file {path} is damaged ({cause}). It was left as it is: mend it or move it away.",
+        f"The {kind} file {path} is damaged ({cause}). It was left as it is: "
+        "mend it or move it away.",
         path=str(path),
     )

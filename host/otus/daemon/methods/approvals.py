@@ -1,0 +1,29 @@
+"""The owner's answers to actions that wait."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from otus.daemon.declaration import Context, Params, method
+
+
+class Which(Params):
+    id: str
+
+
+@method("approvals.list", Params, owner=True, offline=True)
+async def list_approvals(context: Context, _: Params) -> dict[str, Any]:
+    """The actions that wait for the owner, oldest first."""
+    return {"approvals": [each.to_json() for each in context.kernel.approvals.pending()]}
+
+
+@method("approvals.approve", Which, owner=True, offline=True)
+async def approve(context: Context, params: Which) -> dict[str, Any]:
+    """Allow that one action, once."""
+    return context.kernel.approvals.approve(params.id).to_json()
+
+
+@method("approvals.deny", Which, owner=True, offline=True)
+async def deny(context: Context, params: Which) -> dict[str, Any]:
+    """Refuse that action."""
+    return context.kernel.approvals.deny(params.id).to_json()
