@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from otus.cdp.connection import Connection
-from otus.cdp.session import CdpError, Json, Session, SessionClosed
-from otus.errors import NoBrowser, NotFound, TimedOut, Unsupported
+from otus.cdp.refusals import explain
+from otus.cdp.session import CdpError, Json, Session
+from otus.errors import TimedOut
 from otus.signals import Signal
 
 REQUEST_SECONDS = 15  # for what the browser does itself, such as opening a tab
@@ -83,16 +84,8 @@ class Browser(ABC):
             raise TimedOut(
                 f"The browser did not answer in {REQUEST_SECONDS} s. Try again, or restart it."
             ) from None
-        except SessionClosed:
-            raise NoBrowser("The link to the browser dropped. Try again.") from None
         except CdpError as error:
-            if str(error).startswith(("No tab with", "No target with", "Invalid tab ID")):
-                raise self._no_such_tab() from None
-            raise Unsupported(f"The browser refused: {error}") from None
-
-    @staticmethod
-    def _no_such_tab() -> NotFound:
-        return NotFound("That tab is closed. Call browser_list_tabs to see the open ones.")
+            raise explain(error) from None
 
     @abstractmethod
     async def list_tabs(self) -> list[TabInfo]: ...
@@ -135,6 +128,10 @@ class Browser(ABC):
         `*.`. The fence covers a popup, redirects included, until that popup is attached and has a
         fence of its own.
         """
+
+    @abstractmethod
+    async def lift_stop(self) -> None:
+        """Allow attaching again after the person cancelled the debugging bar. Owner's acts only."""
 
     @abstractmethod
     async def close(self) -> None:

@@ -62,10 +62,14 @@ class Connection:
         if len(text) > MAX_COMMAND_BYTES:
             return _fail(reply, CdpError(f"{method} is over {MAX_COMMAND_BYTES} bytes"))
         self._pending[number] = (session, reply)
+        self.post(text)
+        return reply
+
+    def post(self, text: str) -> None:
+        """Queue a message behind the commands sent so far."""
         if not self._outbox:
             self._loop.call_soon(self._flush)
         self._outbox.append(text)
-        return reply
 
     def _flush(self) -> None:
         commands, self._outbox = self._outbox, []

@@ -16,7 +16,8 @@ from otus.cdp.browser import REQUEST_SECONDS, Bounds, Browser, TabInfo
 from otus.cdp.connection import Connection
 from otus.cdp.direct_downloads import Downloads
 from otus.cdp.direct_popups import Popups
-from otus.cdp.session import Json, Session
+from otus.cdp.refusals import explain
+from otus.cdp.session import Json, Session, SessionClosed
 from otus.errors import InvalidInput, NoBrowser, NotFound, OtusError
 from otus.wire.framing import parse_json
 
@@ -126,7 +127,7 @@ class DirectBrowser(Browser):
             attached = await self._request("Target.attachToTarget", params)
             session = self.connection.root.child(attached["sessionId"])
             if session.close_reason:
-                raise self._no_such_tab()
+                raise explain(SessionClosed(session.close_reason))
             if self._attached.setdefault(tab_id, session) is session:
                 session.closed.connect(lambda _: self._attached.pop(tab_id))
                 self._popups.watch(tab_id, session)
@@ -149,6 +150,9 @@ class DirectBrowser(Browser):
         if allowed is not None and tab_id not in self._attached:
             raise NotFound("That tab is no longer attached. Try again.")
         await self._request(*self._popups.fence(tab_id, allowed))
+
+    async def lift_stop(self) -> None:
+        """A direct connection shows no debugging bar."""
 
     async def close(self) -> None:
         await self._socket.close()

@@ -1,0 +1,97 @@
+// Tabs, windows and tab groups, which chrome.debugger does not reach.
+
+const LOAD_WAIT_MS = 10_000;
+
+/** @type {Set<number>} the groups that Otus made; the person's own are left alone */
+const groups = new Set();
+/** @type {Promise<unknown>} */
+let grouping = Promise.resolve();
+
+/** @param {chrome.tabs.Tab} tab */
+function describe({ id, url, pendingUrl, title, active, openerTabId }) {
+  return { id, url: url || pendingUrl, title, active, openerId: openerTabId };
+}
+
+/** @param {import("./link.js").Link} link */
+export function report(link) {
+  chrome.tabs.onRemoved.addListener((tabId) => link.notify("Otus.tabClosed", { tabId }));
+  chrome.tabs.onReplaced.addListener((tabId, oldId) => {
+    link.notify("Otus.tabReplaced", { oldId, tabId });
+  });
+  chrome.tabGroups?.onRemoved.addListener(({ id }) => groups.delete(id));
+}
+
+export async function list() {
+  return { tabs: (await chrome.tabs.query({})).map(describe) };
+}
+
+/** @param {{activate: boolean, window: boolean, bounds?: object}} options */
+export async function open({ activate, window, bounds }) {
+  const url = "about:blank";
+  const home = await chrome.windows.getLastFocused({ windowTypes: ["normal"] }).catch(() => null);
+  if (home && !window) {
+    return describe(await chrome.tabs.create({ url, active: activate, windowId: home.id }));
+  }
+  const created = await chrome.windows.create({ url, focused: activate, ...bounds });
+  if (!created?.tabs) throw new Error("no window could be opened");
+  return describe(created.tabs[0]);
+}
+
+/** @param {{tabId: number}} params */
+export async function activate({ tabId }) {
+  const tab = await chrome.tabs.update(tabId, { active: true });
+  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+}
+
+/** @param {{tabId: number}} params */
+export async function windowBounds({ tabId }) {
+  const { windowId } = await chrome.tabs.get(tabId);
+  const { left, top, width, height } = await chrome.windows.get(windowId);
+  return { left, top, width, height };
+}
+
+/** One at a time, or two tabs would each start a group. @param {{tabId: number, label: string | null}} params */
+export function mark({ tabId, label }) {
+  // A group is only a hint, and Chrome refuses it in popup windows and while a tab is dragged.
+  grouping = grouping.then(() => regroup(tabId, label)).catch(() => {});
+  return grouping;
+}
+
+/** @param {number} tabId @param {string | null} title */
+async function regroup(tabId, title) {
+  const { groupId: current, windowId, pinned } = await chrome.tabs.get(tabId);
+  const isOurs = groups.has(current);
+  if (title === null) return isOurs && chrome.tabs.ungroup(tabId);
+  if (pinned || (current !== chrome.tabGroups.TAB_GROUP_ID_NONE && !isOurs)) return;
+  const inWindow = await chrome.tabGroups.query({ windowId });
+  const group = inWindow.find((each) => groups.has(each.id) && each.title === title);
+  if (group) return chrome.tabs.group({ tabIds: tabId, groupId: group.id });
+  const groupId = await chrome.tabs.group({ tabIds: tabId, createProperties: { windowId } });
+  groups.add(groupId);
+  return chrome.tabGroups.update(groupId, { title, color: "orange" });
+}
+
+export async function unmarkAll() {
+  await grouping;
+  const marked = (await chrome.tabs.query({})).filter((tab) => groups.has(tab.groupId));
+  await Promise.all(marked.map(({ id = -1 }) => mark({ tabId: id, label: null })));
+}
+
+/** A discarded tab has no page to attach to until it is loaded again. @param {number} tabId */
+export async function loadIfDiscarded(tabId) {
+  const { discarded, status } = await chrome.tabs.get(tabId);
+  if (!discarded && status !== "unloaded") return;
+  const { promise, resolve } = Promise.withResolvers();
+  /** @param {{tabId: number, frameId: number}} event */
+  const onLoaded = (event) => event.tabId === tabId && event.frameId === 0 && resolve(null);
+  const ends = [chrome.webNavigation.onCommitted, chrome.webNavigation.onErrorOccurred];
+  for (const end of ends) end.addListener(onLoaded);
+  const timer = setTimeout(resolve, LOAD_WAIT_MS);
+  try {
+    await chrome.tabs.reload(tabId);
+    await promise;
+  } finally {
+    clearTimeout(timer);
+    for (const end of ends) end.removeListener(onLoaded);
+  }
+}

@@ -1,0 +1,57 @@
+"""Says why the browser refused a request or ended a session, and what to do about it."""
+
+from __future__ import annotations
+
+from otus.cdp.session import CdpError, SessionClosed
+from otus.errors import LoadFailed, NoBrowser, NotFound, OtusError, Stopped, Unsupported
+
+_TAB_GONE = NotFound, "That tab is closed. Call browser_list_tabs to see the open ones."
+
+_BY_REASON: dict[str, tuple[type[OtusError], str]] = {
+    "link_lost": (NoBrowser, "The link to the browser dropped. It mends itself: try again."),
+    "target_closed": _TAB_GONE,
+    "crashed": (LoadFailed, "The tab crashed. Call browser_refresh, or navigate."),
+    "detached": (NotFound, "Otus is no longer attached to that tab. Try again."),
+    "foreign_frame": (
+        NoBrowser,
+        "Another extension put a frame in the page, which made the browser detach Otus. "
+        "Try again: Otus blanks such frames while it works.",
+    ),
+    "canceled_by_user": (
+        Stopped,
+        "The person cancelled the browser's debugging bar, so Otus stays out of this browser. "
+        "To go on, its owner must run a goal or share a tab from the Otus popup, "
+        "or use `otus run` or `otus resume`.",
+    ),
+}
+
+_BY_WORDS: dict[tuple[str, ...], tuple[type[OtusError], str]] = {
+    ("No tab with", "No target with", "Invalid tab ID"): _TAB_GONE,
+    ("URL of different extension",): (
+        Unsupported,
+        "The tab shows a page or frame of another extension (often a password manager), so the "
+        "browser will not let Otus in. Turn that extension off for this site and reload the page, "
+        "or use `otus browser`.",
+    ),
+    (
+        "chrome://",
+        "edge://",
+        "gallery cannot be scripted",
+        "Cannot attach to this",
+        "Cannot access",
+    ): (
+        Unsupported,
+        "The browser lets no extension into this tab: it shows a page of the browser itself, its "
+        "store or a warning, or a policy forbids it. Use another tab.",
+    ),
+}
+
+
+def explain(error: CdpError) -> OtusError:
+    if isinstance(error, SessionClosed):
+        kind, message = _BY_REASON[error.reason]
+        return kind(message, reason=error.reason)
+    for words, (kind, message) in _BY_WORDS.items():
+        if any(word in str(error) for word in words):
+            return kind(message)
+    return Unsupported(f"The browser refused: {error}")
