@@ -6,7 +6,8 @@ import base64
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any, TypeVar, cast
 from urllib.parse import quote, quote_plus
 
@@ -33,14 +34,14 @@ class Redactor:
 
     Each spelling of a secret is filed under its first and its last twelve characters, so one that
     was cut at either end is still found. The few that are shorter, or hold spaces, are filed under
-    their first four.
+    their first four. `text` may run in another thread while `learn` runs in the loop.
     """
 
     def __init__(self) -> None:
         self._seen: set[int] = set()
         self._secrets: dict[str, bool] = {}  # and whether it is sure
         self._anchors: dict[str, list[tuple[str, int]]] = {}
-        self._short: dict[str, set[str]] = {}
+        self._short: dict[str, list[str]] = {}
 
     def learn(self, secret: str, *, sure: bool = False, name: str = "") -> None:
         """Remember a value. Unless `sure`, only what looks like a token, or is named like one."""
@@ -98,14 +99,14 @@ class Redactor:
                     anchor = spelling[offset : offset + _ANCHOR]
                     self._anchors.setdefault(anchor, []).append((spelling, offset))
             elif len(spelling) >= MIN_SECRET_CHARS:
-                self._short.setdefault(spelling[:MIN_SECRET_CHARS], set()).add(spelling)
+                self._short.setdefault(spelling[:MIN_SECRET_CHARS], []).append(spelling)
 
     def _forget_oldest(self) -> None:
         # A flood of tokens from one page must not push out the passwords.
-        kept = sorted(self._secrets.items(), key=lambda item: item[1])[-MAX_SECRETS // 2 :]
-        self._seen, self._secrets, self._anchors, self._short = set(), {}, {}, {}
-        for secret, sure in kept:
-            self._file(secret, sure)
+        kept = Redactor()
+        for secret, sure in sorted(self._secrets.items(), key=itemgetter(1))[-MAX_SECRETS // 2 :]:
+            kept._file(secret, sure)
+        vars(self).update(vars(kept))
 
     def _known_spans(self, run: str) -> Iterator[Span]:
         anchors = self._anchors
@@ -120,11 +121,12 @@ class Redactor:
                     yield start, end
 
     def _short_spans(self, text: str) -> Iterator[Span]:
-        heads: Iterable[str] = self._short
-        if len(self._short) > min(len(text), 200):  # then the text has the fewer heads to try
-            size = MIN_SECRET_CHARS
-            heads = self._short.keys() & {text[at : at + size] for at in range(len(text))}
-        for secret in [each for head in heads if head in text for each in self._short[head]]:
+        short = self._short
+        if len(short) > min(len(text), 200):  # then it is quicker to go through the text
+            heads = short.keys() & {text[at : at + MIN_SECRET_CHARS] for at in range(len(text))}
+        else:
+            heads = {head for head in tuple(short) if head in text}
+        for secret in [each for head in heads for each in short[head]]:
             start = text.find(secret)
             while start >= 0:
                 end = start + len(secret)

@@ -15,6 +15,11 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _IGNORED = re.compile(
     "[\u00ad\u0300-\u036f\u064b-\u065f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
+_SPACED_OUT = re.compile(r"(?<=[\u3400-\u9fff])\s(?=[\u3400-\u9fff])")  # as in "删 除"
+# Languages whose commands end with the verb.
+_VERB_LAST = frozenset({"de", "nl", "tr", "hi", "zh", "ja", "ko", "all"})
+_NEVER_VERB_FIRST = frozenset({"ja", "ko"})
+_ENDINGS = re.compile("(?:する|します|하기)$")
 _WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0e00-\u0e7f])+")
 
 
@@ -23,17 +28,17 @@ def normalise(text: str) -> str:
     if not text.isascii():
         text = _IGNORED.sub("", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", text).replace("ı", "i")
+        text = _SPACED_OUT.sub("", text)
     return " ".join(_WORD.findall(text.casefold()))
 
 
 class Phrases:
     """A set of phrases, looked for in normalised text."""
 
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self._all = frozenset(filter(None, map(normalise, phrases)))
-        unspaced = sorted(filter(_UNSPACED.search, self._all), key=len, reverse=True)
-        self._unspaced = re.compile("|".join(map(re.escape, unspaced)) or "(?!)")
-        self._lengths = sorted({phrase.count(" ") + 1 for phrase in self._all}, reverse=True)
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._all = frozenset(normalise(each) for line in lines for each in line.split(",")) - {""}
+        self._unspaced = tuple(sorted(filter(_UNSPACED.search, self._all), key=len, reverse=True))
+        self._lengths = {phrase.count(" ") + 1 for phrase in self._all}
 
     def equals(self, text: str) -> bool:
         return text in self._all
@@ -41,29 +46,48 @@ class Phrases:
     def starts(self, text: str) -> bool:
         words = text.split()
         spaced = any(" ".join(words[:length]) in self._all for length in self._lengths)
-        return spaced or bool(self._unspaced.match(text))
+        return spaced or text.startswith(self._unspaced)
 
     def ends(self, text: str) -> bool:
         words = text.split()
         spaced = any(" ".join(words[-length:]) in self._all for length in self._lengths)
-        return spaced or bool(words and self._unspaced.search(words[-1]))
+        return spaced or any(t.endswith(self._unspaced) for t in (text, _ENDINGS.sub("", text)))
 
     def within(self, text: str) -> bool:
-        return self.removed_from(text) != text
+        return len(self.split(text)) > 1
 
-    def removed_from(self, text: str) -> str:
-        words = (text if text.isascii() else self._unspaced.sub(" ", text)).split()
-        for length in self._lengths:
+    def split(self, text: str) -> list[str]:
+        """What is left before, between and after the phrases."""
+        if not text.isascii():
+            for phrase in self._unspaced:
+                text = text.replace(phrase, " | ")
+        words = text.split()
+        for length in sorted(self._lengths, reverse=True):
             for start in range(len(words) - length, -1, -1):
                 if " ".join(words[start : start + length]) in self._all:
-                    del words[start : start + length]
-        return " ".join(words)
+                    words[start : start + length] = "|"
+        return [part.strip() for part in " ".join(words).split("|")]
 
 
 @cache
 def phrases(kind: str) -> Phrases:
     """One table of wording.toml, all languages together."""
-    return Phrases(phrase for line in _tables()[kind].values() for phrase in line.split(","))
+    return Phrases(_tables()[kind].values())
+
+
+def commands(kind: str, label: str) -> bool:
+    """Whether a phrase of the table stands where a label's verb does."""
+    return _verb_first(kind).starts(label) or _verb_last(kind).ends(label)
+
+
+@cache
+def _verb_first(kind: str) -> Phrases:
+    return Phrases(line for name, line in _tables()[kind].items() if name not in _NEVER_VERB_FIRST)
+
+
+@cache
+def _verb_last(kind: str) -> Phrases:
+    return Phrases(line for language, line in _tables()[kind].items() if language in _VERB_LAST)
 
 
 @cache

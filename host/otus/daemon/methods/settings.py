@@ -67,8 +67,8 @@ async def remove_hook(context: Context, params: HookNumber) -> dict[str, Any]:
 
 
 class Sites(Params):
-    add: list[str] = []
-    remove: list[str] = []
+    add: list[str] = Field([], description="domains; each covers its subdomains")
+    remove: list[str] = Field([], description="domains, built-in ones too")
 
 
 @method("sensitive.edit", Sites, owner=True, offline=True)
