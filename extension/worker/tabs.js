@@ -34,6 +34,8 @@ export async function open({ activate, window, bounds }) {
   }
   const created = await chrome.windows.create({ url, focused: activate, ...bounds });
   if (!created?.tabs) throw new Error("no window could be opened");
+  // A browser started with --window-size gives that size to every new window.
+  if (bounds) await chrome.windows.update(created.tabs[0].windowId, bounds);
   return describe(created.tabs[0]);
 }
 
