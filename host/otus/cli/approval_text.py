@@ -22,6 +22,7 @@ def describe(approval: dict[str, Any]) -> str:
         "Origin": approval["origin"],
         "Action": approval["action"].replace("_", " "),
         "Control": approval["control"],
+        "Within": approval["context"],
         "Detail": approval["detail"],
         "Why ask": approval["reason"],
     }

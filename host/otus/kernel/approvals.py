@@ -33,6 +33,7 @@ class Approval:
     origin: str
     action: str
     control: str
+    context: str
     values: dict[str, str]
     detail: str
     reason: str
@@ -141,6 +142,7 @@ class Approvals:
             origin=intent.origin,
             action=intent.deed.value,
             control=shown(describe_control(intent)),
+            context=shown(intent.control.context if intent.control else ""),
             values=values,
             detail="" if intent.deed is Deed.ENTER_SECRET else shown(intent.detail),
             reason=shown(reason),

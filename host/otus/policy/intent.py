@@ -43,6 +43,7 @@ class ControlFacts:
     has_popup: bool = False  # aria-haspopup or aria-expanded: it opens something
     landmark: str = ""  # role and name of the nearest landmark or dialog
     dialog_text: str = ""  # the start of the enclosing dialog's text
+    context: str = ""  # the text of its row or card: which of many like buttons it is
 
 
 @dataclass(frozen=True)
@@ -53,3 +54,4 @@ class Intent:
     element: str = ""  # names one element of one live document; an approval is bound to it
     values: dict[str, str] = field(default_factory=dict)  # the form's fields, secrets masked
     detail: str = ""  # the path, address, script, dialog message or text to be typed
+    unseen: str = ""  # a digest of the form's hidden and secret values: binds, and is never shown

@@ -165,8 +165,9 @@ def _by_surroundings(control: ControlFacts, clauses: list[str]) -> str | None:
 
 
 def _leads_to_page(control: ControlFacts) -> bool:
-    href = control.href
-    return bool(href) and not href.endswith("#") and not href.lower().startswith("javascript:")
+    href = control.href.lower()
+    leads_nowhere = href.endswith(("#", "#!", "#0")) or href.startswith("javascript:")
+    return bool(href) and not leads_nowhere and control.role != "button"
 
 
 def _without_exceptions(clause: str) -> str:
