@@ -1,7 +1,12 @@
 // The tabs that the debugger is attached to, and the relay of CDP to and from them.
 
-import { ForeignFrames } from "./foreign-frames.js";
-import { loadIfDiscarded } from "./tabs.js";
+import {
+  attachPastForeignFrames,
+  expectForeignFrames,
+  isForeignFrame,
+  restoreForeignFrames,
+} from "./foreign-frames.js";
+import { loadIfUnloaded } from "./tabs.js";
 
 // Dropped here, unless the host has said that it listens to them.
 const NOISY = [
@@ -15,8 +20,7 @@ const NOISY = [
   "Page.screencastFrame",
   "Page.screencastVisibilityChanged",
 ];
-const NOT_ATTACHED = /^(Detached while|Debugger is not attached|No tab with given id|Cannot acc)/;
-const FOREIGN_FRAME = /chrome-extension:\/\/ URL of different extension/;
+const NOT_ATTACHED = /^(Detached while|Debugger is not attached|No tab with given id|Cannot a)/;
 
 export class Debuggees {
   /** @type {Set<(tabId: number) => unknown>} */
@@ -28,7 +32,6 @@ export class Debuggees {
   /** @type {Map<number, Promise<unknown>>} */
   #changing = new Map();
   #muted = new Set(NOISY);
-  #foreignFrames = new ForeignFrames((tabId) => this.has(tabId));
   #pending = 0;
   // Kept in session storage, so that it outlasts the host and this worker but not the browser.
   #stopped = chrome.storage.session.get("stopped").then(({ stopped }) => Boolean(stopped));
@@ -83,15 +86,10 @@ export class Debuggees {
     return this.#inTurn(tabId, async () => {
       await this.refuseIfStopped();
       if (this.has(tabId)) return;
-      await loadIfDiscarded(tabId);
-      const attach = () => chrome.debugger.attach({ tabId }, "1.3");
-      await attach().catch((error) => {
-        if (!FOREIGN_FRAME.test(error.message)) throw error;
-        return this.#foreignFrames.evict(tabId, attach);
-      });
+      await loadIfUnloaded(tabId);
+      await attachPastForeignFrames(tabId);
       this.#attached.set(tabId, {});
       this.#link.notify("Otus.attached", { tabId });
-      await this.#foreignFrames.guard(tabId);
     });
   }
 
@@ -99,7 +97,7 @@ export class Debuggees {
   detach(tabId) {
     return this.#inTurn(tabId, async () => {
       await this.#release(tabId, "detached");
-      this.#foreignFrames.restore(tabId);
+      restoreForeignFrames(tabId);
     });
   }
 
@@ -144,14 +142,15 @@ export class Debuggees {
     return this.#inTurn(tabId, async () => {
       if (!token || this.#attached.get(tabId) !== token) return;
       const tab = await chrome.tabs.get(tabId).catch(() => null);
-      if (refused && (await isStillAttached(tabId))) {
+      if (refused && !(await refusalFor(tabId))) {
         return refused.outbox.send({ id: refused.id, error: { message: refused.failure } });
       }
       let reason = "target_closed";
       if (await this.#stopped) reason = "canceled_by_user";
-      else if (tab && !tab.discarded) reason = await whyBarred(tabId);
+      else if (tab && !tab.discarded) reason = await whyBarred(tabId, tab);
       await this.#release(tabId, reason);
-      if (reason !== "foreign_frame") this.#foreignFrames.restore(tabId);
+      if (reason === "foreign_frame") expectForeignFrames(tabId);
+      else restoreForeignFrames(tabId);
     });
   }
 
@@ -168,23 +167,27 @@ export class Debuggees {
   }
 }
 
-/** The browser answers this command itself, so a busy page cannot hold it up. @param {number} tabId */
-function isStillAttached(tabId) {
+/**
+ * Why Chrome refuses commands for the tab, or "". The browser itself answers, even for a busy page.
+ * @param {number} tabId @returns {Promise<string>}
+ */
+function refusalFor(tabId) {
   return chrome.debugger.sendCommand({ tabId }, "Page.getNavigationHistory").then(
-    () => true,
-    () => false,
+    () => "",
+    ({ message }) => (NOT_ATTACHED.test(message) ? message : ""),
   );
 }
 
-/** Chrome says `target_closed` whatever the cause, but a refusal names it. @param {number} tabId */
-function whyBarred(tabId) {
-  return chrome.debugger.sendCommand({ tabId }, "Page.getNavigationHistory").then(
-    () => "detached",
-    ({ message }) => {
-      if (FOREIGN_FRAME.test(message)) return "foreign_frame";
-      return message.startsWith("No tab") ? "target_closed" : "detached";
-    },
-  );
+/**
+ * Chrome says `target_closed` whatever the cause. If a web page is still there, and no warning
+ * bars it, then what Chrome objected to was a frame, which may not have loaded yet.
+ * @param {number} tabId @param {chrome.tabs.Tab} tab
+ */
+async function whyBarred(tabId, { url = "", pendingUrl = url }) {
+  if (!/^(http|about:blank)/.test(pendingUrl)) return "detached";
+  const refusal = await refusalFor(tabId);
+  if (refusal.startsWith("No tab")) return "target_closed";
+  return isForeignFrame(refusal) || /not attached/.test(refusal) ? "foreign_frame" : "detached";
 }
 
 /** Chrome wraps a protocol error as JSON text, and words its own plainly. @param {string} failure */

@@ -1,42 +1,44 @@
 // Chrome lets no extension debug a tab that holds another extension's frame, such as a password
-// manager's menu. The cure is to blank such frames while Otus drives the tab, and then restore them.
+// manager's menu, and detaches as soon as one is inserted. The cure is to blank such frames before
+// attaching, and to restore them afterwards.
 
-const EVICT_ATTEMPTS = 20;
-const EVICT_PAUSE_MS = 50; // Chrome has no event for the end of another extension's frame
+const ATTACH_ATTEMPTS = 20;
+const ATTACH_PAUSE_MS = 50; // Chrome has no event for the end of another extension's frame
 const SCRIPT_WAIT_MS = 1000; // a busy page, or one with a dialog, runs no script
 
-export class ForeignFrames {
-  #hasMetOne = false;
+/** @type {Set<number>} tabs that have shown such a frame; no other tab gets a script */
+const affected = new Set();
 
-  /** @param {(tabId: number) => boolean} isAttached */
-  constructor(isAttached) {
-    chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
-      if (this.#hasMetOne && isAttached(tabId)) inject({ tabId, frameIds: [frameId] }, true);
-    });
-  }
+/** @param {string} refusal */
+export function isForeignFrame(refusal) {
+  return refusal.includes("URL of different extension");
+}
 
-  /** @param {number} tabId @param {() => Promise<void>} attach */
-  async evict(tabId, attach) {
-    this.#hasMetOne = true;
-    await this.guard(tabId);
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await attach();
-      } catch (error) {
-        if (attempt < EVICT_ATTEMPTS) await pause(EVICT_PAUSE_MS);
-        else throw await this.restore(tabId).then(() => error);
+/** The frame may still be loading, and then Chrome would attach only to detach again. */
+export function expectForeignFrames(/** @type {number} */ tabId) {
+  affected.add(tabId);
+}
+
+/** @param {number} tabId */
+export async function attachPastForeignFrames(tabId) {
+  if (affected.has(tabId)) await inject(tabId, true);
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await chrome.debugger.attach({ tabId }, "1.3");
+    } catch (error) {
+      if (attempt === ATTACH_ATTEMPTS || !isForeignFrame(String(error))) {
+        restoreForeignFrames(tabId);
+        throw error;
       }
+      affected.add(tabId);
+      await (attempt === 1 ? inject(tabId, true) : pause(ATTACH_PAUSE_MS));
     }
   }
+}
 
-  /** Once this browser has shown such a frame, later ones are blanked before they load. */
-  async guard(/** @type {number} */ tabId) {
-    if (this.#hasMetOne) await inject({ tabId, allFrames: true }, true);
-  }
-
-  async restore(/** @type {number} */ tabId) {
-    if (this.#hasMetOne) await inject({ tabId, allFrames: true }, false);
-  }
+/** @param {number} tabId */
+export function restoreForeignFrames(tabId) {
+  if (affected.delete(tabId)) inject(tabId, false);
 }
 
 /** @param {number} ms */
@@ -44,59 +46,44 @@ function pause(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-/** @param {chrome.scripting.InjectionTarget} target @param {boolean} blank */
-function inject(target, blank) {
-  const script = { target, func: blankForeignFrames, args: [blank], injectImmediately: true };
-  const injecting = chrome.scripting.executeScript(/** @type {any} */ (script)).catch(() => {});
-  return Promise.race([injecting, pause(SCRIPT_WAIT_MS)]);
+/** @param {number} tabId @param {boolean} blank */
+function inject(tabId, blank) {
+  const injecting = chrome.scripting.executeScript({
+    target: { tabId, allFrames: true },
+    func: blankForeignFrames,
+    args: [blank],
+    injectImmediately: true,
+  });
+  // If it fails, so does the attach that follows, with the better words.
+  return Promise.race([injecting.catch(() => {}), pause(SCRIPT_WAIT_MS)]);
 }
 
 /**
  * Runs in the page, in this extension's isolated world, which the page cannot see.
- * `srcdoc` overrides `src`, so the frame's owner finds its element as it left it.
+ * `srcdoc` overrides `src`, so the frame's owner finds its element where it left it.
  * @param {boolean} blank
  */
 function blankForeignFrames(blank) {
-  const world = /** @type {{restoreFrames?: () => void}} */ (globalThis);
-  if (!blank) return world.restoreFrames?.();
-  /** @type {Set<HTMLIFrameElement>} */
-  const blanked = new Set();
-  const observer = new MutationObserver((changes) => {
-    for (const { type, target, addedNodes } of changes) {
-      for (const node of type === "attributes" ? [target] : addedNodes) {
-        if (node instanceof Element)
-          for (const each of [node, ...node.querySelectorAll("*")]) see(each);
-      }
-    }
-  });
-
-  /** @param {Document | ShadowRoot} root */
-  function watch(root) {
-    observer.observe(root, { subtree: true, childList: true, attributeFilter: ["src"] });
-    for (const element of root.querySelectorAll("*")) see(element);
-  }
-
-  /** @param {Element} element */
-  function see(element) {
-    if (!(element instanceof HTMLElement)) return;
-    const shadow = chrome.dom.openOrClosedShadowRoot(element);
-    if (shadow) watch(shadow);
-    if (!(element instanceof HTMLIFrameElement) || element.hasAttribute("srcdoc")) return;
-    if (!element.src.startsWith("chrome-extension:")) return;
-    element.srcdoc = "";
-    element.style.setProperty("pointer-events", "none");
-    blanked.add(element);
-  }
-
-  const restoreEarlier = world.restoreFrames;
-  world.restoreFrames = () => {
-    world.restoreFrames = undefined;
-    restoreEarlier?.();
-    observer.disconnect();
-    for (const frame of blanked) {
+  const world = /** @type {{blanked?: HTMLIFrameElement[]}} */ (globalThis);
+  world.blanked ??= [];
+  if (!blank) {
+    for (const frame of world.blanked.splice(0)) {
       frame.removeAttribute("srcdoc");
       frame.style.removeProperty("pointer-events");
     }
-  };
-  watch(document);
+    return;
+  }
+  /** @type {ParentNode[]} */
+  const roots = [document];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll("*")) {
+      const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
+      if (shadow) roots.push(shadow);
+      if (element instanceof HTMLIFrameElement && element.src.startsWith("chrome-extension:")) {
+        element.srcdoc = "";
+        element.style.setProperty("pointer-events", "none");
+        world.blanked.push(element);
+      }
+    }
+  }
 }

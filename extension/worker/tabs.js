@@ -79,9 +79,9 @@ export async function unmarkAll() {
   await Promise.all(marked.map(({ id = -1 }) => mark({ tabId: id, label: null })));
 }
 
-/** A discarded tab has no page to attach to until it is loaded again. @param {number} tabId */
-export async function loadIfDiscarded(tabId) {
-  const { discarded, status } = await chrome.tabs.get(tabId);
+/** A tab that crashed or was discarded has no page to attach to. @param {number} tabId */
+export async function loadIfUnloaded(tabId) {
+  const { discarded, status, url } = await chrome.tabs.get(tabId);
   if (!discarded && status !== "unloaded") return;
   const { promise, resolve } = Promise.withResolvers();
   /** @param {{tabId: number, frameId: number}} event */
@@ -90,7 +90,7 @@ export async function loadIfDiscarded(tabId) {
   for (const end of ends) end.addListener(onLoaded);
   const timer = setTimeout(resolve, LOAD_WAIT_MS);
   try {
-    await chrome.tabs.reload(tabId);
+    await chrome.tabs.update(tabId, { url }); // a reload would ask to post a form again
     await promise;
   } finally {
     clearTimeout(timer);

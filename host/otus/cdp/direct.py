@@ -37,7 +37,7 @@ class DirectBrowser(Browser):
         self._socket = socket
         self._attached: dict[str, Session] = {}
         self._popups = Popups(self, self._attached)
-        self.connection.session_crashed.connect(self._let_go)
+        self.connection.session_crashed.connect(Session.detach)
         self._reading = asyncio.create_task(self._read())
 
     @classmethod
@@ -123,26 +123,37 @@ class DirectBrowser(Browser):
 
     async def attach(self, tab_id: str) -> Session:
         if tab_id not in self._attached:
-            params = {"targetId": tab_id, "flatten": True}
-            attached = await self._request("Target.attachToTarget", params)
-            session = self.connection.root.child(attached["sessionId"])
-            if session.close_reason:
-                raise explain(SessionClosed(session.close_reason))
+            session = await self._live_session(tab_id)
             if self._attached.setdefault(tab_id, session) is session:
                 session.closed.connect(lambda _: self._attached.pop(tab_id))
                 self._popups.watch(tab_id, session)
             else:  # another caller attached meanwhile
-                self._let_go(session)
+                session.detach()
         return self._attached[tab_id]
+
+    async def _live_session(self, tab_id: str) -> Session:
+        """A tab that crashed or was discarded has no page, and is loaded again first."""
+        session = await self._new_session(tab_id)
+        session.send("Inspector.enable")  # reports a missing page as a crash, which ends it
+        target = await self._request("Target.getTargetInfo", {"targetId": tab_id})
+        if session.close_reason == "crashed":
+            session = await self._new_session(tab_id)
+            # Page.reload would post a form a second time.
+            loading = session.send("Page.navigate", {"url": target["targetInfo"]["url"]})
+            await asyncio.wait([loading], timeout=REQUEST_SECONDS)
+        if session.close_reason:
+            raise explain(SessionClosed(session.close_reason))
+        return session
+
+    async def _new_session(self, tab_id: str) -> Session:
+        params = {"targetId": tab_id, "flatten": True}
+        attached = await self._request("Target.attachToTarget", params)
+        return self.connection.root.child(attached["sessionId"])
 
     async def detach(self, tab_id: str) -> None:
         if session := self._attached.get(tab_id):
             self.connection.close_session(session, "detached")
-            self._let_go(session)
-
-    def _let_go(self, session: Session) -> None:
-        if session.parent:
-            session.parent.send("Target.detachFromTarget", session.address)
+            session.detach()
 
     async def fence_popups(
         self, tab_id: str, hosts: Sequence[str], allowed: Sequence[str] | None

@@ -101,6 +101,8 @@ class ExtensionBrowser(Browser):
     def _let_go(self, crashed: Session) -> None:
         if crashed.parent is self.connection.root:
             self._notify("Otus.detach", crashed.address)
+        else:
+            crashed.detach()
 
     def _want(self, event: str) -> None:
         if event not in self._events_wanted:

@@ -54,6 +54,11 @@ class Session:
             self._connection.event_wanted.emit(event)
         return self.listeners[event].connect(listener)
 
+    def detach(self) -> None:
+        """Have the parent let go of this session, so that its target can be attached afresh."""
+        if self.parent:
+            self.parent.send("Target.detachFromTarget", {"sessionId": self.address["sessionId"]})
+
     def child(self, session_id: str) -> Session:
         """The session that `Target.attachedToTarget` announced. It closes with its parent."""
         if child := self._connection.sessions.get(session_id):
