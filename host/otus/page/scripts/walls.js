@@ -20,7 +20,8 @@ export function signInWall() {
 /** @param {Element} element */
 function wallMadeBy(element) {
   if (element instanceof HTMLInputElement) {
-    if (element.type === "password") return element.autocomplete === "new-password" ? null : "login";
+    if (element.type === "password")
+      return element.autocomplete === "new-password" ? null : "login";
     if (!["text", "tel", "number"].includes(element.type)) return null;
     const words = `${element.autocomplete} ${element.name} ${nameOf(element)}`;
     if (CAPTCHA_MARK.test(words)) return "captcha";
@@ -30,6 +31,10 @@ function wallMadeBy(element) {
   const marks = `${element.src} ${element.title}`;
   if (!CAPTCHA_MARK.test(marks) || INVISIBLE_CAPTCHA.test(marks)) return null;
   // A solved widget stays on the page, and leaves its answer in a field beside it.
-  const answers = document.querySelectorAll("[name$='captcha-response'], [name$='turnstile-response']");
-  return [...answers].some((field) => /** @type {HTMLInputElement} */ (field).value) ? null : "captcha";
+  const answers = document.querySelectorAll(
+    "[name$='captcha-response'], [name$='turnstile-response']",
+  );
+  return [...answers].some((field) => /** @type {HTMLInputElement} */ (field).value)
+    ? null
+    : "captcha";
 }

@@ -1,0 +1,133 @@
+// One session: its steps, its outcome, and what can be done with it now.
+
+import { actions, button, byId, field, h, meta, onSubmit, showAll } from "./dom.js";
+import { counted, duration, fileName } from "./format.js";
+import { inExtension } from "./link.js";
+import { saveAsRecipe } from "./recipe-saving.js";
+
+/** @typedef {import("./link.js").Link} Link @typedef {import("./run.js").RunView} RunView */
+
+const MAX_STEPS_SHOWN = 200;
+
+/** @type {Record<string, string>} */
+const STATUS_NAMES = {
+  running: "Running",
+  done: "Done",
+  needs_approval: "Needs approval",
+  needs_user: "Needs you",
+  paused: "Paused",
+  failed: "Failed",
+};
+
+/** @param {string} status */
+export const statusName = (status) => STATUS_NAMES[status] ?? status;
+
+/** @param {string} status */
+export const statusPill = (status) => h("span", { class: `pill ${status}` }, statusName(status));
+
+/** @param {any} report @param {Link} link @param {RunView} run */
+export function showReport(report, link, run) {
+  const { session, status, steps, error } = report;
+  const isRunning = status === "running";
+  showAll(byId("session-status"), [status], statusPill);
+  byId("session-time").textContent = progress(report);
+  byId("session-goal").textContent = report.follow_ups.at(-1) ?? report.goal;
+
+  const reached = steps.findLastIndex((/** @type {any} */ step) => step.state !== "pending");
+  const first = Math.max(0, reached - MAX_STEPS_SHOWN / 2);
+  const shown = steps.slice(first, first + MAX_STEPS_SHOWN);
+  showAll(byId("steps"), shown.map(essentials), stepRow);
+
+  const { answer, answer_source, downloads, stopped_before } = report;
+  const outcome = { status, answer, answer_source, downloads, stopped_before, error };
+  showAll(byId("outcome"), isRunning ? [] : [outcome], outcomeCard);
+  const state = { session, status, code: error?.code, secrets: error?.details?.secrets };
+  showAll(byId("session-actions"), [state], (each) => controls(each, link, run));
+}
+
+/** @param {any} report */
+function progress({ status, steps, usage }) {
+  const over = steps.filter((/** @type {any} */ step) => ["done", "skipped"].includes(step.state));
+  const all = counted(steps.length, "step");
+  const count = over.length === steps.length ? all : `${over.length} of ${all}`;
+  const time = status !== "running" && usage.total_ms > 0 && duration(usage.total_ms);
+  return [steps.length > 0 && count, time].filter(Boolean).join(" · ");
+}
+
+/** @param {any} step */
+const essentials = ({ text, state, ms, notes }) => ({ text, state, ms, notes });
+
+/** @param {{text: string, state: string, ms: number, notes: string[]}} step */
+function stepRow({ text, state, ms, notes }) {
+  return h(
+    "li",
+    { class: `step ${state}` },
+    h("span", { class: "mark", role: "img", "aria-label": state }),
+    h("span", {}, text),
+    h("span", { class: "time meta" }, state !== "running" && ms > 0 && duration(ms)),
+    ...notes.map((note) => meta(note)),
+  );
+}
+
+/** @param {any} outcome */
+function outcomeCard({ status, answer, answer_source, downloads, stopped_before, error }) {
+  const parts = [
+    answer && h("p", { class: "answer" }, answer),
+    answer && answer_source && meta(`From ${answer_source}`),
+    stopped_before && h("p", {}, `Stopped where you asked: ${stopped_before}`),
+    ...downloads.map(downloadRow),
+    error && h("p", { class: "message" }, error.message),
+  ].filter(Boolean);
+  const tone = { done: "good", failed: "bad" }[/** @type {string} */ (status)] ?? "";
+  return h("div", { class: `card ${tone}`, hidden: parts.length === 0 }, ...parts);
+}
+
+/** @param {string} path */
+function downloadRow(path) {
+  const name = fileName(path);
+  async function reveal() {
+    const [download] = await chrome.downloads.search({ filename: path });
+    if (download) chrome.downloads.show(download.id);
+    else chrome.downloads.showDefaultFolder();
+  }
+  return h(
+    "div",
+    { class: "row" },
+    h(
+      "div",
+      { class: "grow" },
+      h("p", { class: "origin" }, name),
+      meta(inExtension ? "Downloaded" : path),
+    ),
+    inExtension && button("Show in folder", reveal, { kind: "quiet", about: name }),
+  );
+}
+
+/**
+ * @param {{session: string, status: string, code?: string, secrets?: string[]}} state
+ * @param {Link} link @param {RunView} run
+ */
+function controls({ session, status, code, secrets }, link, run) {
+  const ask = (/** @type {string} */ method) => () => link.ask(method, { session });
+  const resume = (/** @type {object} */ more) => run.start("resume", { session, ...more });
+  if (status === "running") {
+    return actions(
+      button("Pause", ask("sessions.pause")),
+      button("Stop", ask("sessions.stop")),
+      h("span", { class: "meta" }, "or ", h("kbd", {}, "Esc"), " in the page"),
+    );
+  }
+  if (status === "done") return saveAsRecipe(session, link);
+  if (code === "outcome_unknown") {
+    return actions(
+      button("It went through", () => resume({ assume: "sent" })),
+      button("It did not: send it", () => resume({ assume: "not_sent" })),
+    );
+  }
+  if (!secrets) return actions(button("Resume", () => resume({}), { kind: "primary" }));
+  const fields = secrets.map((name) =>
+    field(name, h("input", { name, type: "password", required: true })),
+  );
+  const form = h("form", {}, ...fields, actions(h("button", { class: "primary" }, "Resume")));
+  return onSubmit(form, () => resume({ secrets: Object.fromEntries(new FormData(form)) }));
+}
