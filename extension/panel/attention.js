@@ -131,6 +131,6 @@ function consenting(control) {
 
 /** @param {string} kind @param {string} title @param {...import("./dom.js").Child} body */
 function card(kind, title, ...body) {
-  const heading = [h("p", { class: "eyebrow" }, kind), h("h2", {}, title)];
+  const heading = [h("p", { class: "eyebrow" }, kind), h("h2", { class: "question" }, title)];
   return h("article", { class: "card waiting" }, ...heading, ...body);
 }

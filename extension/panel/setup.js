@@ -51,7 +51,7 @@ function remedy({ status, detail }, link) {
   return h(
     "div",
     { class: "stack" },
-    h("h2", {}, title),
+    h("h2", { class: "title" }, title),
     h("p", {}, advice),
     command && commandToCopy(command),
     command && detail && h("p", { class: "meta" }, detail),
