@@ -1,0 +1,151 @@
+"""The owner at the real popup, side panel or web page, played by selenium."""
+
+import json
+from pathlib import Path
+from shutil import which
+from urllib.request import urlopen
+
+import websocket
+from selenium import webdriver
+from selenium.common.exceptions import NoSuchWindowException, StaleElementReferenceException
+from selenium.webdriver import Keys
+from selenium.webdriver.common.by import By
+
+from tests.rig.waiting import wait_until
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+
+
+def evaluate_in(browser, url_part, expression):
+    """Run script in a page or worker of `browser`, from outside Otus."""
+
+    def target():
+        with urlopen(f"{browser.cdp_url}/json") as listing:
+            return next((each for each in json.load(listing) if url_part in each["url"]), None)
+
+    address = wait_until(target, f"a target at {url_part}")["webSocketDebuggerUrl"]
+    socket = websocket.create_connection(address, suppress_origin=True, timeout=30)
+    params = {"expression": expression, "awaitPromise": True, "returnByValue": True}
+    socket.send(json.dumps({"id": 1, "method": "Runtime.evaluate", "params": params}))
+    result = next(reply for reply in map(json.loads, socket) if "id" in reply)["result"]
+    socket.close()
+    assert "exceptionDetails" not in result, result
+    return result["result"].get("value")
+
+
+def in_worker(browser, expression):
+    return evaluate_in(browser, "/worker/main.js", expression)
+
+
+class Owner:
+    def __init__(self, browser):
+        self.browser = browser
+        options = webdriver.ChromeOptions()
+        options.debugger_address = f"127.0.0.1:{browser.port}"
+        options.add_experimental_option("enableExtensionTargets", True)
+        chromedriver = which("chromedriver")
+        assert chromedriver, "The panel's tests need chromedriver."
+        self.driver = webdriver.Chrome(options, webdriver.ChromeService(chromedriver))
+        self._enter(lambda url: url == "about:blank")
+        self._tab = self.driver.current_window_handle
+
+    def visit(self, url):
+        self.driver.switch_to.window(self._tab)
+        self.driver.get(url)
+
+    def open_popup(self):
+        in_worker(self.browser, "chrome.action.openPopup()")
+        self._enter(lambda url: url.endswith("/panel/index.html#popup"))
+
+    def close_popup(self):
+        self.driver.execute_script("setTimeout(() => window.close())")
+        self._enter(lambda url: not url.startswith("chrome-extension:"))
+        views = "chrome.runtime.getContexts({contextTypes: ['POPUP']})"
+        wait_until(lambda: not in_worker(self.browser, views), "the popup to close")
+
+    def open_side_panel(self):
+        self.open_popup()
+        self.sees("Connected")
+        try:
+            self.press("Keep open")
+        except NoSuchWindowException:
+            pass  # the click closes the popup, at times before chromedriver has its answer
+        self._enter(lambda url: url.endswith("/panel/index.html"))
+
+    def run(self, goal):
+        self.find("//textarea").send_keys(goal, Keys.ENTER)
+
+    def press(self, name):
+        """Click the button, tab or summary whose text or full label is `name`."""
+        control = "*[self::button or self::summary][not(@disabled)]"
+        self._retry(f"//{control}[.='{name}' or @aria-label='{name}']", lambda it: it.click())
+
+    def fill(self, label, *keys):
+        field = self.find(f"//label[contains(., '{label}')]/*[self::input or self::select]")
+        field.send_keys(*keys)
+
+    def tick(self, label):
+        self.find(f"//label[contains(., '{label}')]").click()
+
+    def find(self, xpath):
+        return self._retry(xpath, lambda _: None)
+
+    def text(self, selector="body"):
+        return self.driver.execute_script(
+            "return document.querySelector(arguments[0])?.innerText ?? ''", selector
+        )
+
+    def sees(self, *texts, within="body"):
+        try:
+            wait_until(lambda: all(text in self.text(within) for text in texts), str(texts))
+        except BaseException as failure:
+            failure.add_note(f"The panel shows:\n{self.text()}")
+            raise
+
+    def status_is(self, status):
+        self.sees(status, within="#session:not([hidden]) #session-status")
+
+    def badge(self):
+        return in_worker(self.browser, "chrome.action.getBadgeText({})")
+
+    def use_scheme(self, scheme):
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+
+    def assert_accessible(self):
+        if not self.driver.execute_script("return 'axe' in window"):
+            self.driver.execute_cdp_cmd("Runtime.evaluate", {"expression": AXE.read_text("utf-8")})
+        for scheme in ("dark", "light"):
+            self.use_scheme(scheme)
+            violations = self.driver.execute_script(
+                "return axe.run({resultTypes: ['violations']}).then((found) => found.violations)"
+            )
+            assert [(it["id"], it["nodes"][0]["html"]) for it in violations] == [], scheme
+
+    def _retry(self, xpath, use):
+        def used():
+            try:
+                found = self.driver.find_elements(By.XPATH, xpath)
+                element = next((each for each in found if each.is_displayed()), None)
+                if element:
+                    use(element)
+                return element
+            except StaleElementReferenceException:
+                return None
+
+        return wait_until(used, f"the panel to show {xpath}")
+
+    def _enter(self, is_wanted):
+        def handle():
+            with urlopen(f"{self.browser.cdp_url}/json") as listing:
+                pages = [each for each in json.load(listing) if each["type"] == "page"]
+            wanted = {page["id"] for page in pages if is_wanted(page["url"])}
+            return next((each for each in self.driver.window_handles if each in wanted), None)
+
+        self.driver.switch_to.window(wait_until(handle, "the window"))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.driver.service.stop()
