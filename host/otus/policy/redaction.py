@@ -6,21 +6,24 @@ import base64
 import html
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any, TypeVar, cast
 from urllib.parse import quote, quote_plus
 
-from otus.policy.shapes import Span, shapes_in_run, shapes_in_text
+from otus.policy.shapes import MIN_SHAPE_CHARS, Span, shapes_in
 from otus.policy.tokens import MIN_TOKEN_CHARS, looks_like_token, secrets_in
 
 T = TypeVar("T")
 
 MASK = "[redacted]"
 MIN_SECRET_CHARS = 4  # hiding anything shorter by value would shred ordinary text
+MAX_SECRET_CHARS = 16_384
 MAX_SECRETS = 20_000  # past this, the half that was learned first is forgotten
 MAX_VALUE_CHARS = 262_144  # a larger stored value is a cache, and is not searched for secrets
 
+_MAX_REPEATS = 16
 _ANCHOR = MIN_TOKEN_CHARS
 _WHOLE_WORD_BELOW = 8  # a shorter secret is hidden only where it stands alone
 _RUN = re.compile(rf"\S{{{_ANCHOR},}}")
@@ -53,9 +56,9 @@ class Redactor:
         self._seen.add(fingerprint)
         secret = _well_formed(secret)
         for each in [secret.strip()] if sure else secrets_in(secret, name):
-            if len(each) >= MIN_SECRET_CHARS and each not in MASK:
+            if MIN_SECRET_CHARS <= len(each) <= MAX_SECRET_CHARS and each not in MASK:
                 self._file(each, sure)
-            if not sure and "%" in secret and len(secret) <= 3 * len(each):
+            if not sure and "%" in secret and len(secret) <= min(3 * len(each), MAX_SECRET_CHARS):
                 self._file(secret, sure)  # as the site itself encoded it
 
     def text(self, text: str) -> str:
@@ -63,11 +66,10 @@ class Redactor:
         if len(text) < MIN_SECRET_CHARS:
             return text
         spans = list(self._short_spans(text)) if self._short else []
-        if len(text) >= _ANCHOR:
-            spans += shapes_in_text(text)
-            for run in _RUN.finditer(text):
-                found = (*shapes_in_run(run[0]), *self._known_spans(run[0]))
-                spans += ((run.start() + start, run.start() + end) for start, end in found)
+        if len(text) >= MIN_SHAPE_CHARS:
+            spans += shapes_in(text)
+        if len(text) >= _ANCHOR and self._anchors:
+            spans += self._long_spans(text)
         return _masked(text, spans) if spans else text
 
     def data(self, data: T) -> T:
@@ -97,6 +99,8 @@ class Redactor:
             if _RUN.fullmatch(spelling):
                 for offset in {0, len(spelling) - _ANCHOR}:
                     anchor = spelling[offset : offset + _ANCHOR]
+                    if spelling.count(anchor) > _MAX_REPEATS and offset:
+                        continue  # a secret that repeats itself would match at every position
                     self._anchors.setdefault(anchor, []).append((spelling, offset))
             elif len(spelling) >= MIN_SECRET_CHARS:
                 self._short.setdefault(spelling[:MIN_SECRET_CHARS], []).append(spelling)
@@ -108,17 +112,13 @@ class Redactor:
             kept._file(secret, sure)
         vars(self).update(vars(kept))
 
-    def _known_spans(self, run: str) -> Iterator[Span]:
+    def _long_spans(self, text: str) -> Iterator[Span]:
         anchors = self._anchors
-        last = len(run) - _ANCHOR if anchors else -1
-        for at in [at for at in range(last + 1) if run[at : at + _ANCHOR] in anchors]:
-            for spelling, offset in anchors[run[at : at + _ANCHOR]]:
-                before = run[max(0, at - offset) : at]
-                start = at - _shared_length(before[::-1], spelling[:offset][::-1])
-                end = at + _shared_length(run[at : at + len(spelling)], spelling[offset:])
-                was_cut = run.startswith(_ELLIPSES, end) or run.endswith(_ELLIPSES, 0, start)
-                if end - start == len(spelling) or was_cut or looks_like_token(run[start:end]):
-                    yield start, end
+        runs = {run for run in text.split() if len(run) >= _ANCHOR}
+        windows = (run[at : at + _ANCHOR] for run in runs for at in range(len(run) - _ANCHOR + 1))
+        for anchor in set(filter(anchors.__contains__, windows)):
+            for spelling, offset in anchors[anchor]:
+                yield from _fragments(text, spelling, offset)
 
     def _short_spans(self, text: str) -> Iterator[Span]:
         short = self._short
@@ -134,6 +134,18 @@ class Redactor:
                 if len(secret) >= _WHOLE_WORD_BELOW or not in_word:
                     yield start, end
                 start = text.find(secret, start + 1)
+
+
+def _fragments(text: str, secret: str, offset: int) -> Iterator[Span]:
+    """Where the secret stands in the text, whole or cut, around its anchor at `offset`."""
+    anchor, head = secret[offset : offset + _ANCHOR], secret[:offset][::-1]
+    end = 0
+    while (at := text.find(anchor, max(0, end - _ANCHOR + 1))) >= 0:
+        start = at - _shared_length(text[max(0, at - offset) : at][::-1], head)
+        end = at + _shared_length(text[at : at + len(secret)], secret[offset:])
+        was_cut = text.startswith(_ELLIPSES, end) or text.endswith(_ELLIPSES, 0, start)
+        if end - start == len(secret) or was_cut or looks_like_token(text[start:end]):
+            yield start, end
 
 
 def _spellings(secret: str) -> set[str]:
@@ -160,8 +172,8 @@ def _spellings(secret: str) -> set[str]:
 
 
 def _shared_length(one: str, other: str) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
+    lengths = range(1, min(len(one), len(other)) + 1)
+    return bisect_left(lengths, True, key=lambda length: one[:length] != other[:length])
 
 
 def _well_formed(text: str) -> str:

@@ -3,43 +3,63 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from otus.policy.tokens import looks_like_token
 
 Span = tuple[int, int]
 
-_KEY = re.compile(
-    r"(?<![\w-])(?:eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?"  # a JSON Web Token
-    r"|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[abeprs]-[\w-]{10,}"
-    r"|[sr]k_(?:live|test)_\w{16,}|sk-(?=[\w-]{0,40}\d)(?=[\w-]{0,40}[A-Z])[\w-]{20,}"
-    r"|A[KS]IA[A-Z0-9]{16}|AIza[\w-]{35}|ya29\.[\w-]{20,}|npm_\w{36})",
-    re.ASCII,
+MIN_SHAPE_CHARS = 8
+
+# `re` scans for a literal start many times faster than it tries a pattern at each position, so each
+# shape is a pattern of its own that starts with one.
+_KEYS = {
+    "eyJ": r"[\w-]{8,}+\.[\w-]{8,}(?:\.[\w-]*)?",  # a JSON Web Token
+    "gh": r"[pousr]_\w{30,}",
+    "github_pat_": r"\w{30,}",
+    "glpat-": r"[\w-]{20,}",
+    "xox": r"[abeprs]-[\w-]{10,}",
+    "sk_": r"(?:live|test)_\w{16,}",
+    "sk-": r"(?=[\w-]{0,40}\d)(?=[\w-]{0,40}[A-Z])[\w-]{20,}",
+    "AKIA": r"[A-Z0-9]{16}",
+    "AIza": r"[\w-]{35}",
+    "ya29.": r"[\w-]{20,}",
+    "npm_": r"\w{36}",
+}
+_CASED = {
+    start: re.compile(rf"({re.escape(start)}(?<![\w-].{{{len(start)}}}){rest})", re.ASCII)
+    for start, rest in _KEYS.items()
+} | {
+    "://": re.compile(r"://[^/:@\s]{0,256}:([^/@\s]{1,256})@"),
+    "PRIVATE KEY-----": re.compile(r"PRIVATE KEY-----([\w\s+/=\\]{40,})"),
+}
+_CODE = r"[: ]{1,3}(\d{3}[ -]\d{3}|\d{4,8})\b"
+_CODE_KINDS = ("verification", "security", "authentication", "login", "sign-in", "one-time", "2fa")
+_ONE_TIME_CODES = {
+    " code": re.compile(
+        rf" code(?:{'|'.join(f'(?<={k} code)' for k in _CODE_KINDS)})(?: is|:){_CODE}"
+    ),
+    "one-time pass": re.compile(rf"one-time pass(?:word|code)(?: is|:){_CODE}"),
+    "otp": re.compile(rf"otp(?<!\wotp)(?: is|:){_CODE}"),
+    " is your ": re.compile(r"\b(\d{4,8}) is your (?:\w+ ){0,3}code"),
+}
+_TOKEN = r"([\w.~+/=-]{12,})"
+_ASSIGNMENTS = {
+    word: re.compile(rf"{word}\\?[\"']?\s?[:=]\s?\\?[\"']?{_TOKEN}")
+    for word in ("token", "secret", "password", "apikey", "api_key", "api-key")
+} | {scheme: re.compile(scheme + _TOKEN) for scheme in ("bearer ", "basic ")}
+_PARAMETER = re.compile(r"[?&#;]([\w.-]{1,50})=([^?&#;\s\"'<>)\]\[]+)")
+_SECRET_PARAMETER = re.compile(
+    r".*(?:password|passwd|secret|api[_-]?key)|(?:access|refresh|id|auth|session)[_-]?token"
+    r"|token|pwd|otp|jwt|cvv|cvc|[a-z]{0,3}sess(?:ion)?_?id"
 )
-_USERINFO = re.compile(r"://[^/:@\s]{0,256}:([^/@\s]{1,256})@")
-_PARAMETER = re.compile(
-    r"[?&#;](?:(?P<sure>[\w.-]{0,30}(?:password|passwd|secret|api[_-]?key)"
-    r"|(?:access|refresh|id|auth|session)[_-]?token|token|pwd|otp|jwt|cvv|cvc|[a-z]{0,3}sess(?:ion)?_?id)"
-    r"|[\w.-]{0,30}(?:token|signature|credential)|code|key|sig|sid|auth|session|ticket|samlresponse)"
-    r"=(?P<value>[^&#;\s\"'<>)\]\[]+)",
-    re.IGNORECASE,
+_SECRET_IF_RANDOM = re.compile(
+    r".*(?:token|signature|credential)|code|key|sig|sid|auth|session|ticket|samlresponse"
 )
-_ASSIGNMENT = re.compile(
-    r"(?:token|secret|password|api[_-]?key)\\?[\"']?\s?[:=]\s?\\?[\"']?([\w.~+/=-]{12,})"
-    r"|(?:bearer|basic) ([\w.~+/=-]{12,})",
-    re.IGNORECASE,
-)
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----([\w\s+/=\\]+)")
-_ONE_TIME_CODE = re.compile(
-    r"(?:(?:verification|security|authentication|confirmation|login|sign-in|one-time|2fa) "
-    r"(?:code|password|passcode)(?: is|:)|\botp(?: is|:))[: ]{1,3}(\d{3}[ -]\d{3}|\d{4,8})\b"
-    r"|\b(\d{4,8}) is your (?:\w+ ){0,3}code",
-    re.IGNORECASE,
-)
-_FOUR_DIGITS = re.compile(r"[0-9]{4}")
 _CARD = re.compile(
-    r"(?<![\w.-])(?:[2-6]\d{13,18}|[2-6]\d{3}([ \u00a0-])\d{4}\1\d{4}\1\d{4}"
-    r"|3\d{3}[ \u00a0-]\d{6}[ \u00a0-]\d{4,5})(?![\w-]|\.\d)",
+    r"[2-6](?<![\w.-].)\d{3}(?:\d{10,15}|([ \u00a0-])\d{4}\1\d{4}\1\d{4}"
+    r"|[ \u00a0-]\d{6}[ \u00a0-]\d{4,5})(?![\w-]|\.\d)",
     re.ASCII,
 )
 _ISSUER = re.compile(
@@ -52,33 +72,30 @@ _OTHER_NUMBER = re.compile(
 )
 
 
-def shapes_in_run(run: str) -> Iterator[Span]:
-    """Secrets within a long stretch of text that has no spaces: an address or a key."""
-    for match in _KEY.finditer(run):
-        yield match.span()
-    if "@" in run:
-        for match in _USERINFO.finditer(run):
-            yield match.span(1)
-    if "=" in run:
-        for match in _PARAMETER.finditer(run):
-            if match["sure"] or looks_like_token(match["value"]):
-                yield match.span("value")
+def shapes_in(text: str) -> Iterator[Span]:
+    lower = text.replace("İ", "i").lower()  # that letter alone would change the length
+    yield from _spans(_CASED, text)
+    yield from _spans(_ONE_TIME_CODES, lower)
+    for start, end in _spans(_ASSIGNMENTS, lower):
+        if looks_like_token(text[start:end]):
+            yield start, end
+    if "=" in text:
+        for match in _PARAMETER.finditer(text):
+            if (is_secret := _test_for(match[1])) and is_secret(match[2]):
+                yield match.span(2)
+    yield from _card_numbers(text)
 
 
-def shapes_in_text(text: str) -> Iterator[Span]:
-    """Secrets that span words. Substring tests come first: they cost far less than a pattern."""
-    lower = text.lower()
-    if any(map(lower.__contains__, ("token", "secret", "password", "key", "bearer ", "basic "))):
-        for match in _ASSIGNMENT.finditer(text):
-            if looks_like_token(match[1] or match[2]):
-                yield match.span(1 if match[1] else 2)
-        for match in _PRIVATE_KEY.finditer(text):
-            yield match.span(1)
-    if _FOUR_DIGITS.search(text):
-        yield from _card_numbers(text)
-        if any(map(lower.__contains__, ("code", "otp", "one-time"))):
-            for match in _ONE_TIME_CODE.finditer(text):
-                yield match.span(1 if match[1] else 2)
+def _spans(patterns: dict[str, re.Pattern[str]], text: str) -> list[Span]:
+    present = filter(text.__contains__, patterns)
+    return [match.span(1) for word in present for match in patterns[word].finditer(text)]
+
+
+@lru_cache(maxsize=1024)
+def _test_for(parameter: str) -> Callable[[str], bool] | None:
+    if _SECRET_PARAMETER.fullmatch(parameter.lower()):
+        return bool
+    return looks_like_token if _SECRET_IF_RANDOM.fullmatch(parameter.lower()) else None
 
 
 def _card_numbers(text: str) -> Iterator[Span]:
