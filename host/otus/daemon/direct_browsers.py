@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import hashlib
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from otus.cdp.browser import Browser
 from otus.cdp.direct import DirectBrowser
 from otus.cdp.launch import Launched
 from otus.daemon.profiles import DEFAULT_PROFILE, launch_profile, running_profiles
-from otus.errors import OtusError
+from otus.errors import InvalidInput, OtusError
 from otus.kernel.clients import Client
 from otus.kernel.kernel import Kernel
 
@@ -33,10 +34,10 @@ class DirectBrowsers:
         self._kernel = kernel
         self._wishes: dict[str, Wish] = {}
         self._serving: dict[str, Browser] = {}  # by client id
-        self._connected: dict[str, Browser] = {}  # by the id that the browser itself gives
+        self._connected: dict[str, Browser] = {}  # by the identity of its address
         self._lasting: set[Browser] = set()
         self._launched: dict[Browser, Launched] = {}
-        self._turns: defaultdict[str | None, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def wish(self, client_id: str, wish: Wish | None) -> None:
         if wish != self._wishes.get(client_id):
@@ -51,10 +52,11 @@ class DirectBrowsers:
         """Make sure that the client has the browser it asked for, and pin it to that browser."""
         browser = self._serving.get(client.id)
         if browser not in self._connected.values():
-            async with self._turns[wish.cdp_url]:
-                browser = await (
-                    self._connect(wish.cdp_url) if wish.cdp_url else self._launch(wish)
-                )
+            if wish.cdp_url:
+                browser = await self._connect(wish.cdp_url)
+            else:
+                async with self._turns["launch"]:
+                    browser = await self._launch(wish)
         if browser:
             self._serving[client.id] = browser
         profile = browser.id if browser else wish.profile
@@ -91,11 +93,13 @@ class DirectBrowsers:
             await asyncio.to_thread(launched.close)
 
     async def _connect(self, cdp_url: str, profile: str | None = None) -> Browser:
-        browser = await DirectBrowser.connect(cdp_url, self._kernel.home / "downloads")
-        identity = browser.id
-        if known := self._connected.get(identity):
-            await browser.close()
-            return known
+        identity = _identity(cdp_url)
+        async with self._turns[identity]:
+            return self._connected.get(identity) or await self._dial(cdp_url, identity, profile)
+
+    async def _dial(self, cdp_url: str, identity: str, profile: str | None) -> Browser:
+        downloads = self._kernel.home / "downloads" if profile else None
+        browser = await DirectBrowser.connect(cdp_url, downloads)
         if port := urlsplit(cdp_url).port:
             self._kernel.gate.forbid_port(port)
         browser.id = profile or identity
@@ -128,3 +132,15 @@ class DirectBrowsers:
             raise
         self._launched[browser] = launched
         return browser
+
+
+def _identity(cdp_url: str) -> str:
+    """A local browser is its port, by ws or http. A remote host may serve many on one port."""
+    try:
+        address = urlsplit(cdp_url)
+        port = address.port
+    except ValueError as error:
+        raise InvalidInput(f"cdp_url: {error}. Give one like http://127.0.0.1:9222.") from None
+    if port and address.hostname in ("127.0.0.1", "localhost", "::1"):
+        return f"port-{port}"
+    return "remote-" + hashlib.sha256(cdp_url.encode()).hexdigest()[:8]

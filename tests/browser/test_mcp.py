@@ -1,0 +1,143 @@
+import asyncio
+import json
+import threading
+
+import psutil
+import pytest
+from mcp import MCPError
+
+from otus.mcp.listing import MAX_LISTING_CHARS
+from tests.rig.mcp_client import mcp_client, text_of
+from tests.rig.site import Response
+from tests.rig.waiting import wait_until
+
+AGENTS = 8
+FORM = """<h1>Form {n}</h1><label>Name <input id=who></label>
+<label>Team <select id=team><option>Red<option>Blue</select></label>
+<button onclick="hit([{n}, who.value, team.value])">Done</button>"""
+
+
+@pytest.mark.timeout(240)
+def test_eight_clients_fill_eight_forms_at_once(installed, site):
+    # No page is served until all are asked for, so clients that took turns would never finish.
+    all_asked = threading.Barrier(AGENTS, timeout=20)
+
+    def form(number):
+        def answer(_):
+            all_asked.wait()
+            return Response(site.html(FORM.format(n=number)))
+
+        return site.route(answer)
+
+    async def fill(number, all_started):
+        async with mcp_client(installed, "--runtime-label", f"filler-{number}") as client:
+            await all_started.wait()
+            await text_of(client, "browser_navigate", url=form(number))
+            await text_of(client, "browser_type", label="Name", text=f"Agent {number}")
+            await text_of(
+                client, "browser_select_option", label="Team", text=["Red", "Blue"][number % 2]
+            )
+            await text_of(client, "browser_click", label="Done")
+            state = await text_of(client, "browser_get_state")
+            await text_of(client, "browser_close_all")
+            return state
+
+    async def everyone():
+        all_started = asyncio.Barrier(AGENTS)
+        return await asyncio.gather(*(fill(number, all_started) for number in range(AGENTS)))
+
+    for number, state in enumerate(asyncio.run(everyone())):
+        assert f"Form {number}" in state
+        assert f"filler-{number}" in state
+    assert sorted(site.hits) == [[n, f"Agent {n}", ["Red", "Blue"][n % 2]] for n in range(AGENTS)]
+
+
+def test_replies_hints_progress_and_cancelling(installed, site):
+    page = "<table><tr><th>Item<tr><td>Lamp</table><button onclick='hit(1)'>Delete account</button>"
+
+    async def task():
+        async with mcp_client(installed) as client:
+            hints = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
+            assert hints["browser_get_state"].read_only_hint
+            assert hints["browser_click"].destructive_hint
+            with pytest.raises(MCPError, match="browser_click"):
+                await client.call_tool("browser_clik", {})
+            wrong = await client.call_tool("browser_navigate", {"url": 7})
+            assert wrong.is_error
+            assert wrong.content[0].text.startswith("invalid_input: browser_navigate: url")
+
+            opened = await client.call_tool("browser_navigate", {"url": site.page(page, "guarded")})
+            assert (opened.is_error, opened.structured_content) == (False, None)
+            rows = await client.call_tool("browser_extract_content", {"query": "table"})
+            assert rows.structured_content["rows"] == [{"Item": "Lamp"}]
+            assert (await client.call_tool("browser_screenshot", {})).content[1].type == "image"
+
+            waiting = asyncio.Event()
+
+            async def on_progress(_done, _total, message):
+                if "approv" in message:
+                    waiting.set()
+
+            click = client.call_tool(
+                "browser_click", {"label": "Delete account"}, progress_callback=on_progress
+            )
+            clicking = asyncio.create_task(click)
+            await waiting.wait()
+            clicking.cancel()
+            await asyncio.wait([clicking])
+            await text_of(client, "browser_get_state")  # it would queue behind a click that waits
+            assert installed.json("approvals") == []
+            await text_of(client, "browser_close_all")
+
+    asyncio.run(task())
+    assert site.hits == []
+
+
+def test_it_starts_with_no_browser_and_outlives_restarts(offline, site):
+    offline.allow(site.origin())
+    url = site.page("<script>hit('loaded')</script>")
+
+    async def task():
+        async with mcp_client(offline, "--tools", "core") as client:
+            assert len((await client.list_tools()).tools) <= 15
+            alone = await client.call_tool("browser_navigate", {"url": url})
+            assert alone.content[0].text.startswith("no_browser: ")
+            offline.start_browser()
+            await text_of(client, "browser_navigate", url=url)
+
+            psutil.Process(offline.json("status")["pid"]).kill()
+            offline.wait_connected()
+            await text_of(client, "browser_navigate", url=url)
+
+            offline.kill_browser()
+            wait_until(lambda: not offline.json("status")["browsers"], "the browser to go")
+            offline.start_browser()
+            await text_of(client, "browser_navigate", url=url)
+
+    asyncio.run(task())
+    assert site.hits == ["loaded"] * 3
+
+
+def test_stdout_holds_only_protocol_whatever_comes_in(installed):
+    server = installed.spawn("mcp")
+
+    def answer_to(number, method, params, before=""):
+        request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
+        print(before + json.dumps(request), file=server.stdin, flush=True)
+        while json.loads(line := server.stdout.readline())["id"] != number:
+            pass
+        return line
+
+    client = {"name": "plain", "version": "1"}
+    answer_to(
+        1, "initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+    )
+    assert len(answer_to(2, "tools/list", {}, before="{oops\n[]\n")) <= MAX_LISTING_CHARS
+    huge = {"name": "browser_type", "arguments": {"text": "x" * 17_000_000}}
+    assert "too_large: " in answer_to(3, "tools/call", huge)
+    assert "error" in json.loads(
+        answer_to(4, "tools/call", {"name": "browser_type", "arguments": 1})
+    )
+    assert '"isError":true' not in answer_to(5, "tools/call", {"name": "browser_list_tabs"})
+    assert server.communicate()[0] == ""
+    assert server.returncode == 0
