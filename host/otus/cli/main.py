@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+from types import SimpleNamespace
 
 from otus import __version__
 from otus.cli import exits
@@ -64,12 +65,17 @@ def dispatch(words: list[str]) -> int:
             say(f"otus {__version__}")
         return exits.OK
     verb = load_verb(name)
+    return int(verb.run(parse(name, verb, ["--json"] * as_json + rest)))
+
+
+def parse(name: str, verb: Any, words: list[str]) -> object:
+    if words in ([], ["--json"]) and not hasattr(verb, "configure"):
+        return SimpleNamespace(json=bool(words))  # argparse is a fifth of the time of `otus status`
     from otus.cli.parser import parser_for
 
     parser = parser_for(name, verb)
-    parser.set_defaults(parser=parser, words=rest)
-    args = parser.parse_args(["--json"] * as_json + rest)
-    return int(verb.run(args))
+    parser.set_defaults(parser=parser, words=words)
+    return parser.parse_args(words)
 
 
 def report(error: OtusError, words: list[str]) -> int:

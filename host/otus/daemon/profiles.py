@@ -44,7 +44,10 @@ def running_profiles(home: Path) -> dict[str, str]:
 
 
 def _answers(cdp_url: str) -> bool:
-    with suppress(OSError, HTTPException), closing(HTTPConnection(urlsplit(cdp_url).netloc, timeout=2)) as port:
+    with (
+        suppress(OSError, HTTPException),
+        closing(HTTPConnection(urlsplit(cdp_url).netloc, timeout=2)) as port,
+    ):
         port.request("GET", "/json/version")
         return cdp_url.encode() in port.getresponse().read(4096)
     return False
