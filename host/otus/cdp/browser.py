@@ -69,6 +69,12 @@ class Browser(ABC):
     async def wait_closed(self) -> None:
         await self._ended.wait()
 
+    def counts(self) -> dict[str, int]:
+        """What would grow if something leaked."""
+        counts = self.connection.counts()
+        counts["listeners"] += sum(len(it) for it in vars(self).values() if isinstance(it, Signal))
+        return counts
+
     def _end(self) -> None:
         if not self._ended.is_set():
             self._ended.set()
