@@ -80,6 +80,8 @@ def later(monkeypatch, seconds):
         (Deed.UPLOAD, "needs_approval"),
         (Deed.DOWNLOAD, "needs_approval"),
         (Deed.CHANGE_IDENTITY, "needs_approval"),
+        (Deed.SAVE_STATE, "needs_approval"),
+        (Deed.LOAD_STATE, "needs_approval"),
         (Deed.ENTER_SECRET, "denied"),
         (Deed.EVALUATE, "denied"),
     ],

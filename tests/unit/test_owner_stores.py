@@ -8,13 +8,14 @@ from pathlib import Path
 import pytest
 
 from otus.errors import InvalidInput, NotFound, StorageFailed
+from otus.policy.identity import SignIn
 from otus.policy.redaction import Redactor
 from otus.store import eventlog
 from otus.store.eventlog import EventLog
 from otus.store.files import write_json
 from otus.store.grants import GrantStore
 from otus.store.settings import SettingsStore
-from otus.store.vault import SignIn, Vault
+from otus.store.vault import Vault
 
 FORMATS = Path(__file__).parent.parent / "formats"
 SITE = "https://shop.example"
@@ -34,7 +35,7 @@ def test_the_first_formats_still_load(tmp_path, vault):
     grant = GrantStore(FORMATS / "grants-1.json").find("https://eu.shop.example")
     assert grant.to_json()["powers"] == ["commit", "files"]
     assert SettingsStore(FORMATS / "settings-1.json").current.hooks[0].tools == ["browser_click"]
-    assert vault.unseal(FORMATS / "sign-in-1.json") == SIGN_IN
+    assert vault.unseal(FORMATS / "sign-in-1.json", SITE) == SIGN_IN
     shutil.copy(FORMATS / "events-1.jsonl", tmp_path / "events.jsonl")
     assert next(EventLog(tmp_path, Redactor()).newest_first())["tool"] == "browser_type"
 
@@ -136,7 +137,7 @@ def test_a_wrong_key_or_a_changed_byte_destroys_nothing(vault, tmp_path, fault):
     path = tmp_path / "state.json"
     path.write_text(json.dumps(sealed))
     with pytest.raises(StorageFailed, match="cannot be decrypted"):
-        vault.unseal(path)
+        vault.unseal(path, sealed["origin"])
     assert json.loads(path.read_text()) == sealed
 
 

@@ -27,6 +27,7 @@ from otus.store.settings import SettingsStore
 SENSITIVE_READ_SECONDS = 900  # how long one approval lets one client read a sensitive site
 SIGN_IN_SECONDS = 900  # how long `let_load` lasts
 
+_NAME_FILES = (Deed.UPLOAD, Deed.SAVE_STATE, Deed.LOAD_STATE)
 _SENSITIVE = Decision(Verdict.ASK, "the site is on the sensitive list", Power.SENSITIVE)
 
 
@@ -148,7 +149,7 @@ class Gate:
 
     def _decide(self, intent: Intent, grant: Grant, asker: Asker) -> Decision:
         decision = decide(intent, grant, tightest(asker.mode, self._settings.current.mode))
-        if intent.deed is Deed.UPLOAD and decision.verdict is not Verdict.DENY:
+        if intent.deed in _NAME_FILES and intent.detail and decision.verdict is not Verdict.DENY:
             for path in (intent.detail, *intent.detail.splitlines()):
                 if reason := why_protected(path, self._home):
                     return Decision(Verdict.ASK, reason)

@@ -16,7 +16,9 @@ class Deed(StrEnum):
     DOWNLOAD = "download"
     EVALUATE = "evaluate"
     ACCEPT_DIALOG = "accept_dialog"  # a confirm(), a prompt() or leaving unsaved work
-    CHANGE_IDENTITY = "change_identity"  # set or clear cookies and storage
+    CHANGE_IDENTITY = "change_identity"  # set or clear cookies
+    SAVE_STATE = "save_state"  # copy a sign-in to an encrypted file
+    LOAD_STATE = "load_state"
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,8 @@ _WITHOUT_POWER = {
     Deed.UPLOAD: Decision(Verdict.ASK, "it uploads a file", Power.FILES),
     Deed.DOWNLOAD: Decision(Verdict.ASK, "it downloads a file", Power.FILES),
     Deed.CHANGE_IDENTITY: Decision(Verdict.ASK, "it changes a sign-in", Power.CREDENTIALS),
+    Deed.SAVE_STATE: Decision(Verdict.ASK, "it copies a sign-in to a file", Power.CREDENTIALS),
+    Deed.LOAD_STATE: Decision(Verdict.ASK, "it changes a sign-in", Power.CREDENTIALS),
 }
 
 

@@ -12,11 +12,13 @@ import os
 import threading
 import time
 import unicodedata
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from otus.errors import InvalidInput, NotFound, StorageFailed
+from otus.errors import InvalidInput, NotFound, StorageFailed, TooLarge
+from otus.policy.identity import SignIn, has_lapsed
+from otus.policy.origins import origin_of
 from otus.store import keychain
 from otus.store.files import damaged, read_json, write_json
 
@@ -27,21 +29,6 @@ _KIND = "sign-in"
 _KEY_NAME = "vault-key"
 _HEADER = ("format", "version", "origin", "captured_at", "expires_at", "key", "salt")
 _FORMAT = "otus-sign-in"
-
-
-@dataclass(frozen=True)
-class SignIn:
-    origin: str
-    cookies: list[dict[str, Any]] = field(repr=False)  # as CDP gives them, with every attribute
-    local_storage: dict[str, str] = field(repr=False)
-    session_storage: dict[str, str] = field(repr=False)
-
-    @property
-    def expires_at(self) -> float | None:
-        """When the last cookie lapses. HttpOnly ones carry the sign-in, where there are any."""
-        cookies = [each for each in self.cookies if each.get("httpOnly")] or self.cookies
-        ends = [float(each.get("expires", -1)) for each in cookies]
-        return max(ends) if ends and min(ends) > 0 else None
 
 
 class Vault:
@@ -60,10 +47,7 @@ class Vault:
         return self.seal(sign_in, self._path(sign_in.origin))
 
     def restore(self, origin: str) -> SignIn:
-        sign_in = self.unseal(self._existing(origin))
-        if sign_in.origin != origin:
-            raise damaged(self._path(origin), _KIND, f"it belongs to {sign_in.origin}")
-        return sign_in
+        return self.unseal(self._existing(origin), origin)
 
     def forget(self, origin: str) -> None:
         path = self._existing(origin)
@@ -81,6 +65,16 @@ class Vault:
             except StorageFailed as error:
                 entries.append({"origin": path.name, "status": "damaged", "error": error.message})
         return sorted(entries, key=lambda entry: entry["origin"])
+
+    def state_file(self, origin: str) -> Path:
+        """Where a caller's saved state goes by default: apart from what the owner captured."""
+        return self._folder / "states" / self._path(origin).name
+
+    def origin_in(self, path: Path) -> str:
+        """The origin that a file claims. `unseal` proves it."""
+        if (origin := origin_of(_read(path)["origin"])) is None:
+            raise damaged(path, _KIND, "it names no origin")
+        return origin
 
     def seal(self, sign_in: SignIn, path: Path) -> dict[str, Any]:
         """Encrypt to a file. Only an earlier sign-in file is ever overwritten."""
@@ -103,11 +97,13 @@ class Vault:
             "salt": os.urandom(16).hex(),
         }
         nonce, plain = os.urandom(12), json.dumps(asdict(sign_in)).encode()
+        if len(plain) > MAX_FILE_BYTES // 2:
+            raise TooLarge(f"A sign-in may hold at most {MAX_FILE_BYTES // 2:,} bytes.")
         secret = AESGCM(self._key(sealed, create=True)).encrypt(nonce, plain, _bound(sealed))
         write_json(path, sealed | {"data": base64.b64encode(nonce + secret).decode()})
         return _status(sealed)
 
-    def unseal(self, path: Path) -> SignIn:
+    def unseal(self, path: Path, origin: str) -> SignIn:
         from cryptography.exceptions import InvalidTag
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
@@ -121,6 +117,8 @@ class Vault:
                 f"{path} cannot be decrypted: the {sealed['key']} key is not the one that sealed "
                 "it, or the file was changed. The file and the browser were left as they are."
             ) from error
+        if sealed["origin"] != origin:
+            raise damaged(path, _KIND, f"it belongs to {sealed['origin']}")
         return SignIn(**json.loads(plain))
 
     def _key(self, sealed: dict[str, Any], *, create: bool) -> bytes:
@@ -182,6 +180,5 @@ def _bound(sealed: dict[str, Any]) -> bytes:
 
 
 def _status(sealed: dict[str, Any]) -> dict[str, Any]:
-    expired = sealed["expires_at"] is not None and sealed["expires_at"] < time.time()
     shown = {name: sealed[name] for name in ("origin", "captured_at", "expires_at")}
-    return shown | {"status": "expired" if expired else "stored"}
+    return shown | {"status": "expired" if has_lapsed(sealed["expires_at"]) else "stored"}
