@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
@@ -41,14 +41,17 @@ class Verb(StrEnum):
     COLLAPSE = "collapse"
     CLOSE = "close"
     SCROLL = "scroll"  # value: up, down, left, right, top or bottom; none scrolls to the target
-    DRAG = "drag"  # the target, onto `other`
+    DRAG = "drag"  # the target, onto `other`, or as the values say: a direction and a distance
     SEARCH = "search for"
     UPLOAD = "upload"
     DOWNLOAD = "download"
     WAIT = "wait for"  # the target; value: "gone", or seconds where there is no target
     FILL = "fill in"  # notes, across the pages of a wizard
     SUBMIT = "submit"  # by whichever button sends the form; value: the goal's own verb
+    LOG_IN = "log in"  # notes: the values that the goal gives
+    ACT = "act on"  # value: a verb such as "archive", done by the target's control of that name
     FIND = "find"  # bring the target into sight, through tabs, sections and pages
+    HIGHLIGHT = "highlight"
     COPY = "copy"  # the text of the target, into `other`
     EXPECT = "check that the page shows"
     TELL = "tell"  # answer with the target's text
@@ -64,17 +67,25 @@ class Target(Shape):
     label: str = ""
     quoted: bool = False  # the label is the page's own wording, and not a description
     kind: str = ""  # "button", "link", "field", "checkbox", "tab", …: see plain/kinds.py
-    match: Literal["is", "starts", "ends", "contains"] = "is"
+    noun: str = ""  # the goal's own word for the kind: "invoice", "result"
+    starts: str = ""
+    ends: str = ""
+    contains: str = ""
+    colour: str = ""
+    size: Literal["", "small", "large"] = ""
     within: tuple[Target, ...] = ()  # the row, card, section or dialog; or a neighbour
     side: Literal["", "above", "below", "left", "right"] = ""  # of a `within`: where to look
+    loose: bool = False  # of a `within`: it only settles a tie
     ordinal: int | None = None  # from 1; -1 is the last
-    count: int | None = None  # how many: 2 for "both", 0 for "all"
+    count: int | None = None  # how many: 2 for "both", 0 for "all", 1 for "any"
     but: tuple[str, ...] = ()  # labels that "all" leaves out
-    said: str = ""  # the goal's words, whole: "Add to cart" may be a label, not a label and a place
+    said: str = ""  # the goal's words
+    # Other readings of them: "Terms of use" may be a label, or a label and a place.
+    readings: tuple[Target, ...] = ()
 
     def describe(self) -> str:
         if self.said:
-            return f'"{self.said}"' if self.quoted and self.said == self.label else self.said
+            return self.said
         place = {None: "", -1: "the last"}.get(self.ordinal, f"number {self.ordinal}:")
         words = ["every" if self.count is not None else place, self.label and f'"{self.label}"']
         words += [self.kind, *(f"{at.side or 'in'} {at.describe()}" for at in self.within)]
@@ -96,6 +107,8 @@ class Step(Shape):
     other: Target | None = None
     notes: tuple[Note, ...] = ()
     optional: bool = False  # "if there is one"
+    seek: bool = False  # "find and …": look through tabs, sections and pages for the target
+    then: tuple[Step, ...] = ()  # the rest of this reading, as in "tick Eggs and Milk"
     # Other readings of the same words, as of "Type made in Italy in Notes". The page decides.
     readings: tuple[Step, ...] = ()
 
@@ -107,21 +120,27 @@ class Step(Shape):
         verb = self.verb.value.capitalize()
         target = self.target.describe() if self.target else ""
         values = ", ".join(f'"{value}"' for value in self.values)
-        if self.verb is Verb.FILL:
-            words = [verb, ", ".join(note.key for note in self.notes)]
-        elif self.verb is Verb.SET:
-            words = [verb, target, "to", values]
-        elif self.verb is Verb.SUBMIT:
-            words = [self.value.capitalize() or verb, target]
-        elif self.verb is Verb.WAIT:
-            gone = "to go" if self.values else ""
-            words = [verb, target, gone] if target else [verb, self.value, "s"]
-        elif self.verb in (Verb.GO, Verb.PRESS, Verb.SCROLL):
-            words = [verb, self.value, target and ("in" if self.values else "to"), target]
-        else:
-            words = [verb, values, values and target and "in", target]
+        bare = " ".join(self.values)
+        words = {
+            Verb.FILL: [verb, ", ".join(note.key for note in self.notes)],
+            Verb.SET: [verb, target, "to", values],
+            Verb.SUBMIT: [bare.capitalize() or verb, target],
+            Verb.ACT: [bare.capitalize(), target],
+            Verb.WAIT: [verb, target, bare and "to go"] if target else [verb, bare, "s"],
+            Verb.GO: [verb, bare],
+            Verb.PRESS: [verb, bare, target and "in", target],
+            Verb.SCROLL: [verb, bare, target and ("in" if bare else "to"), target],
+            Verb.DRAG: [verb, target, bare],
+        }.get(self.verb, [verb, values, values and target and "in", target])
         words += [f"to {self.other.describe()}"] if self.other else []
-        return " ".join(filter(None, [*words, "(if present)" if self.optional else ""]))
+        own = " ".join(filter(None, [*words, "(if present)" if self.optional else ""]))
+        return "; ".join([own, *(step.describe() for step in self.then)])
+
+    def family(self) -> Iterator[Step]:
+        """This step, and every step in its other readings and its sequel."""
+        yield self
+        for step in (*self.then, *self.readings):
+            yield from step.family()
 
 
 class Plan(Shape):
@@ -131,10 +150,11 @@ class Plan(Shape):
     def forbids(self, intent: Intent, commits: bool = False) -> Limit | None:
         """The "stop before" or "do not" clause that this input would break."""
         asked_for = [
-            words
-            for step in self.steps
+            reading.label
+            for first in self.steps
+            for step in first.family()
             if step.target and step.verb in (Verb.CLICK, Verb.OPEN, Verb.DOWNLOAD)
-            for words in (step.target.label, step.target.said)
+            for reading in (step.target, *step.target.readings)
         ]
         return next((it for it in self.limits if it.is_hit(intent, commits, asked_for)), None)
 
@@ -143,7 +163,7 @@ class Plan(Shape):
         return Plan.model_validate(_rewrite(self.model_dump(mode="json"), rewrite))
 
 
-_OWN_WORDS = frozenset({"verb", "kind", "match", "side"})
+_OWN_WORDS = frozenset({"verb", "kind", "size", "side", "colour"})
 
 
 def _rewrite(data: object, rewrite: Callable[[str], str]) -> object:

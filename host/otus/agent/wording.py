@@ -35,3 +35,19 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> list[str]:
     return [stem(word) for word in words(text)]
+
+
+def is_typo(typed: str, meant: str, shortest: int = 5) -> bool:
+    """One letter dropped, doubled or swapped. A changed letter too often makes another word."""
+    if len(meant) < shortest or typed == meant or typed[:1] != meant[:1] or not typed.isalpha():
+        return False
+    slips = (
+        slip
+        for at in range(1, len(meant))
+        for slip in (
+            meant[:at] + meant[at + 1 :],
+            meant[:at] + meant[at] + meant[at:],
+            meant[:at] + meant[at + 1 : at + 2] + meant[at] + meant[at + 2 :],
+        )
+    )
+    return abs(len(typed) - len(meant)) <= 1 and typed in slips

@@ -1,0 +1,130 @@
+"""Choosing: among options in sight, in a list that must be opened, or by a field's own means."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from otus.agent.plain import fields
+from otus.agent.plain.grounding import Match, locate, not_found, pressable, settable
+from otus.agent.plain.page import Node, Page
+from otus.agent.plain.reveal import reach
+from otus.agent.plain.scene import Scene
+from otus.agent.plain.scoring import SURE
+from otus.agent.plain.targets import changed, placed
+from otus.agent.plain.values import read_date
+from otus.agent.plan import Target
+
+
+@dataclass(frozen=True)
+class Way:
+    """Either a field that takes the value, or the options themselves."""
+
+    match: Match
+    is_field: bool
+
+    def __bool__(self) -> bool:
+        return bool(self.match)
+
+
+def _choosable(node: Node) -> float:
+    if node.is_checkable or node.role == "option":
+        return 1
+    return 0 if node.is_field else 0.97 * pressable(node)
+
+
+def way_to_choose(option: Target, where: Target | None, page: Page) -> Way:
+    if where is None:
+        return _way_anywhere(option, page)
+    lists = locate(where, page, lambda node: 0 if node.role == "radio" else settable(node))
+    if lists.is_tie:
+        lists = _offering(option, lists.nodes, lists.score) or lists
+    is_box = bool(lists) and lists.nodes[0].is_checkable
+    if lists.score >= SURE and not is_box:
+        return Way(lists, is_field=True)
+    in_sight = locate(placed(option, where), page, _choosable)
+    if in_sight.score > (0.7 if is_box else lists.score):
+        return Way(in_sight, is_field=False)
+    if lists:
+        return Way(lists, is_field=True)
+    if any(not it.label for it in (where, *where.readings)) and (way := _way_anywhere(option, page)):
+        return way  # "from the list", where the options form no list in the markup
+    opener = locate(where, page, lambda node: 0.8 * node.is_clickable * (not node.href))
+    return Way(opener, is_field=True)
+
+
+def _offering(option: Target, nodes: Sequence[Node], most: float = 1) -> Match:
+    scores = {node: fields.best_options(option, node.options)[0] for node in nodes if node.options}
+    top = max(scores.values(), default=0)
+    holding = [node for node in scores if scores[node] == top > 0]
+    return Match(holding, min(top, most), is_tie=len(holding) > 1)
+
+
+def _way_anywhere(option: Target, page: Page) -> Way:
+    in_sight = locate(option, page, _choosable)
+    lists = _offering(option, [node for node in page.visible if node.tag == "select"])
+    if lists and lists.score >= in_sight.score:
+        is_both = in_sight.score == lists.score and in_sight.nodes[0].is_checkable
+        rivals = Match([*lists.nodes, *in_sight.nodes], lists.score, is_tie=True)
+        return Way(rivals if is_both else lists, is_field=True)
+    if in_sight.score > 0.7:
+        return Way(in_sight, is_field=False)
+    if read_date(option.label, day_first=False):
+        return Way(locate(Target(label="date"), page, settable), is_field=True)
+    closed = [
+        node
+        for node in page.visible
+        if node.tag != "select" and node.is_field and (node.role == "combobox" or fields.suggests(node))
+    ]
+    is_only = len(closed) == 1 and not in_sight
+    return Way(Match(closed, 0.6), is_field=True) if is_only else Way(in_sight, is_field=False)
+
+
+async def choose(scene: Scene, options: Sequence[Target], where: Target | None) -> None:
+    for at, option in enumerate(options):
+        way = await scene.watch(
+            lambda page, it=option: way_to_choose(it, where, page) or _hidden_way(it, where, page),  # type: ignore[misc]
+            lambda found: found.match.is_sure,
+        )
+        if not way:
+            is_there = where is None or locate(where, scene.page, pressable)
+            raise not_found(option if is_there or where is None else where, scene.page)
+        if not way.is_field:
+            is_hidden = not way.match.nodes[0].is_visible
+            nodes = await reach(scene, option, _choosable) if is_hidden else way.match.settled(option, scene.page)
+            await _take(scene, nodes)
+            continue
+        for field in way.match.settled(where or option, scene.page):
+            if field.tag == "select":
+                await fields.select(scene, field, options[at:] if field.has("multiple") or where else [option])
+            else:
+                await _give(scene, field, option)
+        if field.tag == "select" and (field.has("multiple") or where):
+            return
+
+
+def _hidden_way(option: Target, where: Target | None, page: Page) -> Way:
+    scope = placed(option, changed(where, loose=True)) if where else option
+    is_vague = where is None or any(not it.label for it in (where, *where.readings))
+    match = locate(scope, page, _choosable, page.nodes) if is_vague else Match()
+    return Way(match, is_field=False)
+
+
+async def _take(scene: Scene, nodes: Sequence[Node]) -> None:
+    for node in nodes:
+        if node.is_checkable:
+            await fields.tick(scene, node, on=True)
+        elif not (node.role == "option" and node.has("selected") and len(nodes) > 1):
+            await scene.act("click", node)
+
+
+async def _give(scene: Scene, field: Node, option: Target) -> None:
+    start = next((it.starts or it.contains for it in option.readings if it.starts or it.contains), "")
+    if option.quoted and not option.readings:
+        await fields.assign(scene, field, option.label)
+    elif start and field.is_text_field:
+        before = scene.page
+        await scene.act("type", field, text=start)
+        await fields.take_suggestion(scene, field, option, before, required=True)
+    else:
+        await fields.pick_from_popup(scene, field, option)

@@ -1,0 +1,135 @@
+"""Cuts a goal, its quotations lifted out, into sentences of bare clauses."""
+
+from __future__ import annotations
+
+import re
+
+from otus.agent.plain.lexicon import CLICK, COURTESY, INPUT_VERB, THANKS, TYPE, VERB
+from otus.agent.plain.quoting import QUOTE
+from otus.agent.wording import is_typo
+
+BULLET = re.compile(r"^\s*(?:[-*•–]|\(?\d{1,2}[.)]|step \d{1,2}\s*[:.)-]|\[ ?\])\s+", re.I)
+_NUMBERED = re.compile(rf"(?:^|(?<=\s))(?:step )?\(?\d{{1,2}}[.):] (?={VERB})", re.I)
+_STARTS = re.compile(rf"(?:{COURTESY},? )*{VERB}(?![@:/=]|[.-]\w)", re.I)
+_PLACE_FIRST = re.compile(
+    rf"(?:in|on|under|for|inside|within|next to|from|if) [^,]+?,? (?:{INPUT_VERB}|(?<=, ){VERB})"
+)
+_ABBREVIATION = re.compile(r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|No|Inc|Ltd|Co|Jr|Sr|vs|[ap]\.m)$")
+_STOP = re.compile(rf"[.!?;]+ +|(?<={QUOTE}) (?=[A-Z])| (?:->|→|=>|--|—|–|-) ")
+_JOINT = re.compile(
+    r",? (?:and |but )?(?:then|after that|afterwards|finally),? |,? (?:and|but|&) |, "
+    r"| (?=without \w+ing\b)",
+    re.I,
+)
+_LEADING = re.compile(rf"(?:{COURTESY}[,:!]? )+(?!to\b)", re.I)
+_TRAILING = re.compile(rf"(?:, (?i:{THANKS})|(?<!\b[A-Z][a-z]{{2}}) (?!now){THANKS})+$")
+_RUN_ON = re.compile(r"(?<!\bthe)(?<!\bto)(?<!\band) (?=(?:hit|press|click) (?:submit|enter)$)")
+_MISSPELT = (
+    "click press select choose type enter check uncheck untick open search scroll submit close "
+    "expand download upload delete hover focus clear please navigate"
+).split()
+_REAL_WORDS = frozenset("chose lick lose pen scrolls opens types checks clicks presses".split())
+
+
+def sentences(goal: str) -> list[list[str]]:
+    found = []
+    for line in _unwrapped(goal):
+        for item in _NUMBERED.split(line) if _NUMBERED.match(line) else [BULLET.sub("", line)]:
+            for sentence in _split_sentences(_mend_verbs(item.strip())):
+                if parts := [part for part in map(_bare, _split_clauses(sentence)) if part]:
+                    found.append(parts)
+    return found
+
+
+def starts_clause(text: str) -> bool:
+    return _STARTS.match(text) is not None
+
+
+def _unwrapped(goal: str) -> list[str]:
+    """Lines, with those that an editor wrapped mid-sentence joined again."""
+    lines: list[str] = []
+    for raw in goal.replace("’", "'").splitlines():
+        line = " ".join(raw.split())
+        last = lines[-1] if lines else ""
+        hanging = re.search(r"\b(?:the|into|in|to|as|and|click|on)$", last) and not BULLET.match(line)
+        carried = re.match(r"(?:the|into|to|as|and)\b", line) and not last.endswith(".")
+        if last and line and (hanging or carried):
+            lines[-1] += " " + line
+        else:
+            lines.append(line)
+    return lines
+
+
+def _mend_verbs(line: str) -> str:
+    def mend(found: re.Match[str]) -> str:
+        word = found[2].lower()
+        if word in _REAL_WORDS or re.fullmatch(VERB, word) or (found[1] and word != found[2]):
+            return found[0]
+        meant = [verb for verb in _MISSPELT if is_typo(word, verb, shortest=4)]
+        return found[1] + meant[0] if len(meant) == 1 else found[0]
+
+    return re.sub(r"(^|[,.;] (?:and |then )?|\b(?:and|then|[Pp]lease) )([A-Za-z]{3,9})(?= )", mend, line)
+
+
+def _split_sentences(line: str) -> list[str]:
+    parts, start = [], 0
+    for stop in _STOP.finditer(line):
+        before, after = line[start : stop.start()], line[stop.end() :]
+        if stop[0].startswith("."):
+            ends = starts_clause(after) or not _ABBREVIATION.search(before)
+        elif stop[0].startswith(" "):
+            ends = starts_clause(after) and " " in after and not _is_label(after)
+        else:
+            ends = starts_clause(after) or not _bare(after) or not _bare(before)
+        if ends:
+            parts.append(before + stop[0].strip(".; ") if stop[0][0] in "!?" else before)
+            start = stop.end()
+    return [*parts, line[start:]]
+
+
+def _is_label(text: str) -> bool:
+    """Whether a verb here is more likely the page's word, as in "Tick Read and Delete"."""
+    is_instruction = re.match(rf"(?:{INPUT_VERB}|{COURTESY}|do not|don't|stop before) ", text, re.I)
+    return text[0].isupper() and not is_instruction
+
+
+def _split_clauses(sentence: str) -> list[str]:
+    parts, start = [], 0
+    for joint in _JOINT.finditer(sentence):
+        before, after = sentence[start : joint.start()], sentence[joint.end() :]
+        if after and _bare(before) and _is_joint(_bare(before), joint[0], after):
+            parts.append(before)
+            start = joint.end()
+    parts.append(sentence[start:])
+    return [
+        piece
+        for part in parts
+        for piece in ([part] if re.match(TYPE, part, re.I) else _RUN_ON.split(part.rstrip(".")))
+    ]
+
+
+def _is_joint(before: str, joint: str, after: str) -> bool:
+    if re.search("then|after|finally|^ $", joint, re.I):
+        return True
+    if re.search(r"\b(?:find|locate|copy|drag)$", before, re.I):
+        return False  # "find and click", "drag and drop"
+    if re.match(r"do not|don't|dont|never", before, re.I) and re.match(rf"{VERB}(?:,| or |\W*$)", after):
+        return False  # "do not save, send or delete"
+    if _PLACE_FIRST.match(after):
+        return True
+    if not starts_clause(after) or (_is_label(after) and not before.isupper()):
+        return False
+    # "Click save and close" may be one button: the page will tell.
+    lone_verb = re.match(r"\w+(?:,| and | then |\W*$)", after) and joint.strip() in ("and", "&")
+    return not (lone_verb and re.fullmatch(rf"{CLICK} (?:on )?(?:the )?\w+", before, re.I))
+
+
+def _bare(clause: str) -> str:
+    """Without courtesies and closing punctuation. A value such as `hunter2!` keeps its mark."""
+    clause = re.sub(r"(?:[.,;: ]+|(?<![^\s\d]\d)(?<!\d)[!?]+)$", "", clause.strip())
+    if re.fullmatch(rf"(?:(?:{COURTESY}|{THANKS}|steps|there)[,!]? ?)*", clause, re.I):
+        return ""
+    leading = _LEADING.match(clause)
+    clause = clause[leading.end() :] if leading else clause
+    trimmed = _TRAILING.sub("", clause)
+    return trimmed if " " in trimmed or starts_clause(trimmed) and "," in clause else clause

@@ -1,0 +1,194 @@
+"""Turns a goal into a plan. The whole goal is understood, or none of it is done."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from otus.agent.limits import Limit
+from otus.agent.plain import rules_fields, rules_page
+from otus.agent.plain.clauses import sentences
+from otus.agent.plain.lexicon import INPUT_VERB, VERB
+from otus.agent.plain.notes import take_notes
+from otus.agent.plain.quoting import Quotes
+from otus.agent.plain.reader import Reader
+from otus.agent.plain.targets import PLACE, Unclear, changed, placed
+from otus.agent.plan import Plan, Step, Target, Verb
+from otus.errors import InvalidInput, NeedsModel, TooLarge
+
+MAX_GOAL_CHARACTERS = 20_000
+MAX_CLAUSE_CHARACTERS = 600  # outside quotation marks and notes
+MAX_STEPS = 200
+
+_STOP = re.compile(
+    r"(?:(?:stop|pause|halt|wait)(?: (?:right|just|short))? (?:before|at|of|when you (?:reach|get to|see))"
+    r"|(?:ask|check with) me before) (?P<subject>.+)",
+    re.I,
+)
+_NEVER = re.compile(
+    r"(?:do not|don't|dont|never|avoid|without|no need to|make sure not to|be careful not to|not) "
+    r"(?P<subject>.+)|leave (?P<left>.+) (?:alone|as it is|unchanged|untouched)",
+    re.I,
+)
+_THERE = r"(?:appears|shows up|pops up|comes up|opens|is (?:there|shown|present|visible|open))"
+_IF_THERE = re.compile(rf"if (?:there is|there's|you see) (?P<a>.+)|if (?P<b>.+) {_THERE}", re.I)
+_IF_ANY = re.compile(
+    rf",? \(?if (?:any|present|needed|necessary|there is one|there's one|(?:it|one) {_THERE}"
+    r"|it's there|asked|prompted)\)?$"
+)
+_UNLESS_SO = re.compile(r",? (?:if|unless) it(?:'s| is)(?:n't| not)? already(?: \w+)?$")
+_FRONTED = re.compile(
+    rf"(?:use (?P<tool>.+?) to|(?:using|{PLACE}) (?P<place>.+?),?)(?: (?P<rest>{INPUT_VERB} .+))?"
+    rf"|use (?P<means>.+?) to (?P<deed>{VERB}.*)",
+    re.I,
+)
+_SUBJECT_VERBS = (Verb.FIND, Verb.OPEN, Verb.CLICK, Verb.FOCUS, Verb.CLEAR, Verb.WAIT, Verb.SCROLL)
+_FIELD_VERBS = (Verb.TYPE, Verb.CHOOSE, Verb.SEARCH, Verb.UPLOAD)
+
+
+def parse_goal(goal: str) -> Plan:
+    if not re.search(r"\w", goal):
+        raise InvalidInput('The goal is empty. Say what to do, such as: Click "Sign out".')
+    if len(goal) > MAX_GOAL_CHARACTERS:
+        raise TooLarge(f"A goal may have {MAX_GOAL_CHARACTERS:,} characters. Split this one.")
+    prose, notes = take_notes(goal.lstrip("\ufeff"))
+    reader = Reader(Quotes(), notes)
+    limits: list[Limit] = []
+    for clauses in sentences(reader.quotes.lift(prose)):
+        limits += filter(None, (_limit(clause, reader.quotes) for clause in clauses))
+        _read_sentence([it for it in clauses if not _limit(it, reader.quotes)], reader)
+    steps = reader.steps
+    if notes and not reader.notes_used:
+        if steps and steps[-1].verb is not Verb.SUBMIT and not all(it.verb is Verb.GO for it in steps):
+            raise _needs_model(f"{notes[0].key}: …")
+        at = sum(step.verb is not Verb.SUBMIT for step in steps)
+        steps.insert(at, Step(verb=Verb.FILL, notes=notes))
+    if reader.copied or reader.seeking or not steps:
+        raise _needs_model(" ".join(prose.split()))
+    if len(steps) > MAX_STEPS:
+        raise TooLarge(f"A goal may have {MAX_STEPS} steps. Split this one.")
+    if steps[-1].verb is Verb.FIND:  # "Find the wingspan" asks for it
+        steps[-1] = steps[-1].model_copy(update={"verb": Verb.TELL})
+    return Plan(steps=tuple(steps), limits=tuple(limits))
+
+
+def limits_in(goal: str) -> tuple[Limit, ...]:
+    """The "stop before" and "do not" clauses of any goal, also of one that needs a model."""
+    quotes = Quotes()
+    prose = take_notes(goal[:MAX_GOAL_CHARACTERS])[0]
+    try:
+        prose = quotes.lift(prose)
+    except InvalidInput:
+        prose = re.sub('["“”]', "", prose)
+    clauses = (clause for sentence in sentences(prose) for clause in sentence)
+    starts = r"\b(?:stop before|do not|don't|never)\b"
+    tails = (it[found.start() :] if (found := re.search(starts, it, re.I)) else it for it in clauses)
+    return tuple(filter(None, (_limit(tail, quotes) for tail in tails)))
+
+
+def _limit(clause: str, quotes: Quotes) -> Limit | None:
+    found = _STOP.fullmatch(clause) or _NEVER.fullmatch(clause)
+    if not found:
+        return None
+    subject = quotes.text(found["subject"] or found["left"])
+    return Limit(text=quotes.shown(clause), subject=subject, stops=found.re is _STOP)
+
+
+def _needs_model(words: str) -> NeedsModel:
+    shown = words if len(words) <= 120 else words[:119] + "…"
+    return NeedsModel(
+        f"The built-in planner does not understand “{shown}”, so nothing was done. Give plain "
+        "steps with labels and values in quotation marks, or choose a model with `otus model use`."
+    )
+
+
+def _read_sentence(clauses: list[str], reader: Reader) -> None:
+    place: Target | None = None  # from "In the dialog, …"; it holds for the sentence
+    is_placed = True
+    optional = False
+    for whole in clauses:
+        try:
+            if len(whole) > MAX_CLAUSE_CHARACTERS:
+                raise Unclear(whole)
+            if condition := _IF_THERE.fullmatch(whole):
+                thing = re.sub(r"^an? ", "the ", condition["a"] or condition["b"])
+                reader.subject = place = reader.target(thing)
+                optional, is_placed = True, False
+                continue
+            clause = _UNLESS_SO.sub("", _IF_ANY.sub("", whole))
+            if fronted := _FRONTED.fullmatch(clause):
+                place, clause = _fronted(fronted, reader)
+                is_placed = place is None
+            if not clause:
+                continue
+            steps = _read_clause(clause, reader)
+        except Unclear:
+            raise _needs_model(reader.quotes.shown(whole)) from None
+        for step in steps:
+            step = _in_context(step, place and changed(place, loose=place.loose or is_placed), reader)
+            _add(step, optional or bool(_IF_ANY.search(whole)), reader)
+            is_placed = True
+    if not is_placed:
+        raise _needs_model(reader.quotes.shown(clauses[-1]))
+
+
+def _fronted(found: re.Match[str], reader: Reader) -> tuple[Target | None, str]:
+    """The place that opens a clause, and the rest of the clause."""
+    words = found["tool"] or found["place"] or found["means"]
+    rest = found["rest"] or found["deed"] or ""
+    if rules_page.ADDRESS.fullmatch(words):
+        reader.steps.append(Step(verb=Verb.GO, values=(words,)))
+        return None, rest
+    if re.fullmatch(r"(?:the|this) (?:current )?(?:page|site|screen)|these notes", words):
+        return None, rest
+    return changed(reader.target(words), loose=words.startswith(("my ", "this "))), rest
+
+
+def _read_clause(clause: str, reader: Reader) -> Sequence[Step]:
+    if re.fullmatch(r"stop(?: there| here)?|that's (?:all|it)|done", clause, re.I) and reader.steps:
+        return []
+    unclear = Unclear(clause)
+    for rules in (rules_fields.rule, rules_page.rule):
+        try:
+            if (steps := rules.read(clause, reader)) is not None:
+                return steps
+        except Unclear as error:
+            unclear = error
+            if not re.match("put|add", clause, re.I):
+                break
+    raise unclear
+
+
+def _throughout(step: Step, change: Callable[[Step], Step]) -> Step:
+    parts = {
+        "then": tuple(_throughout(it, change) for it in step.then),
+        "readings": tuple(_throughout(it, change) for it in step.readings),
+    }
+    return change(step).model_copy(update=parts)
+
+
+def _in_context(step: Step, place: Target | None, reader: Reader) -> Step:
+    """The step, narrowed by the place that its sentence began with or by what was just found."""
+    last = reader.steps[-1] if reader.steps else None
+    if place is None and last and last.verb is Verb.FIND and last.target:
+        place = changed(last.target, loose=True)
+    if place is None:
+        return step
+
+    def narrow(it: Step) -> Step:
+        if it.target is None and (it.verb in (Verb.ACT, Verb.SUBMIT, Verb.CLOSE, *_FIELD_VERBS)):
+            is_spent = place.loose and it.verb in _FIELD_VERBS
+            return it if is_spent else it.model_copy(update={"target": place})
+        if it.target is None or it.target.said == place.said:
+            return it
+        return it.model_copy(update={"target": placed(it.target, place)})
+
+    return _throughout(step, narrow)
+
+
+def _add(step: Step, optional: bool, reader: Reader) -> None:
+    flags = {"optional": optional or step.optional, "seek": reader.seeking or step.seek}
+    reader.steps.append(_throughout(step, lambda it: it.model_copy(update=flags)))
+    reader.seeking = False
+    if step.target and step.verb in (*_SUBJECT_VERBS, Verb.HOVER, Verb.ACT):
+        reader.subject = step.target

@@ -1,0 +1,208 @@
+"""Things that are done to a row, card or dialog by one of its own controls."""
+
+from __future__ import annotations
+
+import re
+
+from otus.agent.plain import forms
+from otus.agent.plain.context import belonging
+from otus.agent.plain.grounding import Match, anything, locate, not_found, pressable
+from otus.agent.plain.kinds import fit
+from otus.agent.plain.page import Node, Page
+from otus.agent.plain.reveal import reach
+from otus.agent.plain.scene import Scene
+from otus.agent.plain.scoring import SURE, name_score, similarity
+from otus.agent.plain.targets import placed
+from otus.agent.plan import Target
+from otus.errors import NeedsModel, NotFound, ValueMismatch
+
+_OPENING = ("open", "view", "details", "show", "read")
+_CLOSING = ("close", "no thanks", "not now", "maybe later", "got it", "cancel", "skip", "reject all")
+_CONFIRMING = ("confirm", "yes", "ok")
+_MARKS = re.compile(r"star|like|flag|pin|follow|bookmark|favou?rite|mute|mark as .*")
+
+
+def clickable(node: Node) -> float:
+    return pressable(node) if node.is_clickable and not node.is_text_field else 0
+
+
+def entrance(node: Node, page: Page) -> Node:
+    """What to click to open a thing that is named by its text."""
+    if node.is_control or (node.is_clickable and not node.is_record):
+        return node
+    row = node.record
+    if row is None:
+        return node
+    controls = [it for it in row.subtree() if it.is_visible and it.is_control and not it.is_field]
+    for name in _OPENING:
+        if len(named := [it for it in controls if name_score(name, it) > 0.7]) == 1:
+            return named[0]
+    links = [it for it in controls if it.role == "link"]
+    titles = [it for it in links if any(up.role == "heading" for up in it.lineage())]
+    if titles or (links and (node is row or len({it.href for it in links}) == 1)):
+        return (titles or links)[0]
+    # The middle of a row may be one of its buttons, so its first text is the safer place.
+    return next((it for it in node.subtree() if it.own_text and it.is_visible), node)
+
+
+async def act_on(scene: Scene, verb: str, item: Target | None, is_last: bool) -> None:
+    scene.mind(verb, "more", *_OPENING)
+    control = Target(label=verb, said=f"a control to {verb}" + (f" {item.describe()}" if item else ""))
+    if item is None:
+        buttons = list(await reach(scene, control, clickable))
+    else:
+        buttons = await _controls_of(scene, control, item)
+    for button in buttons:
+        before = scene.page
+        if _MARKS.fullmatch(verb) and _is_on(button):
+            continue
+        await forms.press(scene, button)
+        await _see_through(scene, verb, before, is_last)
+
+
+def _is_on(button: Node) -> bool:
+    return button.has("checked") or bool(button.hint_words & {"active", "on", "starred", "liked"})
+
+
+def _whole_name(verb: str, item: Target, page: Page) -> Match:
+    """A control that names both, as "Delete account" and "Accept all cookies" do."""
+    label = f"{verb} {item.said or item.label}".replace('"', "")
+    return locate(Target(label=label, quoted=True), page, clickable)
+
+
+async def _controls_of(scene: Scene, control: Target, item: Target) -> list[Node]:
+    own = placed(control, item.model_copy(update={"loose": False}))
+
+    def read(page: Page) -> Match:
+        whole, within = _whole_name(control.label, item, page), locate(own, page, clickable, page.nodes)
+        return max(whole, within, key=lambda it: it.score) or Match(locate(item, page, anything).nodes, 0.5)
+
+    match = await scene.watch(read, lambda it: it.score >= 0.75 and not it.is_tie)
+    if match.score > 0.5:
+        is_hidden = not any(node.is_visible for node in match.nodes)
+        shown = locate(own, scene.page, clickable)
+        if not is_hidden and shown.score >= match.score:
+            match = shown
+        return list(await reach(scene, own, clickable) if is_hidden else match.settled(control, scene.page))
+    if item.loose:
+        return list(await reach(scene, control, clickable))
+    # The row has no such control: it is in the row's menu, or on the thing's own page.
+    things = await reach(scene, item, lambda node: 1 if node.record else 0.9, seek=scene.step.seek)
+    before = scene.page
+    if len(things) > 1 or not things[0].record:
+        raise not_found(control, before)
+    menus = [it for it in before.visible if it.is_clickable and (it.has("popup") or name_score("more", it) > 0.7)]
+    door = next(iter(belonging(things[0], menus)), None) or entrance(things[0], before)
+    if not door.is_clickable:
+        raise not_found(control, before)
+    await scene.act("click", door)
+    fresh = await scene.watch(lambda page: locate(control, page, clickable, page.new_since(before)), lambda it: it.score > 0.75)
+    return list(fresh.settled(control, scene.page))
+
+
+async def _see_through(scene: Scene, verb: str, before: Page, is_last: bool) -> None:
+    """The goal asked for the deed, so "Are you sure?" is answered, by way of the gate."""
+    if not is_last:
+        return
+    page = await scene.look(despite_dialog=True)
+    if page.dialog:
+        await scene.call("handle_dialog", accept=True)
+        return
+    fresh = page.new_since(before)
+    dialog = next((it for it in fresh if "dialog" in it.role or it.has("modal")), None)
+    if dialog and not any(it.is_field for it in dialog.subtree()):
+        inside = [it for it in dialog.subtree() if it.is_visible]
+        for name in (verb, *_CONFIRMING):
+            match = locate(Target(label=name), page, clickable, inside)
+            if match and not match.is_tie:
+                await forms.press(scene, match.nodes[0])
+                return
+    elif dialog and verb not in ("edit", "preview", "share"):
+        raise NeedsModel(f"To {verb}, the page asks for more than the goal says. Add those steps.")
+
+
+def dialog_of(target: Target | None, page: Page) -> Match:
+    match = locate(target or Target(kind="dialog"), page, anything)
+    boxes = [
+        next((up for up in node.lineage() if fit("dialog", up) == 2), None)
+        or next((up for up in node.lineage() if fit("dialog", up) and _closer(up, page)), node)
+        for node in match.nodes
+    ]
+    boxes = list(dict.fromkeys(boxes))
+    if len(boxes) > 1:
+        boxes = [box for box in boxes if _closer(box, page)] or boxes
+    if not boxes and target and any(it.kind == "dialog" and it.label for it in target.readings):
+        # "The cookie banner" need not be called so.
+        label = next(it.label for it in target.readings if it.kind == "dialog")
+        shown = locate(Target(kind="dialog", count=0), page, anything).nodes
+        boxes = [it for it in shown if similarity(label, f"{it.text} {it.hints}")]
+    return Match(boxes, match.score or 0.7, len(boxes) > 1 and match.is_tie)
+
+
+def _closer(box: Node, page: Page) -> Node | None:
+    inside = [node for node in box.subtree() if node.is_visible]
+    for name in _CLOSING:
+        match = locate(Target(label=name), page, clickable, inside)
+        if match and (name == "close" or match.score >= SURE):
+            return match.nodes[0]
+    buttons = [node for node in inside if node.role == "button"]
+    return buttons[0] if len(buttons) == 1 and name_score("ok", buttons[0]) >= SURE else None
+
+
+async def close(scene: Scene, target: Target | None) -> None:
+    scene.mind(*_CLOSING)
+    said = target or Target(said="a dialog")
+    button = Target(label="close")
+
+    def read(page: Page) -> Match:
+        return dialog_of(target, page) or (Match() if target else locate(button, page, clickable))
+
+    match = await scene.watch(read, lambda it: it.is_sure, 1 if scene.step.optional else 5)
+    for box in match.settled(said, scene.page):
+        if box.is_control:
+            if not box.has("collapsed"):
+                await scene.act("click", box)
+            continue
+        if closer := _closer(box, scene.page) or (box.record and _closer(box.record, scene.page)):
+            await scene.act("click", closer)
+        elif fit("dialog", box) or fit("menu", box) == 2:
+            await scene.call("press_key", key="Escape")
+        else:
+            raise NotFound(f"{box.describe()} has no control that closes it.")
+
+        def is_gone(page: Page, box: Node = box) -> bool:
+            return not (now := page.again(box)) or not now.is_visible
+
+        if not await scene.watch(is_gone, patience=2):
+            raise ValueMismatch(f"{said.describe()} is still open.")
+
+
+def _downloader(target: Target | None, page: Page) -> Match:
+    word = Target(label="download")
+    if target is None:
+        files = [node for node in page.visible if node.has("download")]
+        return locate(word, page, clickable) or Match(files, 0.8, len(files) > 1)
+    ways = [
+        _whole_name("download", target, page),
+        _whole_name("export", target, page),
+        locate(target, page, clickable),
+        locate(placed(word, target), page, clickable),
+    ]
+    own = ways[2]
+    if own and not own.nodes[0].has("download") and ways[3] and not target.loose:
+        ways.remove(own)  # the name leads to the thing's page, and the button beside it to its file
+    return max(ways, key=lambda it: it.score)
+
+
+async def download(scene: Scene, target: Target | None) -> str:
+    scene.mind("download", "export")
+    said = target or Target(said="a download")
+    match = await scene.watch(lambda page: _downloader(target, page), lambda it: it.score > 0.7 and not it.is_tie)
+    nodes = match.settled(said, scene.page) if match or not target else await reach(scene, target, clickable)
+    paths: list[str] = []
+    for node in nodes:
+        arrived = (await scene.act("click", node)).data.get("downloads")
+        if not arrived:
+            raise NotFound(f"{node.describe()} was clicked, but no download came of it.")
+        paths += arrived
+    return ", ".join(paths)

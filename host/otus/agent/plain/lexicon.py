@@ -1,0 +1,93 @@
+"""The planner's vocabulary. Each constant is a regular expression without groups."""
+
+from __future__ import annotations
+
+
+def any_of(phrases: str) -> str:
+    """An expression for any of these words; `_` stands for a space or a hyphen, or neither."""
+    longest_first = sorted(phrases.split(), key=len, reverse=True)
+    return "(?:" + "|".join(phrase.replace("_", "[ -]?") for phrase in longest_first) + r")\b"
+
+
+CLICK = any_of("click left_click press hit tap push activate")
+TYPE = any_of("type enter input write put insert key_in paste fill_in fill_out fill provide")
+CHOOSE = any_of("choose select pick opt_for")
+TICK = any_of("tick check enable turn_on switch_on toggle_on")
+UNTICK = any_of("un_tick un_check de_select un_select disable turn_off switch_off toggle_off")
+SET = any_of("set change update adjust switch move slide drag increase decrease raise lower make")
+LOG_IN = any_of("log_in log_on sign_in sign_on log_me_in sign_me_in log_into sign_into")
+TELL = any_of(
+    "tell_me give_me show_me let_me_know read_me read_out read_back read report_back report "
+    "get_me get return find_out extract quote"
+)
+# Verbs that are done by the control of the same name.
+ACTION = any_of(
+    "accept acknowledge add agree allow approve archive block bookmark buy cancel confirm decline "
+    "delete deny discard duplicate edit export favorite favourite flag follow install join like "
+    "log_out sign_out check_out mute pause pin play preview print publish reject remove reset "
+    "restore retry retweet share skip star start stop subscribe trash unblock undo unfollow "
+    "unmute unpin unstar unsubscribe upvote downvote"
+)
+SUBMIT = any_of("submit send save apply continue proceed finish")
+_OTHER_VERBS = any_of(
+    "go navigate visit browse head load open launch view reload refresh double_click right_click "
+    "hover mouse_over focus clear empty erase expand unfold collapse fold close dismiss scroll "
+    "search look upload attach download wait find locate copy mark tag toggle turn use using "
+    "ensure verify complete highlight reply respond answer forward leave keep drop sort filter "
+    "pull_up bring_up do_not don't dont never stop avoid what what's whats how who when where"
+)
+# Verbs of judgement. They are known so that a clause which starts with one is not taken as text.
+_JUDGING = any_of(
+    "analyse analyze book calculate compare compose count create decide describe determine draft "
+    "draw explain figure guess identify list order pay rank recommend repeat review see solve "
+    "suggest summarise summarize translate work_out"
+)
+VERB = "(?:{})".format(
+    "|".join(
+        [CLICK, TYPE, CHOOSE, TICK, UNTICK, SET, LOG_IN, TELL, ACTION, SUBMIT, _OTHER_VERBS, _JUDGING]
+    )
+)
+# These start a clause even with a capital, where "Save and Continue" is one label.
+INPUT_VERB = any_of(
+    "click press hit tap type enter choose select pick tick untick uncheck set fill scroll hover"
+)
+
+COURTESY = any_of(
+    "please pls plz kindly just simply now then next first firstly second secondly third finally "
+    "lastly also and but so afterwards after_that once_done when_done hi hey hello ok okay otus "
+    "can_you could_you would_you will_you would_you_mind go_ahead_and try_to try_and let's lets "
+    "help_me i_want_to i_want_you_to i_need_to i_need_you_to i'd_like_to i'd_like_you_to "
+    "i_would_like_to i_would_like_you_to you_should you_need_to you_must you_can be_sure_to "
+    "make_sure_to make_sure_you remember_to don't_forget_to do_not_forget_to start_by quickly "
+    "once_that's_done when_that's_done when_you're_done when_you_are_done when_finished "
+    "once_it_loads when_it_loads once_there from_there at_the_end on_the_next_page "
+    "on_the_next_step on_the_next_screen"
+)
+THANKS = any_of(
+    "please pls plz thanks thank_you thx cheers for_me when_done when_finished once_done now "
+    "when_you're_done when_you_are_done afterwards too as_well instead"
+)
+
+# Unquoted and in lower case, these ask for a comparison, a condition or an opinion.
+JUDGEMENT = any_of(
+    "best worst better worse cheapest cheaper dearest priciest most least fewest highest lowest "
+    "largest biggest smallest greatest longest shortest fastest quickest slowest nearest closest "
+    "earliest latest newest oldest soonest than appropriate suitable relevant correct wrong "
+    "similar synonym synonyms opposite random whichever whatever wherever something anything "
+    "someone somewhere if unless until when whenever while because otherwise else whether either "
+    "which whose who why should depending according"
+)
+
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+NUMBERS = "one two three four five six seven eight nine ten".split()
+ORDINAL = rf"(?:{'|'.join(ORDINALS)}|\d{{1,4}}(?:st|nd|rd|th)|last|final)\b"
+NUMBER = rf"(?:{'|'.join(NUMBERS)}|\d{{1,4}})\b"
+
+
+def number_of(word: str) -> int:
+    """The value of a match of ORDINAL or NUMBER. The last is -1."""
+    word = word.lower()
+    for names in (ORDINALS, NUMBERS):
+        if word in names:
+            return names.index(word) + 1
+    return -1 if word in ("last", "final") else int(word.rstrip("stndrh"))

@@ -1,0 +1,93 @@
+"""Finds the `key: value` notes in a goal. Their values are text, whatever they say."""
+
+from __future__ import annotations
+
+import json
+import re
+from contextlib import suppress
+
+from otus.agent.plain.clauses import BULLET, starts_clause
+from otus.agent.plain.lexicon import COURTESY, INPUT_VERB
+from otus.agent.plan import Note
+
+_KEY = r"[^\W\d][\w '’/()#?.&*-]{0,60}?"
+_LINE = re.compile(rf"\**(?P<key>{_KEY})\**\s*(?:[:：](?!//)\**|=|\t)\s*(?P<value>.*)")
+_PAIR = re.compile(r"(?:^|[,;] *(?:and )?|\.? and |\. )(?P<key>[^\W\d][\w '’/-]{0,40}?) ?(?::(?!//)|=) *")
+_FILL = rf"(?:{COURTESY},? )*(?:fill|complete|populate|enter|use|register|sign up|log ?in|sign in)\b"
+_INTRODUCTION = re.compile(
+    rf"(?P<lead>(?:^|.*?[.,] |.*? (?:and|then) ){_FILL}(?:[^:=\"“]*?: +(?=[^:=,]+[:=])"
+    r"|[^:=\"“]*?\b(?:with|using|from) (?=[^:=,]+[:=])| (?:in |out )?(?=[^:=,]+[:=])))(?P<rest>.+)",
+    re.I,
+)
+_SEQUEL = re.compile(
+    rf"[.;]\s+(?=[A-Z])|[,;]? (?:and )?then |[,;]? (?:and|but) (?={INPUT_VERB}|submit|save|stop|do)"
+    rf"|[,;] (?={INPUT_VERB}|submit|stop|do)"
+)
+_HEADING = re.compile(r"(?:my |the |here are (?:the |my )?)?(?:notes|details|data|values|steps)", re.I)
+_INSTRUCTION = re.compile(
+    rf"(?:{COURTESY},? )*(?:{INPUT_VERB} (?!of\b)|(?:go to|open|search for|complete|use|tell me) )"
+    r"|(?:step \d+|then|finally|next|first)$",
+    re.I,
+)
+
+
+def take_notes(goal: str) -> tuple[str, tuple[Note, ...]]:
+    """The goal without its notes, and the notes."""
+    goal, notes = _take_json(goal)
+    prose: list[str] = []
+    indent: int | None = None  # of the last line, if it was a note
+    for raw in goal.splitlines():
+        line, depth = BULLET.sub("", raw).strip(), len(raw) - len(raw.lstrip())
+        pair = _LINE.fullmatch(line)
+        if pair and _HEADING.fullmatch(pair["key"]) and not pair["value"]:
+            continue
+        if pair and not _INSTRUCTION.match(pair["key"]) and not _INTRODUCTION.match(line):
+            if pair["value"]:
+                notes.append(Note(key=pair["key"].strip(), value=_unquoted(pair["value"])))
+            indent = depth if pair["value"] else None
+        elif indent is not None and line and depth > indent:
+            notes[-1] = Note(key=notes[-1].key, value=f"{notes[-1].value}\n{line}")
+        else:
+            rest, inline = _take_inline(raw)
+            prose.append(rest)
+            notes += inline
+            indent = None
+    return "\n".join(prose), tuple(notes)
+
+
+def _take_json(goal: str) -> tuple[str, list[Note]]:
+    if start := re.search(r'\{\s*"', goal):
+        with suppress(ValueError, RecursionError):
+            data, end = json.JSONDecoder().raw_decode(goal, start.start())
+            if all(isinstance(value, str | int | float) for value in data.values()):
+                notes = [Note(key=key, value=str(value)) for key, value in data.items()]
+                return f"{goal[: start.start()]} these notes{goal[end:]}", notes
+    return goal, []
+
+
+def _take_inline(line: str) -> tuple[str, list[Note]]:
+    """Notes on the instruction's own line: "Fill in the form with name: Ada, city: Oslo"."""
+    found = _INTRODUCTION.match(line.strip())
+    if not found:
+        return line, []
+    rest = found["rest"]
+    hidden = re.sub(r'"[^"]*"|“[^”]*”', lambda quote: "\0" * len(quote[0]), rest)
+    ends = (at for at in _SEQUEL.finditer(hidden) if starts_clause(hidden[at.end() :]))
+    end = next((at.start() for at in ends if not _PAIR.match(hidden[at.end() :])), len(rest))
+    pairs = list(_PAIR.finditer(hidden[:end]))
+    if not pairs or pairs[0].start():
+        return line, []
+    stops = [*(pair.start() for pair in pairs[1:]), len(rest[:end].rstrip("."))]
+    notes = [
+        Note(key=pair["key"], value=_unquoted(rest[pair.end() : stop]))
+        for pair, stop in zip(pairs, stops, strict=True)
+    ]
+    lead = found["lead"].rstrip(": ")
+    is_open = re.search(r"\b(?:with|using|from|enter|use)$", lead, re.I)
+    return lead + (" these notes" if is_open else "") + rest[end:], notes
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    quoted = re.fullmatch(r'"([^"]*)"[,;]?|“([^”]*)”[,;]?|\'([^\']*)\'', value)
+    return quoted[quoted.lastindex or 0] if quoted else value

@@ -1,0 +1,354 @@
+"""Clauses that give a form its values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from otus.agent.plain.kinds import NOUN
+from otus.agent.plain.lexicon import CHOOSE, LOG_IN, ORDINAL, SET, TICK, TYPE, UNTICK, any_of
+from otus.agent.plain.quoting import QUOTE, has_quote, is_quote
+from otus.agent.plain.reader import Reader, Rules, attempt, cuts, either, sure
+from otus.agent.plain.targets import Unclear, changed, placed, split_list
+from otus.agent.plan import Note, Step, Target, Verb
+
+rule = Rules()
+Found = re.Match[str]
+Pair = Callable[[str, Reader], Sequence[Step]]
+
+_INTO = "into|in to|in|inside|as|for|on|under|to|at"
+_FROM = "from|in|as|for|on|under|with|using"
+_FORM = r"(?:(?:the|this|that|my|all the) )?(?:[\w-]+ ){0,3}?(?:form|fields|wizard|application|page|details)"
+_NOTES = r"(?:(?:these|those|this|the|my|the following)(?: \w+)?|the following)(?: below| above)?"
+# What people name without saying "field": "enter email ada@example.org".
+_COMMON_KEY = any_of(
+    "user_name user_id user login e_mail_address e_mail password passcode pin code first_name "
+    "last_name full_name surname name phone_number phone address city country zip_code zip "
+    "postcode company title subject message comment date time amount quantity age"
+)
+_ON = any_of("ticked checked selected enabled on turned_on switched_on chosen")
+_OFF = any_of("un_ticked un_checked de_selected un_selected disabled off turned_off switched_off")
+_ENSURE = r"(?:make sure|ensure|be sure|leave|keep)(?: that)?"
+
+
+def _each(phrase: str, reader: Reader, pair: Pair) -> Sequence[Step]:
+    """One pair, or several that share the verb: "set A to 1 and B to 2"."""
+    groups: list[str] = []
+    for piece in re.split(r"((?:,? and|[,;]) )", phrase):
+        is_joint = re.fullmatch(r"(?:,? and|[,;]) ", piece)
+        if groups and (is_joint or not attempt(pair, groups[-1].rstrip(",; ").removesuffix(" and"), reader)):
+            groups[-1] += piece
+        else:
+            groups.append(piece)
+    parts = [attempt(pair, re.sub(r"(?:,? and|[,;]) $", "", it), reader) for it in groups]
+    several = [step for steps in parts for step in steps] if len(parts) > 1 and all(parts) else []
+    return several or attempt(pair, phrase, reader)
+
+
+def _keyed(phrase: str, reader: Reader) -> Note:
+    """A key, then its value: `the username "ada"`, `email ada@example.org`."""
+    article = r"(?:(?:the|my|an?) )?"
+    link = r"(?: is| of| as| set to|:| =)? "
+    if found := (
+        re.fullmatch(rf"{article}(?P<key>[\w' -]+?){link}(?P<value>{QUOTE})", phrase)
+        or re.fullmatch(rf"{article}(?P<key>{_COMMON_KEY}){link}(?P<value>.+)", phrase, re.I)
+        or re.fullmatch(rf"(?P<value>.+) (?:as|for) {article}(?P<key>[\w' -]+)", phrase)
+        or re.fullmatch(rf"{article}(?P<key>[\w' -]+?)(?: is| set to| =) (?P<value>.+)", phrase)
+    ) and not re.search(rf"(?:,| and) {article}{_COMMON_KEY}", found["value"], re.I):
+        return Note(key=found["key"], value=reader.value(found["value"]), required=True)
+    raise Unclear(phrase)
+
+
+def _keyed_list(phrase: str, reader: Reader) -> tuple[Note, ...]:
+    return tuple(_keyed(item, reader) for item in split_list(phrase))
+
+
+@rule(
+    rf"{LOG_IN}(?: (?:to |on |at )?(?!as |with |using )(?P<site>.+?))?"
+    r"(?:,? (?:as (?P<who>.+?))??(?:,? ?(?:with|using|and|,|/) (?P<rest>.+))?)?"
+)
+def _log_in(found: Found, reader: Reader) -> Sequence[Step] | None:
+    notes: tuple[Note, ...] = ()
+    rest = found["rest"] or ""
+    if found["who"]:
+        who = re.sub(r"^(?:the )?user(?:name)? ", "", found["who"])
+        notes = (Note(key="username", value=reader.value(who), required=True),)
+    if re.fullmatch(_NOTES, rest) and reader.notes:
+        rest = ""
+    if pair := re.fullmatch(r"(\S+) ?/ ?(\S+)", rest):
+        rest = f"username {pair[1]}, password {pair[2]}"
+    elif found["who"] and re.fullmatch(r"\S+", rest):
+        rest = f"password {rest}"
+    elif not found["who"]:
+        rest = re.sub(rf"^({QUOTE}|\S+@\S+)(?=,| and )", r"username \1", rest)
+    if not re.fullmatch(r"|my (?:\w+ )?(?:account|credentials|password|login)", rest):
+        notes += _keyed_list(rest, reader)
+    notes = notes or tuple(it.model_copy(update={"required": True}) for it in reader.take_notes())
+    site = found["site"] or ""
+    if not re.fullmatch(r"|\S+\.\S+|(?:the|my|this) (?:\w+ )?\w+|[A-Z]\w+", site):
+        raise Unclear(site)
+    going = [Step(verb=Verb.GO, values=(reader.quotes.text(site),))] if "." in site else []
+    return [*going, Step(verb=Verb.LOG_IN, notes=notes)]
+
+
+@rule(
+    rf"(?:fill(?: in| out| up)?|complete|populate)(?: {_FORM}| it| everything)?(?: in| out)?"
+    rf"(?: (?:from|with|using|according to|based on) {_NOTES}| as follows| like this)?",
+    rf"(?:enter|fill in|use|put|type) {_NOTES}(?: (?:in|into|to fill in|to fill out|to fill) {_FORM})?",
+)
+def _fill_from_notes(found: Found, reader: Reader) -> Sequence[Step] | None:
+    if reader.notes:
+        return [Step(verb=Verb.FILL, notes=reader.take_notes())]
+    if re.match(rf"(?:fill(?: in| out)?|complete) {_FORM}", found[0], re.I):
+        raise Unclear(found[0])
+    return None
+
+
+@rule(rf"(?:fill(?: in| out)?|complete) {_FORM}(?: in| out)?(?: with| using|:|,) (?P<pairs>.+)")
+def _fill_with(found: Found, reader: Reader) -> Sequence[Step] | None:
+    return attempt(lambda: [Step(verb=Verb.FILL, notes=_keyed_list(found["pairs"], reader))]) or None
+
+
+@rule(r"copy (?P<rest>.+?)(?: to the clipboard)?", r"copy and paste (?P<rest>.+)")
+def _copy(found: Found, reader: Reader) -> Sequence[Step] | None:
+    rest = found["rest"].removeprefix("and paste ")
+    readings = [attempt(_copying, *cut, reader) for cut in cuts(rest, "into|to")]
+    if any(readings):
+        return either(*readings)
+    reader.copied = reader.target(rest)
+    return []
+
+
+def _copying(source: str, field: str, reader: Reader) -> Sequence[Step]:
+    if is_quote(source):
+        return [Step(verb=Verb.TYPE, values=(reader.value(source),), target=reader.target(field))]
+    return [Step(verb=Verb.COPY, target=reader.target(source), other=reader.target(field))]
+
+
+@rule(rf"{TYPE}(?: (?:it|that|this|them|the text))? (?:into|in) (?P<field>.+)")
+def _paste(found: Found, reader: Reader) -> Sequence[Step] | None:
+    if not re.match(r"paste|\w+ (?:it|that|this|them|the text) ", found[0], re.I):
+        return None
+    source, reader.copied = reader.copied, None
+    if source is None and reader.steps and reader.steps[-1].verb in (Verb.FIND, Verb.TELL):
+        last = reader.steps[-1]
+        source = reader.steps.pop().target if last.verb is Verb.FIND else last.target
+    if source is None:
+        raise Unclear(found[0])
+    return [Step(verb=Verb.COPY, target=source, other=reader.target(found["field"]))]
+
+
+def _typed_into(value: str, field: str, reader: Reader) -> Sequence[Step]:
+    if re.match(rf"the (?:(?:value|text|contents?) (?:of|in|from)|{ORDINAL} word) ", value):
+        return _copying(value, field, reader)
+    if cased := re.fullmatch(r"(.+)( in (?:all )?(?:upper|lower|capital|caps).*)", field):
+        value, field = value + cased[2], cased[1]
+    if named := re.fullmatch(rf"(?:the|my) [a-z -]+ ({QUOTE})|the {_COMMON_KEY} (\S*[\d@A-Z]\S*)", value):
+        value = named[1] or named[2]
+    if re.search(" into | in the ", value):
+        raise Unclear(value)
+    values = (reader.value(value),)
+    whole = attempt(lambda: [Step(verb=Verb.TYPE, values=values, target=reader.target(field))])
+    fields = split_list(field.removeprefix("both "))
+    each = attempt(
+        lambda: [Step(verb=Verb.TYPE, values=values, target=reader.target(it)) for it in fields]
+    )
+    return either(whole, each if len(fields) > 1 else [])
+
+
+def _value_then_field(phrase: str, reader: Reader) -> Sequence[Step]:
+    return either(*(attempt(_typed_into, *cut, reader) for cut in cuts(phrase, _INTO)))
+
+
+def _field_then_value(word: str) -> Pair:
+    def setting(field: str, value: str, reader: Reader) -> Sequence[Step]:
+        field = re.sub(r"^the value (?:of|in) | from \S+$", "", field)
+        if re.fullmatch(rf"the {ORDINAL} (?:option|choice|one|item)", value):
+            return [Step(verb=Verb.CHOOSE, other=reader.target(value), target=reader.target(field))]
+        return [Step(verb=Verb.SET, target=reader.target(field), values=(reader.value(value),))]
+
+    return lambda phrase, reader: either(
+        *(attempt(setting, *cut, reader) for cut in cuts(phrase, word))
+    )
+
+
+def _setting(notes: Sequence[Note]) -> list[Step]:
+    return [
+        Step(verb=Verb.TYPE, values=(note.value,), target=Target(label=note.key, said=note.key))
+        for note in notes
+    ]
+
+
+@rule(rf"(?:fill(?: in| out)?|populate|complete|replace(?: the text in)?|overwrite) (?P<rest>.+ with .+)")
+def _fill_field(found: Found, reader: Reader) -> Sequence[Step] | None:
+    rest = re.sub(r" (?:in|out) with ", " with ", found["rest"])
+    return _each(rest, reader, _field_then_value("with")) or None
+
+
+@rule(rf"{TYPE}(?: in| out)?:? (?P<rest>.+)", r"(?:use|add|give) (?P<rest>.+ (?:as|for) .+)")
+def _type(found: Found, reader: Reader) -> Sequence[Step] | None:
+    rest = found["rest"]
+    if later := re.fullmatch(rf"(?:the following |this )?(?:into |in )?(.+?)(?::|,) ({QUOTE})", rest):
+        rest = f"{later[2]} into {later[1]}" if not has_quote(later[1]) or is_quote(later[1]) else rest
+    pairs = _each(rest, reader, _value_then_field)
+    if found[0].lower().startswith(("use", "add", "give")):
+        return pairs or None
+    keys = re.sub(r" (?:into|in) the (?:\w+ )?(?:fields|boxes|form|inputs)$", "", rest)
+    keyed = attempt(lambda: _setting(_keyed_list(keys, reader)))
+    if keyed and not (pairs and len(keyed) == 1):
+        bare = attempt(lambda: [Step(verb=Verb.TYPE, values=(reader.value(rest),))])
+        return bare if bare and has_quote(rest) else keyed
+    if pairs:
+        named = _field_then_value("as")(rest, reader) if found[0].lower().startswith(("fill", "enter")) else []
+        return either(pairs, named)
+    if re.match(r"an? ", rest) and (item := reader.target(rest)).readings:
+        if any(it.starts or it.contains for it in item.readings):
+            return [Step(verb=Verb.CHOOSE, other=item)]
+    if re.search(r" (?:into|in the) ", rest):
+        raise Unclear(rest)
+    return [Step(verb=Verb.TYPE, values=(reader.value(rest),))]
+
+
+@rule(
+    rf"{_ENSURE} (?P<what>.+?)(?: is| are| stays?)?(?P<not> not|n't)? (?:(?P<on>{_ON})|{_OFF})",
+    rf"(?:turn|switch|toggle|set) (?P<what>.+?)(?: to)?(?P<not>) (?:(?P<on>on)|off)",
+)
+def _ensure_state(found: Found, reader: Reader) -> Sequence[Step] | None:
+    is_on = bool(found["on"]) != bool(found["not"])
+    if found[0].lower().startswith("set "):
+        return None
+    if is_on and found["on"].lower() in ("selected", "chosen"):
+        return _choosing(found["what"], reader)
+    return _listed(Verb.TICK if is_on else Verb.UNTICK, found["what"], reader)
+
+
+@rule(
+    r"(?:clear|empty|erase|blank|wipe)(?: out)? (?:the (?:text|contents?|value) (?:in|of|from) )?(?P<what>.+)",
+    r"(?:delete|remove) (?:the|all|all the) (?:text|contents?) (?:in|of|from) (?P<what>.+)",
+    rf"{_ENSURE} (?P<what>.+?)(?: is| are)? (?:empty|blank)",
+)
+def _clear(found: Found, reader: Reader) -> Sequence[Step] | None:
+    return _listed(Verb.CLEAR, found["what"], reader)
+
+
+@rule(
+    rf"{SET} (?P<rest>.+ (?:to|as|at|=) .+)",
+    rf"(?:make sure|ensure)(?: that)? (?P<rest>.+ is set to .+)",
+)
+def _set(found: Found, reader: Reader) -> Sequence[Step] | None:
+    rest = found["rest"].replace(" is set to ", " to ")
+    is_moved = re.match("drag|move", found[0], re.I)
+    if is_moved and not re.search(r"slider|handle| to -?[\d.]+%?$", rest, re.I):
+        return None
+    if re.match(r"(?:back |over )?to |sure ", rest):
+        return None
+    return _each(rest, reader, _field_then_value("to|as|at|=")) or None
+
+
+def _listed(verb: Verb, phrase: str, reader: Reader) -> Sequence[Step]:
+    """One thing, or a list of them: "Terms and Conditions" or "Eggs and Milk"."""
+    whole = attempt(lambda: [Step(verb=verb, target=reader.target(phrase))])
+    if re.search(r" (?:except|but|apart from|other than) ", phrase):
+        return sure(whole, phrase)
+    items = split_list(re.sub(r"^both (?=.* and )", "", phrase))
+    if shared := re.fullmatch(rf"(?:the )?{ORDINAL} (.+?)(?:(?<=x)es|s)?", items[-1]):
+        items = [f"{it} {shared[1]}" if re.fullmatch(rf"(?:the )?{ORDINAL}", it) else it for it in items]
+    each = attempt(lambda: [Step(verb=verb, target=reader.target(item)) for item in items])
+    if len(items) == 1 or not each:
+        return sure(whole, phrase)
+    return either(whole, each) if len(items) == 2 else either(each, whole)
+
+
+def _picked(values: str, field: str, reader: Reader) -> Sequence[Step]:
+    target = reader.target(field) if field else None
+    if re.match(rf"(?:the |an? |any |all\b|every|both(?!.* and ))|{ORDINAL} {NOUN}|.+ {NOUN}$", values):
+        option = reader.target(values)
+        if not re.search(r",| and (?!end)", values):
+            return [Step(verb=Verb.CHOOSE, other=option, target=target)]
+        parts = [it.target for step in _listed(Verb.CHOOSE, values, reader) for it in step.family()]
+        each = [Step(verb=Verb.CHOOSE, other=it, target=target) for it in parts if it and it != option]
+        return either([Step(verb=Verb.CHOOSE, other=option, target=target)], each)
+    items = split_list(values.removeprefix("both "))
+    whole = attempt(lambda: [Step(verb=Verb.CHOOSE, values=(reader.option(values),), target=target)])
+    each = attempt(
+        lambda: [Step(verb=Verb.CHOOSE, values=tuple(map(reader.option, items)), target=target)]
+    )
+    return either(whole, each if len(items) > 1 else [])
+
+
+def _choice_then_list(phrase: str, reader: Reader) -> Sequence[Step]:
+    return either(*(attempt(_picked, *cut, reader) for cut in cuts(phrase, _FROM)))
+
+
+def _choosing(phrase: str, reader: Reader) -> Sequence[Step]:
+    paired = _each(phrase, reader, _choice_then_list)
+    return sure(either(paired, attempt(_picked, phrase, "", reader)), phrase)
+
+
+@rule(rf"(?:{CHOOSE}|{TICK}) (?:nothing|none(?: of them| of the \w+)?|no (?:options|boxes))")
+def _choose_nothing(found: Found, reader: Reader) -> Sequence[Step] | None:
+    if found[0].endswith(("None", "Nothing")) or found[0].endswith(" none"):
+        return None  # most likely an option's name
+    boxes = Target(kind="checkbox", count=0, said="every checkbox")
+    return [Step(verb=Verb.UNTICK, target=boxes)]
+
+
+@rule(rf"(?P<verb>{CHOOSE}|{TICK}) only (?P<what>.+)", rf"only (?P<verb>{CHOOSE}|{TICK}) (?P<what>.+)")
+def _choose_only(found: Found, reader: Reader) -> Sequence[Step] | None:
+    kept = tuple(map(reader.option, split_list(found["what"])))
+    beside = Target(label=kept[0], loose=True)
+    others = placed(Target(kind="checkbox", count=0, but=kept, said="the other checkboxes"), beside)
+    return [Step(verb=Verb.CHOOSE, values=kept), Step(verb=Verb.UNTICK, target=others, optional=True)]
+
+
+@rule(r"(?:highlight|select (?=(?:all )?the text ))(?: ?(?:all )?the text (?:in|of))? (?P<what>.+)")
+def _highlight(found: Found, reader: Reader) -> Sequence[Step] | None:
+    return [Step(verb=Verb.HIGHLIGHT, target=reader.target(found["what"]))]
+
+
+@rule(rf"{CHOOSE}:? (?P<what>.+)")
+def _choose(found: Found, reader: Reader) -> Sequence[Step] | None:
+    if re.search("[>→»]", found["what"]):
+        return None
+    return _choosing(found["what"], reader)
+
+
+@rule(r"(?P<verb>sort|order|filter)(?: (?:the|these|my) \w+| them| it)? by (?P<what>.+)")
+def _sort(found: Found, reader: Reader) -> Sequence[Step] | None:
+    values, verb = (reader.value(found["what"]),), found["verb"].lower().replace("order", "sort")
+    control = Target(label=verb, said=verb)
+    header = Target(label=values[0], kind="column", said=values[0])
+    return either(
+        [Step(verb=Verb.CHOOSE, values=values, target=control)],
+        [Step(verb=Verb.CLICK, target=header) if verb == "sort" else Step(verb=Verb.CHOOSE, values=values)],
+    )
+
+
+@rule(rf"(?:(?P<off>{UNTICK})|{TICK}(?: off)?) (?!that |if |whether |out\b)(?P<what>.+)")
+def _tick(found: Found, reader: Reader) -> Sequence[Step] | None:
+    return _listed(Verb.UNTICK if found["off"] else Verb.TICK, found["what"], reader)
+
+
+@rule(r"(?:upload|attach) (?:the |my )?(?:(?:file|document|image|photo) )?(?:at )?(?P<rest>.+)")
+def _upload(found: Found, reader: Reader) -> Sequence[Step] | None:
+    parts = re.fullmatch(
+        rf"({QUOTE}|.+?\.\w{{1,8}}|\S*[/\\]\S+)(?: (?:to|into|in|as|for|using|with|via) (.+))?",
+        found["rest"],
+    )
+    if not parts:
+        raise Unclear(found["rest"])
+    target = reader.target(parts[2]) if parts[2] else None
+    return [Step(verb=Verb.UPLOAD, values=(reader.quotes.text(parts[1]),), target=target)]
+
+
+@rule(r"(?:search(?: (?P<where>(?:the|this|my|in) .+?|\S+\.\w+))? for|look up|search):? (?P<what>.+)")
+def _search(found: Found, reader: Reader) -> Sequence[Step] | None:
+    what, where = found["what"], found["where"] or ""
+    if re.fullmatch(rf"the {NOUN} (?:from|by|that) .+", what):
+        return None  # a thing on the page, not a query
+    if box := re.fullmatch(rf"(.+) (?:in|using|with|on) (the .*(?:box|bar|field|site|page)|\S+\.\w+)", what):
+        what, where = box[1], box[2]
+    going = [Step(verb=Verb.GO, values=(where,))] if re.fullmatch(r"\S+\.\w+", where) else []
+    field = changed(reader.target(where.removeprefix("in ")), loose=True) if where and not going else None
+    query = reader.value(re.sub(r"^an? ", "", what))
+    return [*going, Step(verb=Verb.SEARCH, values=(query,), target=field)]
