@@ -17,7 +17,7 @@ _IGNORED = re.compile(
 )
 _SPACED_OUT = re.compile(r"(?<=[\u3400-\u9fff])\s(?=[\u3400-\u9fff])")  # as in "删 除"
 # Languages whose commands end with the verb.
-_VERB_LAST = frozenset({"de", "nl", "tr", "hi", "zh", "ja", "ko", "all"})
+_VERB_LAST = frozenset({"de", "nl", "tr", "hu", "hi", "zh", "ja", "ko", "all"})
 _NEVER_VERB_FIRST = frozenset({"ja", "ko"})
 _ENDINGS = re.compile("(?:する|します|하기)$")
 _WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0e00-\u0e7f])+")
