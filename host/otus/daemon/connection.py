@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from otus.daemon import spawn
-from otus.errors import OutcomeUnknown
+from otus.daemon import endpoint, spawn
+from otus.errors import NoBrowser, OutcomeUnknown
 from otus.wire import jsonrpc
 from otus.wire.framing import FrameDecoder, encode_frame
 
@@ -72,3 +72,17 @@ class Connection:
                 return None
             self._received = self._decoder.feed(data)
         return self._received.pop(0)
+
+
+def stop_daemon() -> int | None:
+    """End the daemon and keep relays from starting another. Gives its pid, if one ran."""
+    try:
+        connection = Connection(owner=True, start=False)
+    except NoBrowser:
+        endpoint.mark_stopped()
+        return None
+    with connection:
+        pid = int(connection.request("stop")["pid"])
+        while connection.receive():  # the connection is the last thing that the daemon closes
+            pass
+    return pid

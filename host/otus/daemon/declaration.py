@@ -80,8 +80,7 @@ def method(
     """Declare a method. The handler returns JSON data, and its docstring is the description."""
 
     def declare(handler: Handler[P]) -> Method:
-        return Method(
-            name, " ".join((inspect.getdoc(handler) or "").split()), params, handler, owner
-        )
+        description = " ".join((inspect.getdoc(handler) or "").split())
+        return Method(name, description, params, handler, owner, offline)
 
     return declare

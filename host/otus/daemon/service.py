@@ -10,6 +10,8 @@ from pathlib import Path
 from otus.agent.runner import Runner
 from otus.cdp.browser import Browser
 from otus.daemon.direct_browsers import DirectBrowsers
+from otus.daemon.inbox import Inbox
+from otus.daemon.panel_keys import PanelKeys
 from otus.daemon.peer import Peer, Send
 from otus.kernel.kernel import Kernel
 from otus.signals import Signal
@@ -25,6 +27,8 @@ class Service:
         self.kernel = Kernel(home, grants=grants)
         self.runner = self.kernel.runner = Runner(self.kernel)
         self.direct = DirectBrowsers(self.kernel)
+        self.inbox = Inbox(self.kernel)
+        self.panel_keys = PanelKeys()
         self.url = ""  # of the HTTP port, once there is one
         self.refusal: str | None = None  # why the last extension that came was turned away
         self._started = time.monotonic()

@@ -9,9 +9,7 @@ Examples:
 from __future__ import annotations
 
 from otus.cli.output import show
-from otus.daemon import endpoint
-from otus.daemon.connection import Connection
-from otus.errors import NoBrowser
+from otus.daemon.connection import stop_daemon
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,15 +17,8 @@ if TYPE_CHECKING:
 
 
 def run(args: Namespace) -> int:
-    try:
-        connection = Connection(owner=True, start=False)
-    except NoBrowser:
-        endpoint.mark_stopped()
+    if pid := stop_daemon():
+        show(args, {"stopped": True, "pid": pid}, "Stopped.")
+    else:
         show(args, {"stopped": False}, "The daemon was not running.")
-        return 0
-    with connection:
-        pid = connection.request("stop")["pid"]
-        while connection.receive():  # the connection is the last thing that the daemon closes
-            pass
-    show(args, {"stopped": True, "pid": pid}, "Stopped.")
     return 0
