@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -26,6 +28,23 @@ async def _current(call: Call, deed: Deed, detail: str = "") -> tuple[Session, s
     origin = tab.main.origin
     await call.permit(Intent(deed, origin, detail=detail))
     return tab.session, origin
+
+
+async def _current_origin(call: Call) -> str:
+    """Empty where the caller has no page yet, as when it signs in before its first navigation."""
+    try:
+        return (await call.tab()).main.origin
+    except NotFound:
+        return ""
+
+
+@asynccontextmanager
+async def _session_on(call: Call, origin: str) -> AsyncIterator[Session]:
+    if await _current_origin(call) == origin:
+        yield (await call.tab()).session
+    else:
+        async with identity.empty_tab_on(await call.browser(), origin) as session:
+            yield session
 
 
 @tool("browser_get_cookies", Arguments, Effect.READ, returns_data=True)
@@ -72,17 +91,18 @@ class Cookies(Arguments):
 @tool("browser_set_cookies", Cookies, Effect.ACT)
 async def set_cookies(call: Call, args: Cookies) -> Reply:
     """Set cookies, on the current origin unless they name a granted url or domain."""
-    tab = await call.tab()
+    current = await _current_origin(call)
     by_origin: dict[str, list[Cookie]] = {}
     for cookie in args.cookies:
         call.redactor.learn(cookie.value, name=cookie.name)
-        by_origin.setdefault(_origin_for(cookie, tab.main.origin), []).append(cookie)
+        by_origin.setdefault(_origin_for(cookie, current), []).append(cookie)
     for origin, cookies in by_origin.items():
         detail = f"set {', '.join(cookie.name for cookie in cookies)}"
         binding = str(hash(repr(cookies)))
         await call.permit(Intent(Deed.CHANGE_IDENTITY, origin, detail=detail, unseen=binding))
     for origin, cookies in by_origin.items():
-        await _set_and_check(tab.session, origin, cookies)
+        async with _session_on(call, origin) as session:
+            await _set_and_check(session, origin, cookies)
     return Reply(text=f"Set {', '.join(cookie.name for cookie in args.cookies)}.")
 
 
@@ -168,18 +188,14 @@ async def save_state(call: Call, args: StateFile) -> Reply:
 async def load_state(call: Call, args: StateFile) -> Reply:
     """Put a sign-in from browser_save_state back into the browser."""
     chosen = args.file()
-    tab = await call.tab()
-    origin = call.vault.origin_in(chosen) if chosen else tab.main.origin
+    origin = call.vault.origin_in(chosen) if chosen else (await call.tab()).main.origin
     await call.permit(Intent(Deed.LOAD_STATE, origin, detail=str(chosen or "")))
     sign_in = await asyncio.to_thread(
         call.vault.unseal, chosen or call.vault.state_file(origin), origin
     )
     text = f"Loaded the sign-in of {origin}. It takes effect when the page next loads."
-    if tab.main.origin == origin:
-        await identity.write_sign_in(tab.session, sign_in)
-    else:
-        async with identity.empty_tab_on(tab.browser, origin) as session:
-            await identity.write_sign_in(session, sign_in)
-        if sign_in.session_storage:
-            text += " Its session storage belongs to a tab: to load that, call again from the site."
+    async with _session_on(call, origin) as session:
+        await identity.write_sign_in(session, sign_in)
+    if sign_in.session_storage and await _current_origin(call) != origin:
+        text += " Its session storage belongs to a tab: to load that, call again from the site."
     return Reply(text=text, data={"origin": origin})
