@@ -8,21 +8,24 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from otus.errors import NeedsUser
+from otus.policy.redaction import MASK, Redactor
 
-_PLACEHOLDER = re.compile(r"\{\{(secret\w+)\}\}")
-_SHORT = 6  # a shorter value is hidden only as a whole word, or it would garble all other text
+PLACEHOLDER = re.compile(r"\{\{(secret\w+)\}\}")
+_SHORT = 8  # a shorter value is hidden only as a whole word, or it would garble all other text
 
 
 class Placeholders:
-    def __init__(self, names: Iterable[str] = ()) -> None:
+    def __init__(self, redactor: Redactor, names: Iterable[str] = ()) -> None:
         """`names` are those of a stored session, whose values are not known yet."""
         self.values: dict[str, str | None] = dict.fromkeys(names)
+        self._redactor = redactor
 
     def add(self, value: str, name: str | None = None) -> str:
         """Keep a value, and return its placeholder."""
-        numbered = (f"secret{number}" for number in itertools.count(1))
         known = (name for name, kept in self.values.items() if kept == value)
-        name = name or next(known, None) or next(it for it in numbered if it not in self.values)
+        numbered = (f"secret{number}" for number in itertools.count(1))
+        free = (name for name in numbered if name not in self.values and name != value)
+        name = name or next(known, None) or next(free)
         self.values[name] = value
         return "{{" + name + "}}"
 
@@ -35,20 +38,37 @@ class Placeholders:
             for value in sorted(names, key=len, reverse=True)
         )
         return re.sub(
-            "|".join([_PLACEHOLDER.pattern, *values]),
+            "|".join([PLACEHOLDER.pattern, *values]),
             lambda found: found[0] if found[1] else "{{" + names[found[0]] + "}}",
             text,
         )
 
+    def clean(self, text: str) -> str:
+        """Text that may be stored. What else the redactor hides is gone for good."""
+        pieces = PLACEHOLDER.split(self.hide(text))
+        pieces[::2] = map(self._redactor.text, pieces[::2])
+        pieces[1::2] = ("{{" + name + "}}" for name in pieces[1::2])
+        return "".join(pieces)
+
+    def protect(self, text: str) -> str:
+        """As `clean`, for text that will be needed again: all that is hidden gets a placeholder."""
+        shown = self.clean(text).split(MASK)
+        if found := re.fullmatch("(.+?)".join(map(re.escape, shown)), self.hide(text), re.DOTALL):
+            for value in found.groups():
+                if value != MASK:
+                    self.add(value)
+        return self.clean(text)
+
     def reveal(self, text: str) -> str:
         """Put the values back. A placeholder whose value is not known stays."""
-        return _PLACEHOLDER.sub(lambda found: self.values.get(found[1]) or found[0], text)
+        return PLACEHOLDER.sub(lambda found: self.values.get(found[1]) or found[0], text)
 
     def used_in(self, text: str) -> list[str]:
-        return [name for name in _PLACEHOLDER.findall(text) if name in self.values]
+        return [name for name in PLACEHOLDER.findall(text) if name in self.values]
 
-    def require(self, text: str) -> None:
-        for name in self.used_in(text):
+    def require(self, data: object) -> None:
+        """Make sure that the value of each placeholder in JSON data is known."""
+        for name in self.used_in(repr(data)):
             if self.values[name] is None:
                 raise NeedsUser(
                     f"Otus stores no secrets, so it no longer has the value of {name}. Resume the "

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from otus.errors import StorageFailed
+from otus.store.files import damaged
 
 
 class Lines:
@@ -35,9 +36,9 @@ class Lines:
         except FileNotFoundError:
             return []
         except (OSError, ValueError) as error:
-            raise self.damaged() from error
+            raise damaged(self.path, "journal", str(error)) from error
         if not all(isinstance(entry, dict) for entry in entries):
-            raise self.damaged()
+            raise damaged(self.path, "journal", "an entry is not an object")
         return entries
 
     def mend(self) -> None:
@@ -49,12 +50,6 @@ class Lines:
             pass
         except OSError as error:
             raise self._failed(error) from error
-
-    def damaged(self) -> StorageFailed:
-        return StorageFailed(
-            f"{self.path} is damaged, and was left as it is. Mend it or remove it.",
-            path=str(self.path),
-        )
 
     def _fsync(self) -> None:
         try:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from datetime import UTC, datetime
+from itertools import takewhile
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -13,7 +15,17 @@ StepState = Literal["pending", "running", "done", "waiting", "failed", "skipped"
 # `sending`: a commit that left, with no outcome yet. `lost`: input that a reopened page dropped.
 ActionState = Literal["sending", "done", "lost"]
 
-_UNREPORTED = ("format", "version", "revision", "next_step", "actions", "secrets", "held_form")
+_UNREPORTED = (
+    "format",
+    "version",
+    "revision",
+    "next_step",
+    "actions",
+    "secrets",
+    "held_form",
+    "tab",
+    "cut_short",
+)
 
 
 def now() -> str:
@@ -37,6 +49,8 @@ class StepRecord(Record):
     text: str
     spec: dict[str, Any] = {}  # what its planner needs to perform it
     compound: bool = False  # it may go on after a commit, as a wizard does
+    decisive: bool = False  # it finishes the job, so its click is sent once even if it is no commit
+    reads_only: bool = False
     goal: int = 0  # 0 for the session's goal, and from 1 for its follow-ups
     state: StepState = "pending"
     result: str = ""  # what happened, or why it did not
@@ -69,8 +83,10 @@ class ActionRecord(Record):
     commit: bool = False
     form: dict[str, str] = {}  # what a commit sent, secrets masked
     changes: list[str] = []
-    navigated: bool = False
+    navigated: bool = False  # to a new document
     downloaded: bool = False
+    opened_dialog: bool = False
+    at: float = 0  # seconds since the epoch
     ms: int = 0
 
 
@@ -91,6 +107,8 @@ class Session(Record):
     profile: str | None = None
     url: str | None = None  # where it began
     last_url: str | None = None
+    tab: str | None = None
+    cut_short: bool = False  # input may have reached the tab and not the record
     steps: list[StepRecord] = []
     next_step: int = 0
     actions: list[ActionRecord] = []
@@ -113,6 +131,12 @@ class Session(Record):
         last = self.actions[-1] if self.actions else None
         return last if last and last.state == "sending" else None
 
+    def actions_of(self, step: int) -> list[ActionRecord]:
+        """What a step has done. The search is short for the step that is running."""
+        start = bisect_left(self.actions, step, key=lambda action: action.step)
+        own = takewhile(lambda action: action.step == step, self.actions[start:])
+        return [action for action in own if action.state == "done"]
+
     def is_whole(self) -> bool:
         """Whether all that points at a step finds one."""
         count = len(self.steps)
@@ -128,7 +152,7 @@ class Session(Record):
         data = self.model_dump(
             exclude={
                 **dict.fromkeys(_UNREPORTED, True),
-                "steps": {"__all__": {"spec", "compound"}},
+                "steps": {"__all__": {"spec", "compound", "decisive", "reads_only"}},
             }
         )
         if self.error is None:

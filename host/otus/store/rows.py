@@ -42,7 +42,9 @@ class _Table:
     def overflow(self) -> int | None:
         """The first row with more cells than the header."""
         width = len(self.header)
-        return next((number for number, cells in self.body if any(map(_holds, cells[width:]))), None)
+        return next(
+            (number for number, cells in self.body if any(map(_holds, cells[width:]))), None
+        )
 
 
 def read_rows(path: Path, columns: Mapping[str, Column], sheet: str | None = None) -> list[Row]:
@@ -161,7 +163,9 @@ def _rows_of(path: Path, table: _Table, columns: Mapping[str, Column]) -> list[R
     if not body:
         raise InvalidInput(f"{path.name} has a header and no rows. Add a row for each run.")
     if len(body) > MAX_ROWS:
-        raise TooLarge(f"{path.name} has {len(body):,} rows, and the most is {MAX_ROWS:,}. Split it.")
+        raise TooLarge(
+            f"{path.name} has {len(body):,} rows, and the most is {MAX_ROWS:,}. Split it."
+        )
     places = {name: keys.index(_key(name)) for name in columns if _key(name) in keys}
     return [
         Row(

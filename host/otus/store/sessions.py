@@ -11,7 +11,7 @@ import os
 import re
 import secrets
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -19,7 +19,7 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from otus.errors import Ambiguous, InvalidInput, NotFound, StorageFailed
-from otus.store.files import read_json, write_json
+from otus.store.files import damaged, read_json, write_json
 from otus.store.lines import Lines
 from otus.store.record import Session, now
 
@@ -36,11 +36,10 @@ def new_id() -> str:
 class Journal:
     """Changes a session, and saves each change."""
 
-    def __init__(self, session: Session, path: Path, redact: Callable[[Any], Any]) -> None:
+    def __init__(self, session: Session, path: Path) -> None:
         self.session = session
         self._path = path
         self._lines = _journal_of(path)
-        self._redact = redact
 
     def set(self, **fields: Any) -> None:
         for name, value in fields.items():
@@ -64,7 +63,7 @@ class Journal:
 
     def _document(self) -> Any:
         self.session.updated = now()
-        return self._redact(self.session.model_dump())
+        return self.session.model_dump()
 
     def _replace(self, document: Any) -> None:
         write_json(self._path, document)
@@ -73,19 +72,18 @@ class Journal:
 
     def _append(self, change: dict[str, Any]) -> None:
         self.session.revision += 1
-        self._lines.append({"revision": self.session.revision, **self._redact(change)})
+        self._lines.append({"revision": self.session.revision, **change})
 
 
 class SessionStore:
     """The methods block, and are meant for a worker thread."""
 
-    def __init__(self, folder: Path, redact: Callable[[Any], Any] = lambda data: data) -> None:
+    def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._redact = redact
 
     def journal(self, session: Session) -> Journal:
         """Fold it once before the first change."""
-        return Journal(session, self._path(session.id), self._redact)
+        return Journal(session, self._path(session.id))
 
     def find(self, name: str) -> str:
         """The id that `name` stands for: an id, its start, or `last`."""
@@ -106,37 +104,38 @@ class SessionStore:
         path = self._path(session_id)
         journal = _journal_of(path)
         changes = journal.read()  # first: a run may fold it into the document at any time
-        if not path.exists():
-            raise NotFound(f"There is no session {session_id}. `otus sessions` lists them.")
         document = read_json(path, "session", VERSION)
+        if document is None:
+            raise NotFound(f"There is no session {session_id}. `otus sessions` lists them.")
         try:
             for change in changes:
                 _apply(change, document)
         except (LookupError, TypeError, ValueError) as error:
-            raise journal.damaged() from error
+            raise damaged(journal.path, "journal", "an entry does not fit") from error
         try:
             session = Session.model_validate(document)
         except ValidationError as error:
-            raise Lines(path).damaged() from error
+            field = ".".join(map(str, error.errors()[0]["loc"]))
+            raise damaged(path, "session", f"its {field} is missing or wrong") from error
         if session.id != session_id or not session.is_whole():
-            raise Lines(path).damaged()
+            raise damaged(path, "session", "its id or its steps do not fit")
         return session
 
     def newest(self, limit: int) -> tuple[list[Session], list[dict[str, str]], int]:
         """The latest sessions, the files among them that cannot be read, and the count of all."""
         files = self._newest_first()
         sessions: list[Session] = []
-        damaged = []
+        unread = []
         for _, path in files:
             if len(sessions) == limit:
                 break
             try:
                 sessions.append(self.load(path.stem))
             except StorageFailed as error:
-                damaged.append({"file": str(path), "message": error.message})
+                unread.append({"file": str(path), "message": error.message})
             except NotFound:  # removed meanwhile
                 continue
-        return sessions, damaged, len(files) - len(damaged)
+        return sessions, unread, len(files) - len(unread)
 
     def remove(self, session_id: str) -> None:
         path = self._path(session_id)
@@ -146,11 +145,11 @@ class SessionStore:
         except OSError as error:
             raise StorageFailed(f"Could not remove {path}: {error.strerror}.") from error
 
-    def expire(self, days: float, held: Collection[str]) -> None:
+    def expire(self, days: float, is_held: Callable[[str], bool]) -> None:
         """Remove what is older than `days`, but no damaged file and no commit in doubt."""
         oldest = time.time() - days * 86_400
         for changed, path in self._newest_first():
-            if changed < oldest and path.stem not in held:
+            if changed < oldest and not is_held(path.stem):
                 with suppress(StorageFailed, NotFound):
                     if self.load(path.stem).commit_in_doubt() is None:
                         self.remove(path.stem)

@@ -1,0 +1,66 @@
+"""Finds a stored target on the live page, and gives it its input."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from otus.agent.plan import Driver
+from otus.errors import Ambiguous, NotFound
+from otus.store.recipe import RecipeTarget
+from otus.tools.declaration import Reply
+
+PATIENCE_SECONDS = 5  # for a slow page, on top of the time that each action waits
+
+
+async def act_on(
+    driver: Driver,
+    tool: str,
+    arguments: dict[str, Any],
+    target: RecipeTarget | None,
+    onto: RecipeTarget | None = None,
+) -> Reply:
+    if target is None:
+        return await driver.call(tool, arguments)
+    if onto:
+        source, end = await look_at(driver, target), await look_at(driver, onto)
+        ends = {"source_ref": source["ref"], "target_ref": end["ref"]}
+        return await driver.call(tool, {**arguments, **ends})
+    if target.nth is None:
+        try:  # the usual case takes one call, which finds the target and acts
+            return await _by_words(target, lambda query: driver.call(tool, {**arguments, **query}))
+        except NotFound as missing:
+            if "unread" not in missing.details:  # the target was found, and may have had input
+                raise
+    return await driver.call(tool, {**arguments, "ref": (await look_at(driver, target))["ref"]})
+
+
+async def look_at(
+    driver: Driver, target: RecipeTarget, seconds: float = PATIENCE_SECONDS
+) -> dict[str, Any]:
+    def look(query: dict[str, Any]) -> Awaitable[Reply]:
+        return driver.call("browser_look", {**query, "seconds": seconds})
+
+    seen = (await _by_words(target, look)).data
+    if target.nth and target.context and seen["target"]["context"] != target.context:
+        # Another row has moved into its place.
+        moved = target.model_copy(update={"nth": None, "within": target.context})
+        return (await _by_words(moved, look)).data
+    return seen
+
+
+async def _by_words(
+    target: RecipeTarget, call: Callable[[dict[str, Any]], Awaitable[Reply]]
+) -> Reply:
+    query = {"role": target.role, "label": target.name, "within": target.within, "nth": target.nth}
+    query |= {"landmark": target.landmark, "frame_origin": target.origin}
+    try:
+        return await call({"exact": True, **{key: value for key, value in query.items() if value}})
+    except Ambiguous as tie:
+        candidates: Any = tie.details.get("candidates", [])
+        fitting = [
+            it for it in candidates if target.context and it.get("context") == target.context
+        ]
+        if len(fitting) != 1:
+            raise
+        return await call({"ref": fitting[0]["ref"]})

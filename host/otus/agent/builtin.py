@@ -1,0 +1,59 @@
+"""The built-in planner, as the run loop sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from otus.agent.placeholders import Placeholders
+from otus.agent.plain.grammar import limits_in, parse_goal
+from otus.agent.plain.perform import perform
+from otus.agent.plan import Driver, Plan, Step, StepResult, Verb
+from otus.agent.planner import Brief
+from otus.errors import InvalidInput, NeedsModel, TooLarge
+from otus.store.record import StepRecord
+
+READING = (Verb.TELL, Verb.WAIT, Verb.EXPECT)
+
+
+class PlainPlanner:
+    name = "plain"
+
+    def __init__(self, plan: Plan, placeholders: Placeholders) -> None:
+        self._plan = plan
+        self._placeholders = placeholders
+
+    async def plan(self, brief: Brief, driver: Driver) -> Sequence[StepRecord]:
+        if brief.failure:
+            raise brief.failure
+        if brief.steps:
+            return []
+        plan = parse_goal(self._placeholders.reveal(brief.goal))
+        steps = plan.rewritten(self._placeholders.hide).steps
+        last = next((step for step in reversed(steps) if step.verb not in READING), None)
+        return [_record(step, decisive=step is last) for step in steps]
+
+    async def perform(self, step: StepRecord, driver: Driver) -> StepResult:
+        self._placeholders.require(step.spec)
+        stored = Plan(steps=(Step.model_validate(step.spec),))
+        return await perform(
+            stored.rewritten(self._placeholders.reveal).steps[0], self._plan, driver
+        )
+
+
+def reading_of(goal: str) -> Plan:
+    """The goal's steps where the grammar understands it, and its limits in any case."""
+    try:
+        return parse_goal(goal)
+    except (NeedsModel, InvalidInput, TooLarge):
+        return Plan(limits=limits_in(goal))
+
+
+def _record(step: Step, *, decisive: bool) -> StepRecord:
+    many = step.target is not None and step.target.count is not None
+    return StepRecord(
+        text=step.describe(),
+        spec=step.model_dump(mode="json", exclude_defaults=True),
+        compound=many or bool(step.then) or step.verb in (Verb.FILL, Verb.ACT),
+        reads_only=step.verb in READING and not step.then,
+        decisive=decisive,
+    )

@@ -1,0 +1,180 @@
+"""Replays a recipe, as a planner whose plan is already written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from otus.agent.binding import act_on
+from otus.agent.builtin import READING
+from otus.agent.driver import RunDriver
+from otus.agent.params import fill, fill_url
+from otus.agent.placeholders import map_text
+from otus.agent.plain.grammar import parse_goal
+from otus.agent.plain.perform import perform
+from otus.agent.plan import Driver, Plan, StepResult
+from otus.agent.planner import Brief, Planner, Repairer
+from otus.errors import (
+    Ambiguous,
+    InvalidInput,
+    NotFound,
+    OtusError,
+    TimedOut,
+    ValueMismatch,
+    error_for,
+)
+from otus.store.recipe import Check, Recipe, RecipeStep, RecipeTarget
+from otus.store.record import StepRecord, TargetRecord
+from otus.tools.registry import all_tools
+
+CHECK_SECONDS = 10
+
+_SENDING = ("click", "double_click", "press_key")
+_TARGET_KEYS = {"ref", "index", "label", "role", "within", "source_ref", "target_ref"}
+
+
+def check_steps(recipe: Recipe) -> None:
+    """Find a mistake from editing before the first step runs."""
+    for number, step in enumerate(recipe.steps, 1):
+        place = f"Step {number} of {recipe.name}"
+        if step.do == "read":
+            _reading(str(step.arguments.get("text", "")), place)
+            continue
+        fields = all_tools()[f"browser_{step.do}"].arguments.model_fields
+        required = {name for name, field in fields.items() if field.is_required()}
+        if unknown := step.arguments.keys() - (fields.keys() - _TARGET_KEYS):
+            raise InvalidInput(f"{place} has `{min(unknown)}` in `with`. Remove it.")
+        if missing := required - step.arguments.keys():
+            raise InvalidInput(f"{place} has no `{min(missing)}` in `with`. Add it.")
+
+
+def steps_of(recipe: Recipe, values: Mapping[str, str]) -> list[StepRecord]:
+    """The steps with the values put in, so that the session needs the recipe no more."""
+    sending = [it for it in recipe.steps if it.do in _SENDING and "checked" not in it.arguments]
+    records = []
+    for step in recipe.steps:
+        put = fill_url if step.do == "navigate" else fill
+        spec = map_text(
+            step.model_dump(exclude_defaults=True), lambda text, put=put: put(text, values)
+        )  # type: ignore[misc]
+        text = RecipeStep.model_validate(spec).describe()
+        if step.do == "read":  # parsed first, so that a value cannot add an instruction
+            plan = _reading(str(step.arguments["text"]), recipe.name)
+            spec = {
+                "do": "read",
+                "plan": plan.rewritten(lambda it: fill(it, values)).model_dump(
+                    mode="json", exclude_defaults=True
+                ),
+            }
+        records.append(
+            StepRecord(
+                text=text,
+                spec=spec,
+                decisive=bool(sending) and step is sending[-1],
+                reads_only=step.do == "read",
+            )
+        )
+    check = recipe.check
+    check = Check(
+        text=fill(check.text, values), url=fill_url(check.url, values), download=check.download
+    )
+    if check.describe():
+        spec = {"check": check.model_dump(exclude_defaults=True)}
+        records.append(
+            StepRecord(text=f"Check that {check.describe()}", spec=spec, reads_only=True)
+        )
+    return records
+
+
+def _reading(text: str, place: str) -> Plan:
+    with suppress(OtusError):
+        plan = parse_goal(text)
+        if all(step.verb in READING for step in plan.steps):
+            return plan
+    raise InvalidInput(f'{place} must start with "tell me", "wait for" or "check that". Mend it.')
+
+
+class RecipePlanner:
+    name = "recipe"
+
+    def __init__(self, driver: RunDriver, model: Callable[[], Planner | None]) -> None:
+        self._driver = driver
+        self._session = driver.ledger.session
+        self._placeholders = driver.ledger.placeholders
+        self._model = model
+
+    async def plan(self, brief: Brief, driver: Driver) -> Sequence[StepRecord]:
+        if brief.failure is None:
+            return []
+        failure, number = brief.failure, self._session.next_step + 1
+        step = brief.steps[-1]
+        message = f"Step {number} of {self._session.recipe} ({step.text}) failed. {failure.message}"
+        details = {**failure.details, "step": number - 1}
+        if isinstance(failure, NotFound | Ambiguous) and (
+            repair := await self._repair(brief, driver)
+        ):
+            details["repair"] = repair.model_dump(exclude_defaults=True)
+            message += (
+                f" The model proposes {repair.describe()} on {repair.origin}. To save that: "
+                f"`otus recipe repair {self._session.id}`."
+            )
+        raise error_for(failure.code, message, details)
+
+    async def perform(self, step: StepRecord, driver: Driver) -> StepResult:
+        self._placeholders.require(step.spec)
+        spec = map_text(step.spec, self._placeholders.reveal)
+        if "check" in spec:
+            if self._page_is_lost():
+                note = "The check was not made, since the page that followed the commit was lost."
+                return StepResult(text=note, notes=(note,))
+            try:
+                await self._check(Check.model_validate(spec["check"]), driver)
+            except ValueMismatch:
+                step.spec["failed"] = True
+                raise
+            return StepResult(text="It holds.")
+        if "plan" in spec:
+            plan = Plan.model_validate(spec["plan"])
+            return [await perform(each, plan, driver) for each in plan.steps][-1]
+        todo = RecipeStep.model_validate(spec)
+        arguments: dict[str, Any] = todo.arguments
+        reply = await act_on(driver, f"browser_{todo.do}", arguments, todo.target, todo.onto)
+        return StepResult(text=reply.text.partition("\n")[0])
+
+    def _page_is_lost(self) -> bool:
+        """A check that failed stays failed. One that was never tried cannot be on a new page."""
+        step = self._session.steps[self._session.next_step]
+        return self._driver.reopened_after_commit and not step.spec.get("failed")
+
+    async def _check(self, check: Check, driver: Driver) -> None:
+        for piece in filter(None, map(str.strip, check.text.split("*"))):
+            try:
+                await driver.call(
+                    "browser_wait_for_element", {"text": piece, "timeout_seconds": CHECK_SECONDS}
+                )
+            except (TimedOut, NotFound) as error:
+                raise _unproved(f'the page does not show "{piece}"') from error
+        if check.download and not self._session.downloads:
+            raise _unproved("no file was downloaded")
+        address = self._session.last_url or ""
+        pattern = ".*".join(map(re.escape, check.url.split("*"))) + r"([?#].*)?"
+        if check.url and not re.fullmatch(pattern, address):
+            raise _unproved(f"the address is {address}")
+
+    async def _repair(self, brief: Brief, driver: Driver) -> RecipeTarget | None:
+        step = brief.steps[-1]
+        if not step.spec.get("target") or not isinstance(model := self._model(), Repairer):
+            return None
+        wanted = RecipeTarget.model_validate(step.spec["target"])
+        old = TargetRecord.model_validate(wanted.model_dump(exclude={"nth"}))
+        with suppress(OtusError):  # the step's own failure is the news
+            if new := await model.propose_repair(step.text, old, driver, brief.usage):
+                found = new.model_dump(exclude={"nth", "twins"})
+                return RecipeTarget(**found, within=wanted.within)
+        return None
+
+
+def _unproved(because: str) -> OtusError:
+    return ValueMismatch(f"The steps were done, but {because}. Look at the tab.")

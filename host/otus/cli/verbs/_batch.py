@@ -1,0 +1,141 @@
+"""`otus recipe run --each`: the rows of a file, a progress bar, and the results file."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from otus.cli import exits
+from otus.cli.client_options import client_from
+from otus.cli.daemon import ask
+from otus.cli.output import note, one_line, show
+from otus.cli.verbs._runs import Follower
+from otus.errors import InvalidInput, OutcomeUnknown, Stopped
+from otus.extract.export import to_csv
+from otus.store.rows import Column, Row, read_rows
+
+_RESULT_COLUMNS = ("status", "answer", "downloads", "error", "session")
+_GO_ON = "The same command does the rows that are left."
+
+
+def run_batch(args: Namespace, declared: dict[str, dict[str, Any]], shared: dict[str, str]) -> int:
+    source = Path(args.each).resolve()
+    rows = _read(source, args.sheet, declared, shared)
+    target = Path(args.results or source.with_name(f"{source.stem}.results.csv")).resolve()
+    if target == source:
+        raise InvalidInput("The results would replace the rows. Give --results another file.")
+    _check_writable(target)
+    request = {
+        "name": args.name,
+        "key": str(source) + (f"#{args.sheet}" if args.sheet else ""),
+        "rows": [{"number": row.number, "values": row.values} for row in rows],
+        "params": shared,
+        **{name: getattr(args, name) for name in ("url", "tabs", "again", "mode")},
+    }
+    watcher = _Watcher(args)
+    try:
+        outcome = ask(
+            "recipes.run_each", request, on_notification=watcher, client=client_from(args)
+        )
+        watcher.results = {row["row"]: row for row in outcome["rows"]}
+    except KeyboardInterrupt:
+        raise Stopped(f"Interrupted. {_GO_ON}") from None
+    except OutcomeUnknown as error:
+        raise OutcomeUnknown(f"The daemon ended during the batch. {_GO_ON}") from error
+    finally:
+        if watcher.bar.live.is_started:
+            watcher.bar.stop()
+        if watcher.results:
+            secret = {name for name, param in declared.items() if param["type"] == "secret"}
+            _write_results(target, rows, watcher.results, secret)
+    show(args, {**outcome, "results": str(target)}, _summary(outcome, target))
+    return exits.exit_code(outcome["status"])
+
+
+def _read(
+    source: Path, sheet: str | None, declared: dict[str, dict[str, Any]], shared: dict[str, str]
+) -> list[Row]:
+    columns = {
+        name: Column("default" not in param and param["type"] != "secret", param.get("example", ""))
+        for name, param in declared.items()
+        if name not in shared
+    }
+    if not columns:
+        raise InvalidInput(
+            "No parameter of this recipe is left for the rows. Run it without --each."
+        )
+    rows = read_rows(source, columns, sheet)
+    files = [name for name in columns if declared[name]["type"] == "file"]
+    for row in rows:
+        row.values.update(
+            {it: str(source.parent / row.values[it]) for it in files if row.values.get(it)}
+        )
+    return rows
+
+
+def _check_writable(target: Path) -> None:
+    if not os.access(target if target.exists() else target.parent, os.W_OK) or target.is_dir():
+        raise InvalidInput(f"Results cannot be written to {target}. Choose a file with --results.")
+
+
+class _Watcher:
+    def __init__(self, args: Namespace) -> None:
+        self.results: dict[int, dict[str, Any]] = {}
+        console = Console(stderr=True)
+        self.bar = Progress(
+            *Progress.get_default_columns(),
+            MofNCompleteColumn(),
+            console=console,
+            disable=not console.is_terminal,
+            redirect_stdout=False,
+        )
+        self._task = self.bar.add_task("Rows")
+        self._follower = Follower(args)
+
+    def __call__(self, method: str, params: dict[str, Any]) -> None:
+        if method == "batch":
+            self.bar.update(self._task, total=params["total"])
+            self.bar.start()
+        elif method == "row":
+            self.results[params["row"]] = params
+            self.bar.advance(self._task)
+            self.bar.start()
+            if params.get("error"):
+                note(one_line(f"Row {params['row']}: {params['error']}"))
+        elif method == "approval":
+            self.bar.stop()  # it would draw over the question
+            self._follower(method, params)
+        elif method == "progress" and params["message"].startswith("Waiting"):
+            self._follower(method, params)
+
+
+def _write_results(
+    target: Path, rows: list[Row], results: dict[int, dict[str, Any]], secret: set[str]
+) -> None:
+    lines = []
+    for row in rows:
+        result = results.get(row.number, {"status": "not_run"})
+        result = {**result, "downloads": "; ".join(result.get("downloads", []))}
+        given = {
+            f"{name} (given)" if name in ("row", *_RESULT_COLUMNS) else name: value
+            for name, value in row.values.items()
+            if name not in secret
+        }
+        lines.append({"row": row.number, **given, **{it: result.get(it) for it in _RESULT_COLUMNS}})
+    # The byte-order mark makes a spreadsheet read it as UTF-8.
+    target.write_text(to_csv(lines), encoding="utf-8-sig", newline="")
+
+
+def _summary(outcome: dict[str, Any], target: Path) -> str:
+    counts = f"{outcome['done']} of {outcome['total']} rows are done"
+    if before := outcome["done_before"]:
+        counts += f", {before} of them in an earlier run (--again repeats those)"
+    lines = [f"{counts}.", f"Results: {target}"]
+    if outcome["stopped"]:
+        lines.append(f"Stopped early. {one_line(outcome['stopped'])}")
+    return "\n".join(lines if outcome["status"] == "done" else [*lines, _GO_ON])

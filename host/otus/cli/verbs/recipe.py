@@ -1,0 +1,225 @@
+"""Save a good run as a recipe, and replay it without a model.
+
+Examples:
+  otus recipe save add-guest --from last --param who=Ada
+  otus recipe run add-guest --param who=Grace
+  otus recipe run add-guest --each guests.csv --tabs 3
+  otus recipe export add-guest add-guest.json
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from otus.cli import exits
+from otus.cli.client_options import add_client_options
+from otus.cli.daemon import ask
+from otus.cli.output import note, one_line, show, table
+from otus.cli.verbs._runs import at_terminal, conclude, confirm, follow, refuse
+from otus.errors import InvalidInput, OtusError, TooLarge
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+    from collections.abc import Callable
+    from typing import Any
+
+MAX_RECIPE_BYTES = 1_000_000
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+
+    def action(name: str, handler: Callable[[Namespace], int], *, named: bool = True) -> Any:
+        sub = actions.add_parser(name, help=handler.__doc__, description=handler.__doc__)
+        sub.set_defaults(handler=handler)
+        if named:
+            sub.add_argument("name", metavar="NAME")
+        return sub
+
+    many: dict[str, Any] = {"action": "append", "default": [], "metavar": "NAME=VALUE"}
+    add = action("save", _save).add_argument
+    add("--from", dest="session", required=True, metavar="ID", help="a session, or `last`")
+    add(
+        "--param", **many, help="a value of that run that is to vary; NAME:TYPE=VALUE sets its type"
+    )
+    add("--replace", action="store_true", help="replace a recipe of this name")
+
+    replay = action("run", _replay)
+    add = replay.add_argument
+    add("--param", **many, help="the value of a parameter")
+    add("--url", help="begin on this page, and not on the recipe's own")
+    add("--each", metavar="FILE", help="run once for each row of a CSV or xlsx file")
+    add("--sheet", help="with --each: the sheet to read")
+    add("--tabs", type=int, metavar="N", help="with --each: rows at a time, up to 8")
+    add("--results", metavar="FILE", help="with --each: where results go (FILE.results.csv)")
+    add("--again", action="store_true", help="with --each: forget which rows were done")
+    add_client_options(replay)
+
+    action("list", _list, named=False)
+    action("show", _show)
+    action("rm", _remove)
+    action("export", _export).add_argument("file", nargs="?", metavar="FILE")
+    add = action("import", _import, named=False).add_argument
+    add("file", metavar="FILE")
+    add("--name", help="keep it under another name")
+    add("--replace", action="store_true", help="replace a recipe of this name")
+    action("secret", _secret).add_argument("param", metavar="PARAMETER")
+    action("repair", _repair, named=False).add_argument("session", metavar="ID")
+
+
+def run(args: Namespace) -> int:
+    return int(args.handler(args))
+
+
+def _save(args: Namespace) -> int:
+    """make a recipe of a run that is done"""
+    params = {"name": args.name, "session": args.session, "params": _pairs(args.param)}
+    recipe = ask("recipes.save", {**params, "replace": args.replace})
+    show(args, recipe, _describe(recipe))
+    return exits.OK
+
+
+def _replay(args: Namespace) -> int:
+    """replay a recipe, once or for each row of a file"""
+    try:
+        values = _pairs(args.param)
+        # Only a relative path needs the recipe before the run, and the usual run needs no wait.
+        if args.each or any(map(os.path.isfile, values.values())):
+            declared = ask("recipes.show", {"name": args.name})["params"]
+            for name in values.keys() & declared.keys():
+                if declared[name]["type"] == "file":
+                    values[name] = os.path.abspath(values[name])
+        if args.each:
+            from otus.cli.verbs._batch import run_batch
+
+            return _asking_for_secrets(values, lambda: run_batch(args, declared, values))
+        if args.sheet or args.tabs is not None or args.results or args.again:
+            raise InvalidInput("--sheet, --tabs, --results and --again go with --each FILE.")
+        return _asking_for_secrets(values, lambda: _replay_once(args, values))
+    except OtusError as error:
+        return refuse(args, error)
+
+
+def _replay_once(args: Namespace, values: dict[str, str]) -> int:
+    report = follow(args, "recipes.run", {"name": args.name, "params": values, "url": args.url})
+    code = conclude(args, report)
+    repairable = "repair" in report.get("error", {}).get("details", {})
+    if repairable and at_terminal() and not args.json and confirm("Save this repair and go on?"):
+        ask("recipes.repair", {"session": report["session"]})
+        return conclude(args, follow(args, "resume", {"session": report["session"]}))
+    return code
+
+
+def _asking_for_secrets(values: dict[str, str], attempt: Callable[[], int]) -> int:
+    while True:
+        try:
+            return attempt()
+        except InvalidInput as error:
+            name = str(error.details.get("secret", ""))
+            if not name or name in values or not at_terminal():
+                raise
+            values[name] = _hidden_input(name)
+
+
+def _list(args: Namespace) -> int:
+    """list the recipes"""
+    listing = ask("recipes.list")
+    rows = [
+        (it["name"], it["steps"], ", ".join(it["params"]), ", ".join(it["origins"]))
+        for it in listing["recipes"]
+    ]
+    empty = "There are no recipes yet. `otus recipe save NAME --from last` makes one."
+    show(args, listing, table(("NAME", "STEPS", "PARAMETERS", "ORIGINS"), rows) if rows else empty)
+    for file in listing["damaged"]:
+        note(file["message"])
+    return exits.OK
+
+
+def _show(args: Namespace) -> int:
+    """show a recipe's steps, and where its file is"""
+    recipe = ask("recipes.show", {"name": args.name})
+    show(args, recipe, _describe(recipe))
+    return exits.OK
+
+
+def _remove(args: Namespace) -> int:
+    """delete a recipe"""
+    show(args, ask("recipes.remove", {"name": args.name}), f"Removed {args.name}.")
+    return exits.OK
+
+
+def _export(args: Namespace) -> int:
+    """write a recipe to a file, or to standard output"""
+    document = ask("recipes.export", {"name": args.name})
+    if not args.file:
+        print(json.dumps(document, indent=1))
+        return exits.OK
+    with open(args.file, "w", encoding="utf-8") as file:
+        print(json.dumps(document, indent=1, ensure_ascii=False), file=file)
+    show(args, {"name": args.name, "path": args.file}, f"Wrote {args.file}.")
+    return exits.OK
+
+
+def _import(args: Namespace) -> int:
+    """add a recipe from a file; this grants nothing"""
+    try:
+        with open(args.file, "rb") as file:
+            content = file.read(MAX_RECIPE_BYTES + 1)
+        if len(content) > MAX_RECIPE_BYTES:
+            raise TooLarge(
+                f"{args.file} is over {MAX_RECIPE_BYTES // 10**6} MB, so it is no recipe."
+            )
+        document = json.loads(content)
+    except OSError as error:
+        raise InvalidInput(f"Could not read {args.file}: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(f"{args.file} is not JSON ({error}). Mend it.") from error
+    recipe = ask("recipes.import", {"recipe": document, "name": args.name, "replace": args.replace})
+    show(args, recipe, _describe(recipe))
+    return exits.OK
+
+
+def _secret(args: Namespace) -> int:
+    """keep a secret parameter in the keychain; it is asked for, or read from standard input"""
+    value = _hidden_input(args.param) if at_terminal() else sys.stdin.readline().rstrip("\r\n")
+    kept = ask("recipes.remember", {"name": args.name, "param": args.param, "value": value})
+    show(args, kept, f"{args.param} is in the keychain.")
+    return exits.OK
+
+
+def _repair(args: Namespace) -> int:
+    """accept the repair that a failed replay proposed"""
+    recipe = ask("recipes.repair", {"session": args.session})
+    show(args, recipe, _describe(recipe))
+    return exits.OK
+
+
+def _hidden_input(name: str) -> str:
+    import getpass
+
+    return getpass.getpass(f"{one_line(name)}: ")
+
+
+def _pairs(given: list[str]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for pair in given:
+        name, equals, value = pair.partition("=")
+        if not equals or name.strip() in values:
+            raise InvalidInput("Write each parameter once, as in --param who=Ada.")
+        values[name.strip()] = value
+    return values
+
+
+def _describe(recipe: dict[str, Any]) -> str:
+    lines = [f"{recipe['name']}: {recipe['description']}", f"Begins at {recipe['url']}"]
+    for name, param in recipe["params"].items():
+        example = f", such as {param['example']}" if "example" in param else ""
+        lines.append(f"Parameter {name}: {param['type']}{example}")
+    steps = [f"{number:>3}. {one_line(text)}" for number, text in enumerate(recipe["steps"], 1)]
+    check = recipe["check"] or "each input reached its target (the page showed nothing new)"
+    after = [f"Check: {check}", f"File: {recipe['path']}"]
+    after += [f"Not granted yet: {origin}" for origin in recipe["ungranted"]]
+    return "\n".join([*map(one_line, lines), *steps, *map(one_line, after)])

@@ -1,0 +1,33 @@
+"""Show one session: its goal, its steps and its result.
+
+Examples:
+  otus show last
+  otus show kqwmzhtbra --json
+"""
+
+from __future__ import annotations
+
+from otus.cli import exits
+from otus.cli.daemon import ask
+from otus.cli.output import show
+from otus.cli.verbs._runs import outcome_lines, step_lines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("session", metavar="ID", help="a session's id, its start, or `last`")
+
+
+def run(args: Namespace) -> int:
+    report = ask("sessions.show", {"session": args.session})
+    lines = [f"Goal: {report['goal']}", *(f"Then: {goal}" for goal in report["follow_ups"])]
+    if report["last_url"]:
+        lines.append(f"Page: {report['last_url']}")
+    lines += [*step_lines(report), *outcome_lines(report)]
+    if error := report.get("error"):
+        lines.append(f"{error['code']}: {error['message']}")
+    show(args, report, "\n".join(lines))
+    return exits.OK

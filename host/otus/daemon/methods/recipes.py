@@ -1,0 +1,149 @@
+"""Recipes: saved runs that replay without a model."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Any
+
+from pydantic import Field
+
+from otus.agent.batch import MAX_TABS
+from otus.daemon.declaration import Context, Params, method
+from otus.daemon.methods.sessions import RunOptions, SessionParams, caller_of
+from otus.errors import Denied
+from otus.policy.modes import Mode
+from otus.store.recipe import Recipe
+from otus.store.rows import MAX_ROWS, Row
+
+
+class NameParams(Params):
+    name: str
+
+
+class SaveParams(NameParams):
+    session: str
+    params: dict[str, str] = {}
+    replace: bool = False
+
+
+class ImportParams(Params):
+    recipe: dict[str, Any]
+    name: str | None = None
+    replace: bool = False
+
+
+class SecretParams(NameParams):
+    param: str
+    value: str = Field(min_length=1)
+
+
+class ReplayParams(RunOptions):
+    name: str
+    params: dict[str, str] = {}
+    url: str | None = None
+
+
+class RowParams(Params):
+    number: int
+    values: dict[str, str]
+
+
+class EachParams(NameParams):
+    key: str
+    rows: list[RowParams] = Field(min_length=1, max_length=MAX_ROWS)
+    params: dict[str, str] = {}
+    url: str | None = None
+    tabs: int = Field(1, ge=1, le=MAX_TABS)
+    again: bool = False
+    mode: Mode | None = None
+
+
+@method("recipes.list", Params)
+async def list_recipes(context: Context, params: Params) -> dict[str, Any]:
+    """Every recipe with its parameters, and the files that cannot be read."""
+    return await context.runner.recipes.list()
+
+
+@method("recipes.show", NameParams)
+async def show(context: Context, params: NameParams) -> dict[str, Any]:
+    """One recipe: its summary, its steps in words, and the path of its file."""
+    return _shown(context, await context.runner.recipes.load(params.name))
+
+
+@method("recipes.export", NameParams)
+async def export(context: Context, params: NameParams) -> dict[str, Any]:
+    """A recipe as the content of its file."""
+    return (await context.runner.recipes.load(params.name)).document()
+
+
+@method("recipes.save", SaveParams)
+async def save(context: Context, params: SaveParams) -> dict[str, Any]:
+    """Make a recipe of a session that is done. `params` names the values that are to vary."""
+    if params.replace and not context.is_owner:
+        raise Denied("Only the owner can replace a recipe. Choose another name.")
+    recipes = context.runner.recipes
+    recipe = await recipes.save(params.name, params.session, params.params, replace=params.replace)
+    return _shown(context, recipe)
+
+
+@method("recipes.import", ImportParams, owner=True)
+async def import_recipe(context: Context, params: ImportParams) -> dict[str, Any]:
+    """Add an exported recipe. This grants nothing."""
+    recipe = await context.runner.recipes.add(params.recipe, params.name, replace=params.replace)
+    return _shown(context, recipe)
+
+
+@method("recipes.remove", NameParams, owner=True)
+async def remove(context: Context, params: NameParams) -> dict[str, Any]:
+    """Delete a recipe, and its secrets in the keychain."""
+    await asyncio.to_thread(context.runner.recipes.store.remove, params.name)
+    return {"removed": params.name}
+
+
+@method("recipes.remember", SecretParams, owner=True)
+async def remember(context: Context, params: SecretParams) -> dict[str, Any]:
+    """Keep the value of a secret parameter in the keychain."""
+    await context.runner.recipes.remember(params.name, params.param, params.value)
+    return {"name": params.name, "param": params.param}
+
+
+@method("recipes.repair", SessionParams, owner=True)
+async def repair(context: Context, params: SessionParams) -> dict[str, Any]:
+    """Accept the repair that a failed replay proposed."""
+    return _shown(context, await context.runner.recipes.accept_repair(params.session))
+
+
+@method("recipes.run", ReplayParams)
+async def run(context: Context, params: ReplayParams) -> dict[str, Any]:
+    """Replay a recipe, and answer as `run` does."""
+    caller = await caller_of(context, params)
+    return await context.runner.recipes.run(caller, params.name, params.params, params.url)
+
+
+@method("recipes.run_each", EachParams)
+async def run_each(context: Context, params: EachParams) -> dict[str, Any]:
+    """Replay a recipe for each row. Called again with the same `key`, it does the rows left."""
+    return await context.runner.recipes.run_each(
+        await caller_of(context, RunOptions(mode=params.mode)),
+        params.name,
+        params.key,
+        [Row(row.number, row.values) for row in params.rows],
+        given=params.params,
+        url=params.url,
+        tabs=params.tabs,
+        again=params.again,
+    )
+
+
+def _shown(context: Context, recipe: Recipe) -> dict[str, Any]:
+    origins = dict.fromkeys(
+        [*recipe.origins, *(it.target.origin for it in recipe.steps if it.target)]
+    )
+    return {
+        **recipe.summary(),
+        "url": recipe.url,
+        "steps": [step.describe() for step in recipe.steps],
+        "check": recipe.check.describe(),
+        "ungranted": [it for it in origins if not context.kernel.grants.find(it)],
+        "path": str(context.runner.recipes.store.path(recipe.name)),
+    }
