@@ -10,6 +10,8 @@ from tests.rig.installed import Installed
 from tests.rig.reaper import reaping
 from tests.rig.site import Site
 
+collect_ignore = ["windows"]  # scripts/test_windows.sh runs them
+
 
 def pytest_addoption(parser):
     parser.addoption(
