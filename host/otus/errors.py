@@ -134,6 +134,12 @@ class NeedsModel(OtusError):
     code = "needs_model"
 
 
+class ModelFailed(OtusError):
+    """The model could not be reached, refused, or gave no usable plan."""
+
+    code = "model_failed"
+
+
 class TooLarge(OtusError):
     """The input is past a stated limit."""
 

@@ -3,20 +3,37 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
+import sys
+
+TYPE_CHECKING = False  # pathlib and platformdirs would double the run time of a quick verb
+if TYPE_CHECKING:
+    from pathlib import Path
+
+
+def home_folder(chosen: Path | str | None = None) -> str:
+    """The one folder that holds all state: `chosen`, `OTUS_HOME`, or the user's data folder."""
+    folder = chosen or os.environ.get("OTUS_HOME") or os.path.join(_user_data(), "otus")
+    return os.path.abspath(os.path.expanduser(folder))
+
+
+def _user_data() -> str:
+    if sys.platform == "win32":
+        return os.environ.get("LOCALAPPDATA") or r"~\AppData\Local"
+    if sys.platform == "darwin":
+        return "~/Library/Application Support"
+    return os.environ.get("XDG_DATA_HOME") or "~/.local/share"
 
 
 def home() -> Path:
-    """The one folder that holds all state: `OTUS_HOME`, or the user's data folder."""
-    if chosen := os.environ.get("OTUS_HOME"):
-        return Path(chosen).expanduser().absolute()
-    import platformdirs  # late: the relay and quick verbs are started with OTUS_HOME set
+    from pathlib import Path
 
-    return platformdirs.user_data_path("otus", appauthor=False)
+    return Path(home_folder())
 
 
 def bundled(name: str) -> Path:
     """The `extension` or `manifests` folder: inside the wheel, or beside `host/` in a checkout."""
+    from pathlib import Path
+
     package = Path(__file__).parent
     packed = package / "bundled" / name
     return packed if packed.is_dir() else package.parent.parent / name

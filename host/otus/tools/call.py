@@ -2,30 +2,102 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
+    from otus.cdp.browser import Browser
     from otus.page.frame import Frame
     from otus.page.tab import Tab
     from otus.policy.intent import Intent
+    from otus.policy.modes import Mode
+    from otus.policy.redaction import Redactor
+    from otus.store.vault import Vault
     from otus.tools.declaration import Reply
+
+
+class Holder(Protocol):
+    """A client, as the holder of tabs."""
+
+    id: str
+    tabs: list[Tab]
+    current: Tab | None
+    copied: bool
+
+    def describe(self) -> dict[str, Any]: ...
+
+    async def attached_tab(self) -> Tab | None: ...
+
+    async def open_tab(self) -> Tab: ...
+
+    async def release(self, tab: Tab, *, close: bool) -> None: ...
+
+    async def release_all(self, *, close: bool) -> None: ...
 
 
 class Call(Protocol):
     tool: str
+    mode: Mode
+    approval_timeout: float
+    committed: bool  # something that cannot be undone was let through
+
+    @property
+    def client(self) -> Holder: ...
+
+    @property
+    def client_id(self) -> str: ...
+
+    @property
+    def options(self) -> Any:
+        """The caller's `ClientOptions`."""
+
+    @property
+    def recorded(self) -> bool:
+        """Whether the call is part of a run, which may be replayed."""
+
+    @property
+    def redactor(self) -> Redactor: ...
+
+    @property
+    def vault(self) -> Vault: ...
+
+    @property
+    def runner(self) -> Any: ...
+
+    def all_clients(self) -> Sequence[Holder]: ...
+
+    def holder_of(self, browser: Browser, tab_id: str) -> Holder | None: ...
+
+    async def browser(self) -> Browser: ...
 
     async def tab(self) -> Tab:
         """The caller's current tab, attached. Its origin is not judged yet."""
 
+    async def readable_tab(self) -> Tab:
+        """The current tab, if its page may be read and no dialog blocks it."""
+
     async def frames(self) -> list[Frame]:
-        """The current tab's frames that may be read, the working document first."""
+        """The frames that show and may be read, the working document first, once rendered."""
+
+    async def learn_cookies(self) -> None:
+        """Teach the redactor the tab's cookies now, for a tool that cuts or searches text."""
 
     def may_read(self, origin: str) -> bool: ...
 
-    async def permit(self, intent: Intent) -> None:
-        """The one gate. Returns when the deed is allowed, after an approval if it needs one."""
+    def may_load(self, url: str) -> bool: ...
+
+    async def permit(self, intent: Intent) -> bool:
+        """The one gate: `ask_gate`, then `proceed`."""
+
+    async def ask_gate(self, intent: Intent) -> bool:
+        """Returns when the deed is allowed: True if that took an approval, and so some time."""
+
+    async def proceed(self, intent: Intent) -> None:
+        """Say that the permitted input leaves now."""
 
     def progress(self, message: str) -> None: ...
+
+    def emit(self, event: dict[str, Any]) -> None: ...
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
         """Call another tool as the same caller, by the whole path."""

@@ -1,0 +1,185 @@
+"""One caller, and the tabs that it holds."""
+
+from __future__ import annotations
+
+import asyncio
+import itertools
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from otus.cdp.browser import Browser
+from otus.cdp.session import Session
+from otus.errors import NotFound, OtusError, TooLarge
+from otus.kernel.options import ClientOptions
+from otus.page.tab import Tab
+
+if TYPE_CHECKING:
+    from otus.kernel.kernel import Kernel
+
+MAX_TABS = 50
+DETACH_SECONDS = 600  # of idleness; the tabs stay the client's, and are attached again on use
+
+
+class Client:
+    def __init__(self, kernel: Kernel, client_id: str, options: ClientOptions) -> None:
+        self._kernel = kernel
+        self.id = client_id
+        self.options = options
+        self.tabs: list[Tab] = []
+        self.current: Tab | None = None
+        self.turn = asyncio.Lock()
+        self.copied = False  # the clipboard holds what this client put there
+        self._ref_numbers = itertools.count(1)
+        self._idle_timers: list[asyncio.TimerHandle] = []
+        self._errands: set[asyncio.Task[None]] = set()
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "label": self.options.label,
+            "role": self.options.role,
+            "parent_id": self.options.parent_id,
+            "mode": self.options.mode.value,
+            "tabs": [
+                {
+                    "id": t.id,
+                    "browser": t.browser.id,
+                    "origin": t.origin,
+                    "current": t is self.current,
+                }
+                for t in self.tabs
+            ],
+        }
+
+    def may_read(self, origin: str) -> bool:
+        return self._kernel.gate.may_read(origin, self.id)
+
+    def may_load(self, url: str) -> bool:
+        return self._kernel.gate.may_load(url)
+
+    def loadable(self) -> list[str]:
+        return self._kernel.gate.loadable()
+
+    def learn_secret(self, value: str, name: str | None) -> None:
+        self._kernel.redactor.learn(value, sure=name is None, name=name or "")
+
+    def watch_traffic(self, session: Session) -> None:
+        self._kernel.harvester.watch(session)
+
+    def redact(self, text: str) -> str:
+        return self._kernel.redactor.text(text)
+
+    async def browser(self) -> Browser:
+        held = self.current.browser.id if self.current else None
+        return await self._kernel.browsers.pick(self.options.profile or held)
+
+    async def attached_tab(self) -> Tab | None:
+        """The current tab, ready for use, or None where the client has none in its browser."""
+        while tab := self.current:
+            if tab.attached and self.options.profile is None:
+                return tab
+            browser = await self.browser()
+            if browser.id != tab.browser.id:
+                return None
+            tab.browser = browser  # the same profile, perhaps over a new link
+            try:
+                await tab.attach()
+            except NotFound:
+                self.forget(tab)
+            else:
+                return tab
+        return None
+
+    async def open_tab(self) -> Tab:
+        if len(self.tabs) >= MAX_TABS:
+            raise TooLarge(f"A client may hold {MAX_TABS} tabs. Close some with browser_close_tab.")
+        browser, options = await self.browser(), self.options
+        opened = await browser.open_tab(
+            activate=options.focus_policy == "activate",
+            window=options.tab_mode == "window",
+            bounds=options.window_bounds,
+        )
+        tab = self.hold(browser, opened.id, opened_by_otus=True)
+        await tab.attach()
+        return tab
+
+    def hold(
+        self, browser: Browser, tab_id: str, *, opened_by_otus: bool, opener: Tab | None = None
+    ) -> Tab:
+        tab = Tab(
+            browser, tab_id, self, self._ref_numbers, opened_by_otus=opened_by_otus, opener=opener
+        )
+        self.tabs.append(tab)
+        self.current = tab
+        self.run_errand(browser.mark_tab(tab_id, f"Otus: {self.options.label}"))
+        self._kernel.clients.announce()
+        return tab
+
+    async def follow_popup(self, opener: Tab, tab_id: str) -> None:
+        if len(self.tabs) >= MAX_TABS:
+            return
+        popup = self.hold(opener.browser, tab_id, opened_by_otus=True, opener=opener)
+        popup.fence.put_up()
+        popup.fence.rest()
+        try:
+            await popup.attach()
+        except OtusError:
+            self.forget(popup)  # it closed at once, as a tab that only downloads does
+        else:
+            opener.popup = popup
+            opener.stir()
+
+    def forget(self, tab: Tab) -> None:
+        if tab not in self.tabs:
+            return
+        self.tabs.remove(tab)
+        tab.closed = True
+        tab.stir()
+        if self.current is tab:
+            self.current = (
+                tab.opener if tab.opener in self.tabs else next(reversed(self.tabs), None)
+            )
+        self._kernel.clients.announce()
+
+    async def release(self, tab: Tab, *, close: bool) -> None:
+        """Let go of a tab. Only one that Otus opened is ever closed."""
+        self.forget(tab)
+        with suppress(OtusError):  # it is gone already, or its browser is
+            if close and tab.opened_by_otus:
+                await tab.browser.close_tab(tab.id)
+            else:
+                await tab.detach()
+                await tab.browser.mark_tab(tab.id, None)
+
+    async def release_all(self, *, close: bool) -> None:
+        await asyncio.gather(*(self.release(tab, close=close) for tab in list(self.tabs)))
+
+    def wake(self) -> None:
+        while self._idle_timers:
+            self._idle_timers.pop().cancel()
+
+    def rest(self) -> None:
+        self.wake()
+        for tab in self.tabs:
+            tab.fence.rest()
+        later = asyncio.get_running_loop().call_later
+        self._idle_timers.append(later(DETACH_SECONDS, lambda: self.run_errand(self._detach_all())))
+        if minutes := self.options.idle_minutes:
+            release = lambda: self.run_errand(self.release_all(close=True))  # noqa: E731
+            self._idle_timers.append(later(minutes * 60, release))
+
+    async def _detach_all(self) -> None:
+        async with self.turn:
+            await asyncio.gather(*(tab.detach() for tab in self.tabs))
+
+    def run_errand(self, work: Coroutine[Any, Any, None]) -> None:
+        """Do something that no call waits for, and that may fail with its tab."""
+
+        async def quietly() -> None:
+            with suppress(OtusError):
+                await work
+
+        errand = asyncio.create_task(quietly())
+        self._errands.add(errand)
+        errand.add_done_callback(self._errands.discard)

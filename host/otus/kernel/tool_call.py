@@ -1,0 +1,151 @@
+"""One call in progress: the kernel as a tool's handler sees it."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from otus.cdp.browser import Browser
+from otus.errors import LoadFailed, NotFound
+from otus.kernel.client import Client
+from otus.kernel.gate import Asker
+from otus.kernel.options import ClientOptions
+from otus.page.frame import Frame
+from otus.page.reading import survey_frames
+from otus.page.tab import Tab
+from otus.policy.intent import Deed, Intent
+from otus.policy.modes import Mode
+from otus.policy.redaction import Redactor
+from otus.store.vault import Vault
+from otus.tools.declaration import Reply
+
+if TYPE_CHECKING:
+    from otus.kernel.kernel import Kernel
+
+COOKIE_SECONDS = 2.0
+IntentHook = Callable[[Intent, bool], Awaitable[None]]
+
+
+@dataclass
+class ToolCall:
+    kernel: Kernel
+    client: Client
+    tool: str
+    mode: Mode
+    approval_timeout: float
+    on_progress: Callable[[str], object] | None
+    before_input: IntentHook | None
+    on_permitted: IntentHook | None
+    committed: bool = False
+
+    @property
+    def recorded(self) -> bool:
+        return self.before_input is not None or self.on_permitted is not None
+
+    @property
+    def client_id(self) -> str:
+        return self.client.id
+
+    @property
+    def options(self) -> ClientOptions:
+        return self.client.options
+
+    @property
+    def redactor(self) -> Redactor:
+        return self.kernel.redactor
+
+    @property
+    def vault(self) -> Vault:
+        return self.kernel.vault
+
+    @property
+    def runner(self) -> Any:
+        return self.kernel.runner
+
+    def holder_of(self, browser: Browser, tab_id: str) -> Client | None:
+        held = self.kernel.clients.holder(browser, tab_id)
+        return held[0] if held else None
+
+    def all_clients(self) -> list[Client]:
+        return self.kernel.clients.all()
+
+    async def browser(self) -> Browser:
+        return await self.client.browser()
+
+    async def tab(self) -> Tab:
+        if tab := await self.client.attached_tab():
+            return tab
+        await self.browser()
+        raise NotFound(
+            "You have no open tab. Call browser_navigate, "
+            "or ask the owner to share one from the popup."
+        )
+
+    async def readable_tab(self) -> Tab:
+        tab = await self.tab()
+        if tab.main.failed:
+            raise LoadFailed(
+                "The tab shows the browser's error page. Refresh, or navigate elsewhere."
+            )
+        if not tab.main.readable:
+            await self.permit(Intent(Deed.READ, tab.origin))
+        if tab.dialog:
+            raise tab.dialog_error()
+        return tab
+
+    async def frames(self) -> list[Frame]:
+        weights, _ = await survey_frames(await self.readable_tab())
+        return list(weights)
+
+    async def learn_cookies(self) -> None:
+        """Script can set a cookie and show it with no request between, so each reply asks."""
+        if (tab := self.client.current) and tab.attached:
+            urls = {frame.url for frame in tab.frames if frame.url.startswith("http")}
+            with suppress(TimeoutError):
+                async with asyncio.timeout(COOKIE_SECONDS):
+                    await self.kernel.harvester.cookies(tab.session, urls)
+
+    def may_read(self, origin: str) -> bool:
+        return bool(origin) and self.client.may_read(origin)
+
+    def may_load(self, url: str) -> bool:
+        return self.client.may_load(url)
+
+    async def permit(self, intent: Intent) -> bool:
+        waited = await self.ask_gate(intent)
+        await self.proceed(intent)
+        return waited
+
+    async def ask_gate(self, intent: Intent) -> bool:
+        if self.before_input and intent.deed is not Deed.READ:
+            await self.before_input(intent, self.kernel.gate.commits(intent))
+        label = self.options.label
+        asker = Asker(
+            self.client.id, label, self.tool, self.mode, self.approval_timeout, self.progress
+        )
+        return await self.kernel.gate.permit(intent, asker)
+
+    async def proceed(self, intent: Intent) -> None:
+        if intent.deed is Deed.READ:
+            return
+        commits = self.kernel.gate.commits(intent)
+        self.committed |= commits
+        if self.on_permitted:
+            await self.on_permitted(intent, commits)
+
+    def progress(self, message: str) -> None:
+        if self.on_progress:
+            self.on_progress(self.redactor.text(message))
+
+    def emit(self, event: dict[str, Any]) -> None:
+        self.kernel.events.emit(self.redactor.data(event))
+
+    async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
+        inner = replace(self, tool=tool, committed=False)
+        try:
+            return await self.kernel.perform(inner, arguments)
+        finally:
+            self.committed |= inner.committed

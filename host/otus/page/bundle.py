@@ -1,0 +1,32 @@
+"""Joins the in-page modules into one script, so that the checkout needs no build step.
+
+They run in the order of their names, so a top-level constant must not use a later module's.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+SCRIPTS = Path(__file__).with_name("scripts")
+WORLD = "otus"
+BINDING = "otusReport"
+
+_IMPORT = re.compile(r"^import\s[^;]*;\n", re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
+_EXPORTED_FUNCTION = re.compile(r"^export (?:async )?function (\w+)", re.MULTILINE)
+_DECLARED = re.compile(
+    r"^(?:export )?(?:async )?(?:function\*?|const|let|class) (\w+)", re.MULTILINE
+)
+
+
+@cache
+def page_script() -> str:
+    joined = "\n".join(path.read_text(encoding="utf-8") for path in sorted(SCRIPTS.rglob("*.js")))
+    if twice := [name for name, count in Counter(_DECLARED.findall(joined)).items() if count > 1]:
+        raise RuntimeError(f"The page scripts share one scope, but declare {twice} twice.")
+    body = _EXPORT.sub("", _IMPORT.sub("", joined))
+    exported = ",".join(_EXPORTED_FUNCTION.findall(joined))
+    return f'(() => {{"use strict";\n{body}\nserve({{{exported}}});}})()'

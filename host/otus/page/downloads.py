@@ -1,0 +1,74 @@
+"""Which of the browser's downloads the agent's actions in one tab have caused."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from otus.cdp.browser import Download
+from otus.cdp.session import Json, Session
+
+if TYPE_CHECKING:
+    from otus.page.tab import Tab
+
+MAX_REMEMBERED = 50
+
+
+class Downloads:
+    """The page announces a download by address, and the browser tells its fate. Either is first."""
+
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._announced: list[str] = []
+        self._seen: dict[str, Download] = {}
+        self._own: set[str] = set()
+
+    def follow(self, root: Session) -> None:
+        disconnect = self._tab.browser.download_changed.connect(self._changed)
+        root.closed.connect(lambda _: disconnect())
+
+    def watch(self, session: Session) -> None:
+        session.on("Page.downloadWillBegin", self._announce)
+
+    def _announce(self, event: Json) -> None:
+        if self._tab.fence.up:
+            self._announced = [*self._announced[-MAX_REMEMBERED:], event["url"]]
+            self._match()
+
+    def _changed(self, download: Download) -> None:
+        if not self._tab.fence.up and download.id not in self._own:
+            return
+        # A link that opens a new tab starts its download there, before Otus can attach.
+        if download.id not in self._seen and self._tab.popups_expected and self._tab.fence.acting:
+            self._own.add(download.id)
+        self._seen[download.id] = download
+        self._match()
+
+    def _match(self) -> None:
+        for download in self._seen.values():
+            # Long data: addresses are cut short on the way.
+            same = [url for url in self._announced if url[:500] == download.url[:500]]
+            if same and download.id not in self._own:
+                self._announced.remove(same[0])
+                self._own.add(download.id)
+        self._tab.stir()
+
+    def begin_action(self) -> None:
+        self._announced.clear()
+        self._seen = {key: each for key, each in self._seen.items() if key in self._own}
+
+    @property
+    def any(self) -> bool:
+        return bool(self._announced or self._own)
+
+    @property
+    def running(self) -> bool:
+        return bool(self._announced) or any(self._seen[key].state == "started" for key in self._own)
+
+    def take_finished(self) -> list[Download]:
+        finished = [
+            self._seen[key] for key in sorted(self._own) if self._seen[key].state != "started"
+        ]
+        for download in finished:
+            self._own.remove(download.id)
+            del self._seen[download.id]
+        return finished

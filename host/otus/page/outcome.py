@@ -1,0 +1,202 @@
+"""Waits for what an action set off, on evidence alone, and says what changed."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from otus.cdp.browser import Download
+from otus.cdp.refusals import explain
+from otus.cdp.session import Json, SessionClosed
+from otus.errors import DialogOpen, NoBrowser, NotFound
+from otus.page.frame import Frame, PageChanged
+from otus.page.reading import readable_frames
+from otus.page.state import cut, read_state, render_lines, shown_url
+from otus.page.tab import SLOW_LOAD_SECONDS, Tab
+
+FIRST_CHANGE_MS = 150  # how long an action that changed nothing is given to change something
+REQUEST_SECONDS = 2.0  # for the requests that the action made
+BUSY_SECONDS = 2.0  # for a page that says it is loading
+LOAD_SECONDS = 1.5  # from a parsed document to its load event
+POPUP_SECONDS = 3.0
+DOWNLOAD_START_SECONDS = 0.3
+DOWNLOAD_SECONDS = 30.0
+MAX_CHANGE_CHARACTERS = 1100
+MAX_GONE_LISTED = 3
+NEW_PAGE_CHARACTERS = 2500
+_WORK = ("XHR", "Fetch", "Script", "Stylesheet")
+
+
+@dataclass
+class Outcome:
+    lines: list[str] = field(default_factory=list)
+    navigated: bool = False
+    downloads: list[Download] = field(default_factory=list)
+
+
+class Watch:
+    """Made just before the input. It compares the tab afterwards with the tab as it was."""
+
+    def __init__(self, tab: Tab) -> None:
+        self.tab = tab
+        self._began = time.monotonic()
+        self._url = tab.url
+        self._commits = {frame: frame.commits for frame in tab.frames}
+        self._added: list[tuple[Frame, list[int | str]]] = []
+        self._gone: list[str] = []
+        self._busy = False
+        tab.popup, tab.popups_expected, tab.file_chooser = None, 0, None
+        tab.downloads.begin_action()
+
+    async def settle(self, frame: Frame | None, patience_ms: int = FIRST_CHANGE_MS) -> Outcome:
+        """`frame` got the input, and None means that there was none."""
+        tab = self.tab
+        # Each of these is told below, as what happened.
+        with suppress(DialogOpen, NotFound, NoBrowser):
+            await self._look(frame, patience_ms)
+            if not (frame and frame.receipt == "missed"):
+                await self._follow_work(frame)
+        if tab.session.close_reason == "foreign_frame":  # the page itself is unharmed
+            await tab.attach()
+            tab.fence.put_up()
+        if tab.session.close_reason not in (None, "target_closed"):
+            raise explain(SessionClosed(tab.session.close_reason))
+        return await self._report()
+
+    async def _follow_work(self, frame: Frame | None) -> None:
+        tab = self.tab
+        deadline = self._began + SLOW_LOAD_SECONDS
+        while time.monotonic() < deadline and not (tab.dialog or tab.session.close_reason):
+            if self._navigating():
+                await self._follow_navigation(deadline)
+            elif self._requests():
+                await tab.wait_until(
+                    lambda: self._navigating() or not self._requests(), REQUEST_SECONDS
+                )
+            elif self._busy and (left := self._began + BUSY_SECONDS - time.monotonic()) > 0:
+                await self._look(frame, round(left * 1000))
+                continue
+            else:
+                break
+            await self._look(frame, 0 if self._added or self._new_frames() else 30)
+        if tab.popups_expected:
+            arrived = lambda: tab.popup or tab.fence.blocked_url or tab.downloads.any  # noqa: E731
+            await tab.wait_until(arrived, POPUP_SECONDS)
+        await tab.wait_until(lambda: not tab.downloads.running, DOWNLOAD_SECONDS)
+
+    async def _follow_navigation(self, deadline: float) -> None:
+        tab = self.tab
+        await tab.wait_until(lambda: not self._navigating(), deadline - time.monotonic())
+        if tab.main in self._new_frames():
+            await tab.wait_until(lambda: not tab.main.loading or self._navigating(), LOAD_SECONDS)
+        elif not self._new_frames() and not tab.fence.blocked_url and tab.url == self._url:
+            await tab.wait_until(lambda: tab.downloads.any, DOWNLOAD_START_SECONDS)
+
+    def _navigating(self) -> bool:
+        """A frame that was not there before is waited for only as long as a request is."""
+        early = time.monotonic() < self._began + REQUEST_SECONDS
+        return any(
+            frame.navigating
+            and (frame.parent is None or (frame.readable and (early or frame in self._commits)))
+            for frame in self.tab.frames
+        )
+
+    def _requests(self) -> bool:
+        since = max(self._began, self.tab.main.committed_at)
+        if time.monotonic() > since + REQUEST_SECONDS:
+            return False
+        requests = [each for each in self.tab.tape.in_flight(since) if each.kind in _WORK]
+        if not (self._added or self._gone or self._new_frames()) or self._busy:
+            return bool(requests)
+        # With a result on show, a request to another site is most likely a counter's.
+        return any(_site(each.url) == _site(each.origin) for each in requests)
+
+    def _new_frames(self) -> list[Frame]:
+        return [f for f in self.tab.frames if f.commits != self._commits.get(f, -1)]
+
+    async def _look(self, acted: Frame | None, patience_ms: int) -> None:
+        new = self._new_frames()
+        frames = [
+            frame for frame in readable_frames(self.tab) if frame not in new and frame.document
+        ]
+        self._busy = False
+        if acted in frames:
+            with suppress(PageChanged):
+                self._take(acted, await acted.act("changes", patience_ms))
+        aside = [frame for frame in frames if frame is not acted and not frame.navigating]
+        answers = await asyncio.gather(
+            *(f.act("changesAside") for f in aside), return_exceptions=True
+        )
+        for frame, answer in zip(aside, answers, strict=True):
+            if not isinstance(answer, BaseException):
+                self._take(frame, answer)
+
+    def _take(self, frame: Frame, difference: Json) -> None:
+        for text, node_stayed in difference["removed"]:
+            passing = [each for each in self._added if each[1][2] == text]
+            if passing:
+                self._added.remove(passing[0])
+            elif not node_stayed:
+                self._gone.append(text)
+        self._added += [(frame, line) for line in difference["added"]]
+        self._busy |= difference["busy"]
+
+    async def _report(self) -> Outcome:
+        tab = self.tab
+        outcome = Outcome(downloads=tab.downloads.take_finished())
+        if tab.session.close_reason:
+            outcome.lines.append("The tab closed.")
+            return outcome
+        new = [frame for frame in self._new_frames() if frame.url.startswith("http")]
+        outcome.navigated = tab.main in new or tab.url != self._url
+        if tab.main in new or any(frame.readable for frame in new):
+            outcome.lines += await glance(tab)
+        else:
+            outcome.lines += [f"URL: {shown_url(tab, tab.url)}"] if outcome.navigated else []
+            outcome.lines += self._changes()
+            outcome.lines += [tab.describe_dialog()] if tab.dialog else []
+        if tab.popup and not tab.popup.closed:
+            outcome.lines.append(f"A new tab ({tab.popup.id}) opened, and is now the current one.")
+            await tab.popup.wait_until(lambda: _has_arrived(tab.popup), POPUP_SECONDS)
+            outcome.lines += await glance(tab.popup)
+        if tab.downloads.running:
+            outcome.lines.append("A download is still running. browser_wait reports it when done.")
+        return outcome
+
+    def _changes(self) -> list[str]:
+        lines, room = [], MAX_CHANGE_CHARACTERS
+        live = [(frame, line) for frame, line in self._added if frame.readable]
+        for frame, (local_id, _, text) in live:
+            [line] = render_lines(frame, [(local_id, 0, text)])
+            if (room := room - len(line)) < 0 and lines:
+                lines.append(f"… and {len(live) - len(lines)} more lines; see browser_get_state.")
+                break
+            lines.append(f"+ {line}")
+        lines += [f"- {cut(text, 70)}" for text in self._gone[:MAX_GONE_LISTED]]
+        if len(self._gone) > MAX_GONE_LISTED:
+            lines.append(f"- and {len(self._gone) - MAX_GONE_LISTED} more lines")
+        return lines
+
+
+def _has_arrived(popup: Tab | None) -> bool:
+    return popup is None or (popup.url.startswith("http") and not popup.main.navigating)
+
+
+def _site(url: str) -> list[str]:
+    return (urlsplit(url).hostname or "").split(".")[-2:]
+
+
+async def glance(tab: Tab) -> list[str]:
+    """The start of a page that has just come up, so that no second call is needed."""
+    if tab.main.failed:
+        return [f"The browser could not load {tab.url.partition('?')[0][:200]}."]
+    if not tab.main.readable:
+        return [f"The tab shows {tab.origin or 'no web page'}, which may not be read."]
+    lines = [f"URL: {shown_url(tab, tab.url)}"]
+    with suppress(PageChanged, DialogOpen, NotFound):
+        state = await read_state(tab, "auto", NEW_PAGE_CHARACTERS, wait=False)
+        lines = [*state.head, *(state.lines or ["The page is an empty shell so far."])]
+    return [*lines, tab.describe_dialog()] if tab.dialog else lines

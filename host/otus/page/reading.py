@@ -1,0 +1,109 @@
+"""Which of a tab's frames can be read, which show, and which is the working document."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from typing import Any
+
+from otus.errors import NotReady
+from otus.page.frame import Frame, PageChanged
+from otus.page.tab import Tab
+
+SHELL_SECONDS = 5.0  # for a page with nothing in it to render
+YOUNG_FRAME_SECONDS = 3.0  # from its load, for a frame that may be the app
+APP_SHARE = 0.04  # of the viewport; a smaller frame is not waited for
+
+
+def readable_frames(tab: Tab) -> list[Frame]:
+    return [frame for frame in tab.frames if frame.readable and (frame.url or frame.document)]
+
+
+async def from_each(frames: list[Frame], function: str, *arguments: Any) -> dict[Frame, Any]:
+    """Ask several frames at once. A child frame that goes away meanwhile is left out."""
+    if len(frames) == 1:
+        return {frames[0]: await frames[0].run(function, *arguments)}
+    asked = (frame.run(function, *arguments) for frame in frames)
+    return surviving(frames, await asyncio.gather(*asked, return_exceptions=True))
+
+
+def surviving(frames: list[Frame], answers: list[Any]) -> dict[Frame, Any]:
+    kept = {}
+    for frame, answer in zip(frames, answers, strict=True):
+        if not isinstance(answer, BaseException):
+            kept[frame] = answer
+        elif not (isinstance(answer, PageChanged) and frame.parent):
+            raise answer
+    return kept
+
+
+async def _owner_ids(parent: Frame) -> dict[Frame, int]:
+    children = parent.tab.tree.children(parent)
+    asked = (child.owner_id() for child in children)
+    return surviving(children, await asyncio.gather(*asked, return_exceptions=True))
+
+
+async def child_with_owner(parent: Frame, owner_id: int) -> Frame:
+    for child, each in (await _owner_ids(parent)).items():
+        if each == owner_id:
+            return child
+    raise PageChanged
+
+
+async def frame_shares(
+    tab: Tab, parent: Frame | None = None, share: float = 1
+) -> dict[Frame, float]:
+    """The share of the viewport that each frame takes; 0 for a hidden one."""
+    parent = parent or tab.main
+    shares = {parent: share}
+    if not share or not any(frame.readable for frame in tab.tree.walk(parent)):
+        return shares
+    if owners := await _owner_ids(parent):
+        sizes = await parent.measure("frameShares", list(owners.values()))
+        below = (frame_shares(tab, f, share * size) for f, size in zip(owners, sizes, strict=True))
+        answers = await asyncio.gather(*below, return_exceptions=True)
+        for some in surviving(list(owners), answers).values():
+            shares.update(some)
+    return shares
+
+
+async def survey_frames(tab: Tab, *, wait: bool = True) -> tuple[dict[Frame, float], list[Frame]]:
+    """The weight of each frame that shows and may be read, the working document first and empty
+    shells at 0; and the frames that show but may not be read."""
+    deadline = time.monotonic() + SHELL_SECONDS
+    while True:
+        shares = {frame: share for frame, share in (await frame_shares(tab)).items() if share}
+        unread = [frame for frame in shares if not frame.readable]
+        weights = await from_each([f for f in readable_frames(tab) if f in shares], "weigh")
+        now = time.monotonic()
+        growing = any(
+            share >= APP_SHARE and not weights.get(frame) and _is_young(frame, now)
+            for frame, share in shares.items()
+            if frame.parent and frame not in unread
+        )
+        empty = not any(weights.values()) and not unread
+        if not wait or not (growing or empty) or (now >= deadline and not empty):
+            order = sorted(weights, key=lambda f: -weights[f] * min(1, shares[f] * 10) ** 0.5)
+            return {frame: weights[frame] for frame in order}, unread
+        if now >= deadline:
+            raise NotReady(
+                f"The page is still an empty shell after {SHELL_SECONDS:.0f} s, with nothing "
+                "to read. Wait with browser_wait_for_element, or see browser_get_console_logs."
+            )
+        await tab.changed(deadline - now)
+
+
+def _is_young(frame: Frame, now: float) -> bool:
+    loaded_lately = frame.url.startswith("http") and now - frame.committed_at < YOUNG_FRAME_SECONDS
+    return frame.navigating or loaded_lately
+
+
+async def focused_frame(tab: Tab) -> tuple[Frame, dict[str, Any] | None]:
+    """The frame that has the keyboard, and its focus where it may be read."""
+    frame = tab.main
+    while frame.readable:
+        focus = await frame.run("focusState")
+        if not focus["isFrame"]:
+            return frame, focus
+        frame = await child_with_owner(frame, focus["id"])
+    return frame, None

@@ -1,0 +1,99 @@
+// What an action changed: the difference in the viewport, and new content beyond it.
+import { inView } from "./context.js";
+import { endGesture } from "./gesture.js";
+import { Outline } from "./outline.js";
+import { LOADING_WORDS, pageRoot, viewportBand, withRefs } from "./snapshot.js";
+import { isVisible, parentOf } from "./tree.js";
+import { nextChange, nextTask, watched } from "./watch.js";
+
+const VIEW_BUDGET = 16_000;
+const BEYOND_VIEW_BUDGET = 400;
+
+/** @type {{version: number, lines: import("./outline.js").Line[]} | null} */
+let baseline = null;
+
+function lookAtView() {
+  const { lines } = new Outline({ budget: VIEW_BUDGET, band: viewportBand() }).read(pageRoot());
+  return { version: watched.version, lines };
+}
+
+/** Remember the view before an action. The look that ended the last action serves if it holds. */
+export function markBaseline() {
+  if (baseline?.version !== watched.version) baseline = lookAtView();
+  watched.touched.clear();
+}
+
+/**
+ * The lines of `some` whose text `others` lacks.
+ * @param {import("./outline.js").Line[]} some @param {import("./outline.js").Line[]} others
+ */
+function lacking(some, others) {
+  const counts = new Map();
+  for (const { text } of others) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return some.filter(({ text }) => {
+    counts.set(text, (counts.get(text) ?? 0) - 1);
+    return counts.get(text) < 0;
+  });
+}
+
+function newBeyondView() {
+  const lines = [];
+  for (const node of watched.touched) {
+    const element = node instanceof Element ? node : parentOf(node);
+    if (lines.length > 5 || !element?.isConnected || !isVisible(element) || inView(element))
+      continue;
+    lines.push(...new Outline({ budget: BEYOND_VIEW_BUDGET }).read(element).lines);
+  }
+  watched.touched.clear();
+  return lines;
+}
+
+function takeDifference() {
+  const before = baseline?.lines;
+  baseline = lookAtView();
+  if (!before) return { added: [], removed: [] };
+  const stayed = new Set(baseline.lines.map((line) => line.node));
+  const added = [...lacking(baseline.lines, before), ...lacking(newBeyondView(), baseline.lines)];
+  const removed = lacking(before, baseline.lines);
+  return { added, removed: removed.map((line) => [line.text, stayed.has(line.node)]) };
+}
+
+/** @param {import("./outline.js").Line[]} added */
+function looksBusy(added) {
+  const saysSo = (/** @type {string} */ text) =>
+    text.startsWith("progressbar") || LOADING_WORDS.test(text.replace(/^text /, ""));
+  return added.some((line) => saysSo(line.text) || line.text.includes("busy]"));
+}
+
+/**
+ * What changed since the last look, waiting up to `patience` ms for a first change.
+ * @param {number} patience
+ */
+export async function changes(patience) {
+  await nextTask();
+  const receipt = endGesture();
+  const deadline = performance.now() + (receipt === "missed" ? 0 : patience);
+  let { added, removed } = takeDifference();
+  while (!added.length && !removed.length && (await changesBefore(deadline))) {
+    ({ added, removed } = takeDifference());
+  }
+  return { added: withRefs(added), removed, busy: looksBusy(added) };
+}
+
+/** The same for a frame that got no input, at no cost if nothing stirred in it. */
+export function changesAside() {
+  if (baseline?.version === watched.version) return { added: [], removed: [], busy: false };
+  if (!baseline && !watched.touched.size) return { added: [], removed: [], busy: false };
+  const touched = [...watched.touched];
+  const first = !baseline;
+  const { added, removed } = takeDifference();
+  const fresh = first ? (baseline?.lines ?? []) : added;
+  const lines = fresh.filter(({ node }) => !first || touched.some((root) => root.contains(node)));
+  return { added: withRefs(lines), removed, busy: false };
+}
+
+/** @param {number} deadline */
+async function changesBefore(deadline) {
+  const left = deadline - performance.now();
+  return left > 0 && (await nextChange(left));
+}

@@ -1,0 +1,60 @@
+// The one entry into the isolated world, and the one way to speak unasked.
+import { forgetNames } from "./names.js";
+import { listenForInput, stopListening } from "./presence.js";
+import { newSecrets } from "./secrets.js";
+import { hasSuspects } from "./shadow.js";
+import { reportNextChange, startWatching, stopWatching } from "./watch.js";
+
+/** A failure that the caller should hear of, under one of Otus's error codes. */
+export class Problem extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Tell the host. The binding exists in this world alone. @param {string} news */
+export function report(news) {
+  Reflect.get(globalThis, "otusReport")?.(news);
+}
+
+/** Leave the page as it was: nothing of Otus runs in it until the next call. */
+export function release() {
+  stopWatching();
+  stopListening();
+}
+
+/** @param {string} _key @param {unknown} value */
+function wellFormed(_key, value) {
+  return typeof value === "string" ? value.toWellFormed() : value;
+}
+
+/** @param {Record<string, Function>} functions */
+export function serve(functions) {
+  Reflect.get(globalThis, "otus")?.("release", false);
+  listenForInput();
+  /** @param {string} name @param {boolean} readable @param {unknown[]} values */
+  const otus = async (name, readable, ...values) => {
+    const began = performance.now();
+    forgetNames();
+    listenForInput(); // document.open() removes every listener
+    if (readable) startWatching();
+    const envelope = {};
+    try {
+      envelope.value = await functions[name](...values);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      envelope.problem = { code: error.code, message: error.message };
+    }
+    if (readable) {
+      envelope.secrets = newSecrets();
+      envelope.suspects = hasSuspects();
+      reportNextChange(performance.now() - began);
+    }
+    return JSON.stringify(envelope, wellFormed);
+  };
+  Reflect.set(globalThis, "otus", otus);
+  // These trade in nodes, which cannot pass as JSON.
+  Reflect.set(globalThis, "otusDirect", functions);
+}

@@ -1,0 +1,159 @@
+// What the gate needs to know of the control that will get the input.
+import { contextOf, DIALOGS, landmarkOf, rowOf } from "./context.js";
+import { hintsOf, nameOf } from "./names.js";
+import { refOf } from "./refs.js";
+import { isSecretField } from "./secrets.js";
+import {
+  checkedOf,
+  fieldValue,
+  isControl,
+  isField,
+  looksClickable,
+  roleOf,
+  surfaceOf,
+} from "./semantics.js";
+import { clip, closestWhere, focusedElement, referencedBy, textOf } from "./tree.js";
+
+const FIELDS = "input, select, textarea, [contenteditable], [role=textbox], [role=combobox]";
+const SUBMITTERS = "button:not([type=button], [type=reset]), input[type=submit], input[type=image]";
+const MAX_FORM_VALUES = 60;
+const VERB_ATTRIBUTES = ["post", "put", "patch", "delete"];
+
+/** The control that a click on `hit` operates. @param {Element} hit @param {Element} fallback */
+export function operatedControl(hit, fallback) {
+  const native = closestWhere(hit, (each) =>
+    each.matches("a[href], button, input, select, textarea, label"),
+  );
+  if (native instanceof HTMLLabelElement && native.control) return native.control;
+  const nearest = closestWhere(hit, isControl);
+  if (native?.matches(SUBMITTERS) || (native && !nearest)) return native;
+  return nearest ?? (textOf(hit, 2) ? hit : (closestWhere(hit, looksClickable) ?? fallback));
+}
+
+/** @param {Element} element */
+function formOf(element) {
+  const owner = Reflect.get(element, "form");
+  return owner instanceof HTMLFormElement
+    ? owner
+    : closestWhere(element, (e) => e.localName === "form");
+}
+
+/** @param {Element | Document} scope */
+function fieldsIn(scope) {
+  const fields = [];
+  for (const field of scope.querySelectorAll(FIELDS)) {
+    if (fields.length >= MAX_FORM_VALUES) break;
+    if (isField(field) && surfaceOf(field)) fields.push(field);
+  }
+  return fields;
+}
+
+/** @param {Element} field */
+function fieldName(field) {
+  return nameOf(field) || field.getAttribute("name") || field.localName;
+}
+
+/** @param {Element} form @param {Element | null} submitter */
+function formFacts(form, submitter) {
+  const fields = fieldsIn(form);
+  const setting = (/** @type {string} */ name) =>
+    submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name);
+  return {
+    method: (setting("method") || "get").toLowerCase(),
+    action: clip(setting("action") ?? "", 300),
+    is_search: closestWhere(form, (each) => each.matches("search, [role=search]")) !== null,
+    field_types: fields.map((field) =>
+      field instanceof HTMLInputElement ? field.type : field.localName,
+    ),
+    field_names: fields.map(fieldName),
+  };
+}
+
+/** What an approval shows, and is bound to. @param {Element} control */
+function valuesAround(control) {
+  const dialog = closestWhere(control, (each) => each.matches(DIALOGS));
+  const row = rowOf(control);
+  const scope = formOf(control) ?? dialog ?? (row?.matches("tr, [role=row]") ? row : document);
+  /** @type {Record<string, string>} */
+  const values = Object.create(null);
+  for (const field of fieldsIn(scope)) {
+    const checked = checkedOf(field);
+    const value = checked === null ? fieldValue(field) : checked && "checked";
+    let name = fieldName(field);
+    while (name in values) name += "′";
+    if (value) values[name] = clip(value, 2000);
+  }
+  return values;
+}
+
+/** Hidden and secret values, which bind an approval without being shown. @param {Element | null} form */
+function unseenValues(form) {
+  const inputs = [...(form?.querySelectorAll("input") ?? [])].slice(0, 500);
+  const unseen = inputs.filter((input) => input.type === "hidden" || isSecretField(input));
+  return unseen.map((input) => `${input.name}=${input.value.slice(0, 500)}`).join("\n");
+}
+
+/** @param {Element} control */
+function linkMethodOf(control) {
+  const verb = VERB_ATTRIBUTES.find((each) => control.matches(`[hx-${each}], [data-hx-${each}]`));
+  return (
+    verb ?? control.getAttribute("data-method") ?? control.getAttribute("data-turbo-method") ?? ""
+  );
+}
+
+/**
+ * @param {Element} control
+ * @param {Element | null} [sentForm] the form that a key would send with no button
+ */
+export function factsOf(control, sentForm = null) {
+  const form = sentForm ?? (control.matches(SUBMITTERS) ? formOf(control) : null);
+  const name = nameOf(control);
+  const shown = isField(control) ? "" : textOf(control, 200);
+  const extra = [shown, control.getAttribute("title") ?? ""].filter(
+    (text) => text && text !== name,
+  );
+  const dialog = closestWhere(control, (each) => each.matches(DIALOGS));
+  const link = closestWhere(control, (each) => each instanceof HTMLAnchorElement);
+  return {
+    operated: refOf(control),
+    values: valuesAround(control),
+    unseen: unseenValues(form ?? formOf(control)),
+    downloads: link?.hasAttribute("download") ?? false,
+    control: {
+      role: roleOf(control),
+      name,
+      text: extra.join(" "),
+      hints: hintsOf(control),
+      href: clip(link instanceof HTMLAnchorElement ? link.href : "", 8000),
+      link_method: linkMethodOf(control).toLowerCase(),
+      submits: form && formFacts(form, sentForm ? null : control),
+      has_popup: control.matches("[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]"),
+      landmark: landmarkOf(control),
+      context: contextOf(control),
+      dialog_text: dialog ? textOf(dialog, 300) : "",
+    },
+  };
+}
+
+/**
+ * The facts of what a key would operate: the focused control, the option that it points to, the
+ * element with that access key, or the form's default button.
+ * @param {string} key @param {boolean} withAlt
+ */
+export function keyFacts(key, withAlt) {
+  const focused = focusedElement() ?? document.documentElement;
+  const byAccessKey = withAlt && document.querySelector(`[accesskey="${CSS.escape(key)}" i]`);
+  if (byAccessKey)
+    return { activates: true, ...factsOf(operatedControl(byAccessKey, byAccessKey)) };
+  const pointedAt = referencedBy(focused, "aria-activedescendant")[0];
+  const typedIn = focused.matches(":read-write");
+  if (key === "Enter" && !pointedAt && focused.matches("input, select") && isField(focused)) {
+    const form = formOf(focused);
+    const button = [...document.querySelectorAll(SUBMITTERS)].find(
+      (each) => form && formOf(each) === form,
+    );
+    return { activates: true, ...(button ? factsOf(button) : factsOf(focused, form)) };
+  }
+  const activates = key === "Enter" || (!typedIn && [" ", "Delete", "Backspace"].includes(key));
+  return { activates, ...factsOf((activates && pointedAt) || focused) };
+}

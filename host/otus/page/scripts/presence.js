@@ -1,0 +1,61 @@
+// Telling the person's input from Otus's own: what was not announced is the person's.
+import { report } from "./dispatch.js";
+import { claimEvent, yieldGesture } from "./gesture.js";
+import { closestWhere, focusedElement } from "./tree.js";
+
+const PERSON_EVENTS = new Set(["pointerdown", "keydown", "wheel", "beforeinput"]);
+const HEARD_EVENTS = [
+  ...PERSON_EVENTS,
+  ..."pointermove pointerup mousedown mouseup click dblclick auxclick contextmenu input".split(" "),
+];
+const EDIT_FOLLOWS_MS = 1000;
+
+/** @type {WeakSet<Element>} */
+const editedByPerson = new WeakSet();
+let personActedAt = -Infinity;
+let personActedLast = false;
+
+/** @param {Event} event */
+function hearInput(event) {
+  if (!event.isTrusted) return;
+  if (event.type === "input") {
+    noteEdit(event);
+  } else if (claimEvent(event)) {
+    personActedLast = false;
+  } else if (PERSON_EVENTS.has(event.type)) {
+    personActedAt = performance.now();
+    personActedLast = true;
+    yieldGesture();
+    const escapes = event instanceof KeyboardEvent && event.key === "Escape";
+    report(escapes ? "escape" : event instanceof MouseEvent ? "pointer" : "key");
+  }
+}
+
+/** @param {Event} event */
+function noteEdit(event) {
+  const field = event.composedPath()[0];
+  // A list or a picker that the browser draws keeps the person's later input from the page.
+  const picked = field instanceof Element && field.matches("select, input:not(:read-write)");
+  if (!personActedLast || (!picked && performance.now() - personActedAt > EDIT_FOLLOWS_MS)) return;
+  if (field instanceof Element) editedByPerson.add(field);
+  if (event instanceof InputEvent) editedByPerson.add(focusedElement() ?? document.body);
+}
+
+/** @param {Element} field */
+export function isPersonsField(field) {
+  if (field instanceof HTMLInputElement && field.type === "radio" && field.name) {
+    const group = document.getElementsByName(field.name);
+    return [...group].some((radio) => editedByPerson.has(radio));
+  }
+  return closestWhere(field, (each) => editedByPerson.has(each)) !== null;
+}
+
+export function listenForInput() {
+  for (const type of HEARD_EVENTS) {
+    addEventListener(type, hearInput, { capture: true, passive: type === "wheel" });
+  }
+}
+
+export function stopListening() {
+  for (const type of HEARD_EVENTS) removeEventListener(type, hearInput, true);
+}

@@ -1,0 +1,110 @@
+// Evidence of change in this document, so that waits end on events.
+import { report } from "./dispatch.js";
+import { forgetNames } from "./names.js";
+
+const UNATTENDED_MS = 60_000; // a host that died cannot release the page, so watching lapses
+const MAX_TOUCHED = 40;
+const QUIET_EVENTS = ["scroll", "input", "change", "animationend", "transitionend", "load"];
+
+export const watched = {
+  version: 0,
+  lastMotion: -Infinity,
+  /** Nodes whose content is new. @type {Set<Node>} */
+  touched: new Set(),
+  /** @type {Set<Document | ShadowRoot>} */
+  roots: new Set(),
+};
+let lastAttended = 0;
+/** @type {number | null} */
+let reportDelay = null;
+/** @type {Set<() => void>} */
+const changeWaiters = new Set();
+const observer = new MutationObserver(noteMutations);
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  for (const record of records.slice(0, 500)) {
+    if (record.attributeName === "style") watched.lastMotion = performance.now();
+    const nodes = record.type === "characterData" ? [record.target] : record.addedNodes;
+    for (const node of nodes) {
+      if (watched.touched.size >= MAX_TOUCHED) break;
+      watched.touched.add(node);
+    }
+  }
+  noteChange();
+}
+
+/** @param {Event} [event] */
+export function noteChange(event) {
+  if (event?.type === "scroll") watched.lastMotion = performance.now();
+  watched.version++;
+  forgetNames();
+  for (const wake of changeWaiters) wake();
+  if (reportDelay === 0) report("changed");
+  else if (reportDelay) setTimeout(report, reportDelay, "changed");
+  reportDelay = null;
+  if (performance.now() - lastAttended > UNATTENDED_MS) stopWatching();
+}
+
+/** @param {Document | ShadowRoot} root */
+export function watchRoot(root) {
+  if (!lastAttended || watched.roots.has(root)) return;
+  watched.roots.add(root);
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+export function startWatching() {
+  lastAttended = performance.now() || 1;
+  for (const root of watched.roots) if (!root.isConnected) watched.roots.delete(root);
+  watchRoot(document);
+  for (const type of QUIET_EVENTS) document.addEventListener(type, noteChange, true);
+}
+
+export function stopWatching() {
+  lastAttended = 0;
+  observer.disconnect();
+  watched.roots.clear();
+  watched.touched.clear();
+  watched.version++;
+  for (const type of QUIET_EVENTS) document.removeEventListener(type, noteChange, true);
+}
+
+/**
+ * Tell the host of the next change, once. Where looking is costly, the news is held back for as
+ * long as the last look took, so that a restless page keeps half of its time.
+ * @param {number} cost
+ */
+export function reportNextChange(cost) {
+  reportDelay = cost < 15 ? 0 : Math.min(cost, 200);
+}
+
+/** Whether the document changed within `ms`. @param {number} ms @returns {Promise<boolean>} */
+export function nextChange(ms) {
+  return new Promise((resolve) => {
+    const finish = (changed = true) => {
+      changeWaiters.delete(finish);
+      clearTimeout(timer);
+      resolve(changed);
+    };
+    const timer = setTimeout(finish, ms, false);
+    changeWaiters.add(finish);
+  });
+}
+
+/** Let the tasks that the page has already queued run first. @returns {Promise<unknown>} */
+export function nextTask() {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/** A frame out of view is not drawn at all, hence the timer. @returns {Promise<unknown>} */
+export function nextFrame() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 50);
+  });
+}
+
+/** Matches in the document and in the shadow roots seen so far. @param {string} selector */
+export function queryWatched(selector) {
+  return [...watched.roots].flatMap((root) => [...root.querySelectorAll(selector)]);
+}

@@ -1,0 +1,144 @@
+"""A tab as text: the documents' outlines, joined within one budget."""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from otus.cdp.session import Json
+from otus.page.frame import Frame
+from otus.page.locator import quote, require_readable
+from otus.page.reading import survey_frames, surviving
+from otus.page.tab import Tab
+
+DEFAULT_CHARACTERS = 12_000
+MAX_URL_CHARACTERS = 500
+MAX_TITLE_CHARACTERS = 200
+MAX_UNREAD_LISTED = 8
+KEPT_SNAPSHOTS = 4
+_NOTE_ROOM = 330  # for one frame's heading and what is said of its remainder
+_MIN_FRAME_BUDGET = 200
+
+
+@dataclass(frozen=True)
+class State:
+    title: str
+    head: list[str]
+    lines: list[str]
+
+    @property
+    def hash(self) -> str:
+        text = "\n".join([self.head[0], *self.lines])
+        return hashlib.blake2s(text.encode(errors="replace"), digest_size=5).hexdigest()
+
+
+def cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def shown_url(tab: Tab, url: str) -> str:
+    return cut(tab.policy.redact(url), MAX_URL_CHARACTERS)
+
+
+def render_lines(frame: Frame, lines: list[Any]) -> list[str]:
+    name = frame.tab.refs.name
+    return [f"{' ' * depth}{name(frame, local_id)} {text}" for local_id, depth, text in lines]
+
+
+async def read_state(
+    tab: Tab,
+    mode: str = "auto",
+    budget: int = DEFAULT_CHARACTERS,
+    *,
+    focus_ref: str | None = None,
+    from_ref: str | None = None,
+    wait: bool = True,
+) -> State:
+    request: Json = {"mode": mode}
+    weights, unread = await survey_frames(tab, wait=wait)
+    frames = list(weights)
+    for name, ref in (("focus", focus_ref), ("start", from_ref)):
+        if ref:
+            frame, request[name] = tab.refs.resolve(ref)
+            require_readable(frame)
+            frames, unread = [frame], []
+    notes = [_unread_note(frame) for frame in unread]
+    notes = list(dict.fromkeys(notes))[:MAX_UNREAD_LISTED]
+    url = f"URL: {shown_url(tab, tab.url)}"
+    room = budget - len(url) - MAX_TITLE_CHARACTERS - 100 - sum(len(note) + 1 for note in notes)
+    request["budget"] = max(room - _NOTE_ROOM, _MIN_FRAME_BUDGET)
+    asked = (frame.run("snapshot", request) for frame in frames)
+    views = surviving(frames, await asyncio.gather(*asked, return_exceptions=True))
+    title = views[tab.main]["title"] if tab.main in views else await tab.main.run("documentTitle")
+    title = cut(tab.policy.redact(title), MAX_TITLE_CHARACTERS)
+    views = {
+        f: view for f, view in views.items() if view["lines"] or (f.parent and not weights.get(f))
+    }
+    lines = _join(views, room, mode, several=any(frame.parent for frame in views))
+    return State(title, [url, f"Title: {quote(title)}"], lines + notes)
+
+
+def _unread_note(frame: Frame) -> str:
+    if frame.origin:
+        return f"Frame {frame.origin}: not granted, so not read. The owner can allow it."
+    cause = (
+        "it failed to load" if frame.failed else "it is no web page, so Otus cannot attach to it"
+    )
+    return f"Frame {cut(frame.url.partition('?')[0], 60)}: not read; {cause}."
+
+
+def _join(views: dict[Frame, Json], room: int, mode: str, *, several: bool) -> list[str]:
+    """The working document comes first, and leaves a share for the others."""
+    joined: list[str] = []
+    waiting = list(views.items())
+    while waiting:
+        if room < _NOTE_ROOM + _MIN_FRAME_BUDGET and joined:
+            return [*joined, f"… {len(waiting)} more frames left out. Raise max_chars to see them."]
+        frame, view = waiting.pop(0)
+        wanted = sum(_NOTE_ROOM + sum(len(line[2]) + 8 for line in v["lines"]) for _, v in waiting)
+        section = _section(frame, view, room - min(wanted, room // 4), mode, several)
+        room -= sum(len(line) + 1 for line in section)
+        joined += section
+    return joined
+
+
+def _section(frame: Frame, view: Json, room: int, mode: str, several: bool) -> list[str]:
+    tab = frame.tab
+    heading = f"Frame {cut(shown_url(tab, frame.url), 100)}" if frame.parent else "Top page"
+    if not view["lines"]:
+        return [f"{heading}: an empty shell so far."]
+    section = [f"{heading}:"] if several else []
+    rest, room = view["rest"], room - _NOTE_ROOM
+    for entry, line in zip(view["lines"], render_lines(frame, view["lines"]), strict=True):
+        line = tab.policy.redact(line)  # before counting, since a mask can be the longer
+        if (room := room - len(line) - 1) < 0:
+            rest = entry[0]
+            break
+        section.append(line)
+    top, height = view["scrolled"], view["viewport"][1]
+    if view.get("banded") and (top or view["height"] > height):
+        place = f"{top} px down a page of {view['height']} px"
+        section.append(
+            f'… Only what is near the viewport ({place}). mode="full" reads from the top.'
+        )
+    elif view.get("banded") and mode != "min":
+        section.append('… Only what is in view. mode="full" reads from the top.')
+    if rest:
+        more = f'from_ref="{tab.refs.name(frame, rest)}"'
+        section.append(f"… The rest is left out. Read on with {more}, or use browser_search_page.")
+    return section
+
+
+def remember(tab: Tab, state: State) -> None:
+    tab.snapshots.pop(state.hash, None)
+    tab.snapshots[state.hash] = state.lines
+    if len(tab.snapshots) > KEPT_SNAPSHOTS:
+        del tab.snapshots[next(iter(tab.snapshots))]
+
+
+def difference(before: list[str], after: list[str]) -> list[str]:
+    gone, new = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    return [*(f"- {line.strip()}" for line in gone), *(f"+ {line.strip()}" for line in new)]

@@ -1,0 +1,148 @@
+"""A tab's recent console messages and requests, and the requests still in flight."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from otus.cdp.session import Json, Session
+from otus.policy.origins import origin_of
+
+if TYPE_CHECKING:
+    from otus.page.tab import Tab
+
+MAX_ENTRIES = 500
+MAX_ENTRY_CHARACTERS = 2000
+MAX_HEADERS = 40
+# A body that the page never reads never finishes, so an answered request soon stops counting.
+BODY_SECONDS = 0.3
+_STREAMS = ("EventSource", "WebSocket", "Media", "Ping")
+_LEVELS = {"warning": "warn", "assert": "error", "verbose": "debug"}
+
+
+@dataclass
+class Message:
+    level: str
+    text: str
+    origin: str
+
+
+@dataclass
+class Request:
+    method: str
+    url: str
+    kind: str
+    origin: str  # of the frame that made it
+    started: float
+    request_headers: dict[str, str]
+    response_headers: dict[str, str] = field(default_factory=dict)
+    status: int | None = None
+    error: str | None = None
+    answered: float | None = None
+    ended: float | None = None
+
+    @property
+    def in_flight(self) -> bool:
+        waiting = self.answered is None or time.monotonic() - self.answered < BODY_SECONDS
+        return self.ended is None and waiting and self.kind not in _STREAMS
+
+
+class Tape:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self.messages: deque[Message] = deque(maxlen=MAX_ENTRIES)
+        self.requests: deque[Request] = deque(maxlen=MAX_ENTRIES)
+        self.last_traffic = 0.0
+        self._open: dict[str, Request] = {}
+
+    def watch(self, session: Session) -> None:
+        worlds: dict[int, str] = {}  # the frame of each script world
+        session.on("Runtime.executionContextCreated", partial(self._world_made, worlds))
+        session.on(
+            "Runtime.executionContextDestroyed", lambda e: worlds.pop(e["executionContextId"], 0)
+        )
+        session.on("Runtime.executionContextsCleared", lambda _: worlds.clear())
+        session.on("Runtime.consoleAPICalled", partial(self._logged, worlds))
+        session.on("Runtime.exceptionThrown", partial(self._thrown, worlds))
+        session.on("Network.requestWillBeSent", self._sent)
+        session.on("Network.responseReceived", self._answered)
+        session.on("Network.loadingFinished", self._ended)
+        session.on("Network.loadingFailed", self._ended)
+        session.on("Page.frameNavigated", self._navigated)
+
+    def in_flight(self, since: float = 0) -> list[Request]:
+        return [each for each in self._open.values() if each.started >= since and each.in_flight]
+
+    def _origin(self, frame_id: str | None) -> str:
+        frame = self._tab.tree.frames.get(frame_id or "")
+        return frame.origin if frame else ""
+
+    def _world_made(self, worlds: dict[int, str], event: Json) -> None:
+        worlds[event["context"]["id"]] = event["context"].get("auxData", {}).get("frameId", "")
+
+    def _add_message(self, level: str, text: str, frame_id: str | None) -> None:
+        level = _LEVELS.get(level, level)
+        level = level if level in ("debug", "info", "warn", "error") else "log"
+        self.messages.append(Message(level, text[:MAX_ENTRY_CHARACTERS], self._origin(frame_id)))
+
+    def _logged(self, worlds: dict[int, str], event: Json) -> None:
+        text = " ".join(_shown(value) for value in event["args"][:20])
+        self._add_message(event["type"], text, worlds.get(event["executionContextId"]))
+
+    def _thrown(self, worlds: dict[int, str], event: Json) -> None:
+        thrown = event["exceptionDetails"]
+        text = f"{thrown['text']} {_shown(thrown.get('exception', {}))}"
+        self._add_message("error", text, worlds.get(thrown.get("executionContextId", 0)))
+
+    def _sent(self, event: Json) -> None:
+        if redirect := event.get("redirectResponse"):
+            self._answered({**event, "response": redirect})
+            self._ended(event)
+        sent, kind = event["request"], event.get("type", "Other")
+        if not sent["url"].startswith("http"):
+            return
+        origin = (
+            origin_of(sent["url"]) if kind == "Document" else self._origin(event.get("frameId"))
+        )
+        self.last_traffic = time.monotonic()
+        url = sent["url"][:MAX_ENTRY_CHARACTERS]
+        request = Request(sent["method"], url, kind, origin or "", self.last_traffic, _kept(sent))
+        self.requests.append(request)
+        self._open[event["requestId"]] = request
+        if len(self._open) > MAX_ENTRIES:
+            del self._open[next(iter(self._open))]
+
+    def _answered(self, event: Json) -> None:
+        if request := self._open.get(event["requestId"]):
+            request.status = event["response"]["status"]
+            request.response_headers = _kept(event["response"])
+            request.answered = time.monotonic()
+
+    def _ended(self, event: Json) -> None:
+        if request := self._open.pop(event["requestId"], None):
+            request.error = event.get("errorText")
+            request.ended = self.last_traffic = time.monotonic()
+            self._tab.stir()
+
+    def _navigated(self, event: Json) -> None:
+        if "parentId" not in event["frame"]:  # the old page's requests may never report their end
+            self._open = {key: each for key, each in self._open.items() if each.kind == "Document"}
+
+
+def _kept(message: Json) -> dict[str, str]:
+    headers = list(message.get("headers", {}).items())[:MAX_HEADERS]
+    return {name[:100]: value[:300] for name, value in headers}
+
+
+def _shown(value: Json) -> str:
+    if "value" in value:
+        return value["value"] if value["type"] == "string" else json.dumps(value["value"])
+    preview = value.get("preview")
+    if preview and value.get("subtype") in (None, "array"):
+        members = (f"{each['name']}: {each.get('value', '')}" for each in preview["properties"])
+        return "{" + ", ".join(members) + "}"
+    return str(value.get("description", value.get("type", "")))

@@ -1,0 +1,162 @@
+"""The steps that every action shares: give way to the person, pass the gate, tell what changed."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from otus.cdp.browser import Download
+from otus.errors import Covered, Denied, NotGranted, OutcomeUnknown, UserActive
+from otus.page.input import Command, send_input
+from otus.page.locator import TARGET_SECONDS, Aimed
+from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
+from otus.page.tab import Tab
+from otus.policy.intent import Deed, Intent
+from otus.policy.origins import origin_of
+from otus.tools.call import Call
+from otus.tools.declaration import Reply
+
+Aim = Callable[[Tab], Awaitable[Aimed]]
+Intents = Callable[[Aimed], Sequence[Intent]]
+
+
+async def take_turn(call: Call) -> Tab:
+    """The current tab, once the person has left it alone, and fenced."""
+    tab = await call.tab()
+    await tab.presence.quiet()
+    tab = await call.readable_tab()
+    tab.fence.put_up()
+    await tab.fence.cover_popups()
+    return tab
+
+
+async def clear(
+    call: Call, aim: Aim, intents: Intents, allowed: list[Intent] | None = None
+) -> Aimed:
+    """Aim, and pass the gate. After any wait it aims again, and asks again if anything differs."""
+    allowed = [] if allowed is None else allowed
+    while True:
+        tab = await take_turn(call)
+        aimed = await aim(tab)
+        if call.recorded:
+            aimed.facts["target"].update(await aimed.frame.act("placeAmongTwins", aimed.id))
+        wanted, waited = intents(aimed), False
+        for intent in wanted:
+            if intent not in allowed:
+                waited |= await call.ask_gate(intent)
+                allowed.append(intent)
+        if not waited and tab.fence.up:  # the person's input takes the fence down
+            break
+    for intent in wanted:
+        await call.proceed(intent)
+    return aimed
+
+
+async def deliver(
+    call: Call,
+    aim: Aim,
+    intents: Intents,
+    commands: Callable[[Aimed], Sequence[Command]],
+    patience_ms: Callable[[Aimed], int] = lambda _: FIRST_CHANGE_MS,
+) -> tuple[Aimed, Outcome]:
+    """Send input until the page confirms that the target got it. Input that would have gone
+    astray was stopped before the page saw it, so only then is it sent again."""
+    allowed: list[Intent] = []
+    deadline = time.monotonic() + TARGET_SECONDS
+    while True:
+        aimed = await clear(call, aim, intents, allowed)
+        frame, tab = aimed.frame, aimed.frame.tab
+        watch = Watch(tab)
+        if not (input_ := commands(aimed)):
+            return aimed, Outcome()
+        await send_input(tab, frame.session, input_)
+        outcome = await watch.settle(frame, patience_ms(aimed))
+        if frame.receipt == "hit":
+            return aimed, outcome
+        if frame.receipt != "missed":
+            raise OutcomeUnknown(
+                f"The input for {aimed} was sent, but the page did not confirm it. "
+                "Look at the page before you repeat it."
+            )
+        tab.input_sent = False
+        if time.monotonic() > deadline:
+            raise Covered(
+                f"{aimed} moves away, or is covered, as the input arrives. Nothing was done."
+            )
+
+
+def refuse_persons_field(aimed: Aimed) -> None:
+    if aimed.field["persons"]:
+        raise UserActive(
+            f"The person filled in {aimed} themselves, so Otus left it as it is.",
+            field=aimed.target["name"],
+        )
+
+
+async def conclude(
+    call: Call, tab: Tab, headline: str, outcome: Outcome, aimed: Aimed | None = None, **data: Any
+) -> Reply:
+    await refuse_blocked(call, tab, f"{headline} " if aimed else "")
+    lines = [headline, *outcome.lines]
+    paths = []
+    for download in outcome.downloads:
+        if download.path and download.state == "complete":
+            await _clear_download(call, tab, download, aimed)
+            paths.append(download.path)
+            lines.append(f"Downloaded {download.path}")
+        else:
+            lines.append("A download began, and failed.")
+    if tab.file_chooser:
+        lines.append("It asks for a file. Give one with browser_upload_file on the same target.")
+    shown = call.client.current or tab
+    return Reply.model_construct(
+        text="\n".join(lines),
+        data={
+            **({"target": aimed.target} if aimed else {}),
+            "committed": call.committed,
+            "url": shown.url if call.may_read(shown.origin) else shown.origin,
+            "navigated": outcome.navigated,
+            "changes": outcome.lines,
+            "downloads": paths,
+            **data,
+        },
+    )
+
+
+async def refuse_blocked(call: Call, tab: Tab, done: str = "") -> None:
+    url, tab.fence.blocked_url = tab.fence.blocked_url, None
+    if url is None:
+        return
+    origin = origin_of(url) or ""
+    try:
+        await call.ask_gate(Intent(Deed.READ, origin))
+    except NotGranted as refusal:
+        raise NotGranted(
+            f"{done}The page then tried to go to {origin}, and was stopped. {refusal.message}",
+            origin=origin,
+            url=url,
+            committed=call.committed,
+        ) from None
+    raise Denied(f"{done}The page then tried to go to {origin}, and was stopped. Try again.")
+
+
+async def _clear_download(call: Call, tab: Tab, download: Download, aimed: Aimed | None) -> None:
+    """Nothing shows beforehand that a click will download, so the file is judged on arrival.
+    It goes by another name while the owner is asked, and is removed unless they agree."""
+    if aimed and aimed.facts["downloads"]:
+        return
+    path = Path(download.path or "")
+    held = path.with_name(f"{path.name}.unapproved")
+    origin = aimed.origin if aimed else tab.origin or origin_of(download.url) or ""
+    is_here = await asyncio.to_thread(path.exists)  # a browser at a CDP address may be elsewhere
+    if is_here:
+        await asyncio.to_thread(path.rename, held)
+    try:
+        await call.permit(Intent(Deed.DOWNLOAD, origin, detail=path.name))
+        if is_here:
+            held.rename(path)
+    finally:
+        held.unlink(missing_ok=True)

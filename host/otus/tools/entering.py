@@ -1,0 +1,157 @@
+"""Putting a value into a field, by the means that its kind needs, and reading it back."""
+
+from __future__ import annotations
+
+from otus.errors import InvalidInput, NotEditable, StaleRef, UserActive, ValueMismatch
+from otus.page.input import Command, clicks, insertion, send_input, strokes
+from otus.page.keys import SELECT_ALL, Chord
+from otus.page.locator import Aimed, aim_again, quote
+from otus.page.state import cut
+from otus.page.values import holds_text
+
+MAX_KEYED_CHARACTERS = 500  # longer text is only ever inserted whole
+MAX_SLIDER_STEPS = 1000
+MODEL_CATCHES_UP_MS = 120  # an editor with a model of its own draws a little later
+_BACKSPACE = Chord("Backspace")
+_FORMATS = {
+    "date": "a date such as 2027-03-04",
+    "time": "a time such as 14:30",
+    "datetime-local": "a date and time such as 2027-03-04T14:30",
+    "month": "a month such as 2027-03",
+    "week": "a week such as 2027-W09",
+    "color": "a colour such as #336699",
+    "range": "a number within its range and on one of its steps",
+}
+
+
+async def enter_value(aimed: Aimed, text: str) -> str:
+    """What the field holds afterwards."""
+    match aimed.field["kind"]:
+        case "picked":
+            return await _pick(aimed, text.strip())
+        case "stepped":
+            return await _step_to(aimed, text)
+        case "line":
+            return await enter_text(aimed, " ".join(text.splitlines()))
+    return await enter_text(aimed, text.replace("\r\n", "\n"))
+
+
+async def enter_text(aimed: Aimed, text: str, *, by_keys_too: bool = True) -> str:
+    """Insert the text whole, as an input method does. Where that does not take, use single keys."""
+    held = ""
+    if not (aimed.field["one_character"] and len(text) > 1):
+        held = await _insert(aimed, text)
+        if _holds(aimed, held, text):
+            return held
+    if by_keys_too and len(text) <= MAX_KEYED_CHARACTERS:
+        held = await _key_in(aimed, text, clear_first=bool(held))
+        if _holds(aimed, held, text):
+            return held
+    shown = "something else" if aimed.field["secret"] else quote(cut(held, 200))
+    raise ValueMismatch(
+        f"{aimed} holds {shown}, not what was typed. It may limit length or format."
+    )
+
+
+def _holds(aimed: Aimed, held: str, text: str) -> bool:
+    return holds_text(held, text, rich=aimed.field["kind"] == "rich")
+
+
+async def _begin(aimed: Aimed, keys: list[str], text: str) -> None:
+    frame = aimed.frame
+    state = await frame.act("beginTyping", aimed.id, keys, text)
+    if state in ("unfocused", "read_only"):  # some fields wake only under a click
+        clicked = await aim_again(aimed, "click")
+        await send_input(frame.tab, frame.session, clicks(clicked.point))
+        state = await frame.act("beginTyping", aimed.id, keys, text)
+    if state == "gone":
+        raise StaleRef(f"{aimed} went away as it was typed in. Call browser_get_state.")
+    if state != "ready":
+        cause = "is read-only" if state == "read_only" else "does not take the focus"
+        raise NotEditable(f"{aimed} {cause}. If it opens a picker, click it and choose there.")
+    frame.receipt = ""
+
+
+async def _send(aimed: Aimed, commands: list[Command]) -> None:
+    tab = aimed.frame.tab
+    if not tab.presence.active:
+        await send_input(tab, aimed.frame.session, commands)
+    if tab.presence.active:
+        tab.presence.check_escape()
+        raise UserActive(f"The person began typing, so Otus left {aimed} unfinished.")
+
+
+async def _read_back(aimed: Aimed, text: str) -> str:
+    held = "".join(await aimed.frame.act("typedValues", 0))
+    if not _holds(aimed, held, text):
+        held = "".join(await aimed.frame.act("typedValues", MODEL_CATCHES_UP_MS))
+    return held
+
+
+async def _insert(aimed: Aimed, text: str) -> str:
+    await _begin(aimed, [] if text else _BACKSPACE.keys, text)
+    if text:
+        # Filters that listen for keyup alone need one.
+        await _send(aimed, [insertion(text), strokes(Chord(text[-1].strip() or " "))[-1]])
+    else:
+        await _send(aimed, strokes(_BACKSPACE))
+    return await _read_back(aimed, text)
+
+
+async def _key_in(aimed: Aimed, text: str, *, clear_first: bool) -> str:
+    chords = [SELECT_ALL, _BACKSPACE] if clear_first else []
+    chords += [Chord(character) for character in text]
+    # A newline or a tab is inserted, since its key would send the form or leave the field.
+    keyed = [chord for chord in chords if chord.key not in "\n\t"]
+    await _begin(aimed, [key for chord in keyed for key in chord.keys], text)
+    for chord in chords:  # one at a time, so that a field can pass the focus on between them
+        await _send(aimed, [insertion(chord.key)] if chord.key in "\n\t" else strokes(chord))
+        if aimed.frame.receipt == "missed":
+            break
+        if aimed.field["one_character"]:
+            await aimed.frame.act("nextTask")
+    return await _read_back(aimed, text)
+
+
+async def _pick(aimed: Aimed, text: str) -> str:
+    if aimed.field["read_only"]:
+        raise NotEditable(f"{aimed} is read-only.")
+    aimed.frame.tab.input_sent = True
+    picked = await aimed.frame.act("pickValue", aimed.id, text)
+    if picked is None:
+        raise InvalidInput(
+            f"{aimed} takes {_FORMATS[aimed.field['type'].lower()]}. It is unchanged."
+        )
+    if picked["holds"] != picked["wanted"]:
+        raise ValueMismatch(f"The page put {aimed} to {quote(picked['holds'])}. Look at the page.")
+    return str(picked["holds"])
+
+
+async def _step_to(aimed: Aimed, text: str) -> str:
+    """Move a slider that the page draws itself, with its arrow keys."""
+    try:
+        goal = float(text)
+    except ValueError:
+        raise InvalidInput(f"{aimed} takes a number.") from None
+    frame = aimed.frame
+    if not await frame.act("focusElement", aimed.id):
+        raise NotEditable(f"{aimed} does not take the keyboard. Move it with browser_drag_to.")
+
+    async def value() -> float | None:
+        number: float | None = ((await frame.act("readBack", aimed.id)) or {}).get("number")
+        return number
+
+    now, step, budget = await value(), 0.0, MAX_SLIDER_STEPS
+    axes = [("ArrowRight", "ArrowLeft"), ("ArrowUp", "ArrowDown")]
+    while now is not None and axes and budget > 0 and abs(goal - now) > max(step / 2, 1e-9):
+        chord = Chord(axes[0][goal < now])
+        presses = min(max(1, int(abs(goal - now) / step)) if step else 1, 20, budget)
+        await frame.act("aimKey", chord.keys * presses, False)
+        await _send(aimed, strokes(chord) * presses)
+        before, now, budget = now, await value(), budget - presses
+        if now is not None and abs(goal - now) >= abs(goal - before) and (step or now == before):
+            axes.pop(0)
+        step = step or abs((now or 0) - before)
+    if now is None or abs(goal - now) > 1e-9:
+        raise ValueMismatch(f"{aimed} stands at {now}, and its keys do not bring it to {text}.")
+    return f"{now:g}"

@@ -1,0 +1,122 @@
+"""Loading pages."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from pydantic import Field
+
+from otus.cdp.session import Json
+from otus.errors import DialogOpen, LoadFailed, NotFound, TimedOut
+from otus.page.outcome import Watch, glance
+from otus.page.tab import SLOW_LOAD_SECONDS, Tab
+from otus.policy.intent import Deed, Intent
+from otus.policy.origins import origin_of, web_url
+from otus.tools.acting import conclude, refuse_blocked
+from otus.tools.call import Call
+from otus.tools.declaration import Arguments, Effect, Reply, tool
+
+MAX_URL_CHARACTERS = 16_000
+
+
+class Navigate(Arguments):
+    url: str = Field(max_length=MAX_URL_CHARACTERS)
+    new_tab: bool = False
+
+
+@tool("browser_navigate", Navigate, Effect.GO, core=True)
+async def navigate(call: Call, args: Navigate) -> Reply:
+    """Load an address on a granted origin, and answer with the start of the page."""
+    url = web_url(args.url)
+    await call.browser()
+    await call.permit(Intent(Deed.GO, origin_of(url) or "", detail=url))
+    tab = None if args.new_tab else await call.client.attached_tab()
+    tab = tab or await call.client.open_tab()
+    return await _load(call, tab, "Page.navigate", {"url": url}, "Loaded.")
+
+
+async def _load(call: Call, tab: Tab, method: str, params: Json, headline: str) -> Reply:
+    await tab.presence.quiet()
+    if tab.dialog:
+        raise tab.dialog_error()
+    tab.fence.put_up()
+    watch, main = Watch(tab), tab.main
+    arrivals: list[object] = []
+    with tab.navigated.connected(lambda frame: arrivals.append(frame) if frame is main else None):
+        started = await _start(tab, method, params)
+        failure = started.get("errorText")
+        if not failure:
+            await tab.wait_until(
+                lambda: arrivals or tab.fence.blocked_url or tab.downloads.any, SLOW_LOAD_SECONDS
+            )
+    await refuse_blocked(call, tab)
+    if started.get("isDownload") or failure == "net::ERR_ABORTED":
+        await tab.wait_until(lambda: tab.downloads.any, 1)
+    elif failure and failure != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
+        await tab.wait_until(lambda: not main.navigating, 2)
+        raise LoadFailed(
+            f"The browser could not load that address ({failure}). Check it, or try again."
+        )
+    outcome = await watch.settle(main, 0)
+    status = next(
+        (r.status for r in reversed(tab.tape.requests) if r.url == tab.url.partition("#")[0]), None
+    )
+    if status and status >= 400:
+        headline = f"Loaded, with HTTP status {status}."
+    if tab.attached and tab.main.failed:
+        raise LoadFailed(
+            f"The page did not load (HTTP status {status}). Check the address, or try again."
+        )
+    if not (outcome.navigated or outcome.downloads or tab.dialog):
+        outcome.lines = await glance(tab)
+    return await conclude(call, tab, "Went to a file." if outcome.downloads else headline, outcome)
+
+
+async def _start(tab: Tab, method: str, params: Json) -> Json:
+    try:
+        with suppress(DialogOpen):  # reported with the outcome
+            return await tab.until(tab.session.send(method, params))
+    except TimedOut:
+        tab.session.send("Page.stopLoading")
+        raise TimedOut(
+            f"The site did not answer in {SLOW_LOAD_SECONDS:.0f} s. Try again later."
+        ) from None
+    return {}
+
+
+async def _through_history(call: Call, offset: int, headline: str) -> Reply:
+    tab = await call.tab()
+    history = await tab.until(tab.session.send("Page.getNavigationHistory"))
+    index = history["currentIndex"] + offset
+    entry = history["entries"][index] if 0 <= index < len(history["entries"]) else None
+    if entry is None or not (origin := origin_of(entry["url"])):
+        raise NotFound("There is no web page that way in this tab's history. Use browser_navigate.")
+    await call.permit(Intent(Deed.GO, origin, detail=entry["url"]))
+    if offset:
+        return await _load(
+            call, tab, "Page.navigateToHistoryEntry", {"entryId": entry["id"]}, headline
+        )
+    # Reloading the answer to a form would send the form again, so that page is asked for anew.
+    if entry["transitionType"] == "form_submit":
+        return await _load(
+            call, tab, "Page.navigate", {"url": entry["url"].partition("#")[0]}, headline
+        )
+    return await _load(call, tab, "Page.reload", {}, headline)
+
+
+@tool("browser_go_back", Arguments, Effect.GO)
+async def go_back(call: Call, _: Arguments) -> Reply:
+    """Go back in the tab's history."""
+    return await _through_history(call, -1, "Went back.")
+
+
+@tool("browser_go_forward", Arguments, Effect.GO)
+async def go_forward(call: Call, _: Arguments) -> Reply:
+    """Go forward in the tab's history."""
+    return await _through_history(call, 1, "Went forward.")
+
+
+@tool("browser_refresh", Arguments, Effect.GO)
+async def refresh(call: Call, _: Arguments) -> Reply:
+    """Load the page again. A form is never sent a second time."""
+    return await _through_history(call, 0, "Loaded again.")

@@ -1,0 +1,133 @@
+"""Typing and pressing keys."""
+
+from __future__ import annotations
+
+from pydantic import Field
+
+from otus.errors import Denied, DialogOpen, NotEditable
+from otus.page.frame import PageChanged
+from otus.page.input import strokes
+from otus.page.keys import Chord, parse_chord
+from otus.page.locator import Aimed, Query, as_aimed, locate, quote, require_readable
+from otus.page.outcome import FIRST_CHANGE_MS, Watch
+from otus.page.reading import focused_frame
+from otus.page.state import cut
+from otus.page.tab import Tab
+from otus.policy.intent import Deed, Intent
+from otus.tools.acting import clear, conclude, deliver, refuse_persons_field
+from otus.tools.call import Call
+from otus.tools.declaration import Effect, Reply, tool
+from otus.tools.entering import enter_value
+from otus.tools.native_select import choose_native
+from otus.tools.targets import Target
+
+MAX_TYPED_CHARACTERS = 100_000
+_OTHER_TOOLS = {"tick": "browser_click", "file": "browser_upload_file"}
+
+
+class Type(Target):
+    text: str = Field(max_length=MAX_TYPED_CHARACTERS)
+
+
+class PressKey(Target):
+    key: str = Field(max_length=60, description="Such as Enter or Control+a")
+
+
+@tool("browser_type", Type, Effect.ACT, core=True)
+async def type_text(call: Call, args: Type) -> Reply:
+    """Replace a field's content, and check the result. Also sets dates (2027-03-04), times and
+    sliders. A newline never sends a form."""
+    query = args.query("field")
+
+    def intents(aimed: Aimed) -> list[Intent]:
+        kind = aimed.field["kind"]
+        if kind in ("", *_OTHER_TOOLS):
+            instead = f"Use {_OTHER_TOOLS[kind]}." if kind else "Name a field."
+            raise NotEditable(f"{aimed} takes no text. {instead}")
+        refuse_persons_field(aimed)
+        if aimed.field["secret"]:
+            call.redactor.learn(args.text, sure=True)
+            return [aimed.intent(Deed.ENTER_SECRET)]
+        return [aimed.intent(Deed.INPUT, detail=args.text)]
+
+    aimed = await clear(call, lambda tab: locate(tab, query, "type"), intents)
+    if aimed.field["kind"] == "select":
+        return await choose_native(call, aimed, [args.text])
+    frame, secret = aimed.frame, aimed.field["secret"]
+    watch = Watch(frame.tab)
+    headline = f"Typed into {aimed}." if args.text else f"Cleared {aimed}."
+    try:
+        held = await enter_value(aimed, args.text)
+    except (DialogOpen, PageChanged):
+        if frame.receipt != "hit" and not (frame.tab.dialog and frame.tab.input_sent):
+            raise
+        headline += " The page moved on before the text could be read back."
+    else:
+        if held != args.text and not secret and aimed.field["kind"] != "rich":
+            headline += f" It shows {quote(cut(held, 200))}."
+    suggests = aimed.target["role"] == "combobox"
+    outcome = await watch.settle(frame, FIRST_CHANGE_MS if suggests else 0)
+    return await conclude(call, frame.tab, headline, outcome, aimed, secret=secret)
+
+
+async def _focus(call: Call, query: Query) -> Aimed:
+    aimed = await clear(
+        call, lambda tab: locate(tab, query, "type"), lambda a: [a.intent(Deed.INPUT)]
+    )
+    if not await aimed.frame.act("focusElement", aimed.id):
+        raise NotEditable(f"{aimed} does not take the focus. Click it instead.")
+    return aimed
+
+
+@tool("browser_focus", Target, Effect.ACT, public=False)
+async def focus(call: Call, args: Target) -> Reply:
+    """Give a target the keyboard."""
+    watch = Watch(await call.tab())
+    aimed = await _focus(call, args.query("field"))
+    outcome = await watch.settle(aimed.frame, 0)
+    return await conclude(call, aimed.frame.tab, f"Focused {aimed}.", outcome, aimed)
+
+
+def _key_intents(aimed: Aimed, chord: Chord) -> list[Intent]:
+    key = str(chord)
+    edits = chord.prints or chord.editing or chord.key in ("Backspace", "Delete")
+    if edits:
+        refuse_persons_field(aimed)
+    intents = []
+    if aimed.field["secret"] and edits:
+        intents.append(aimed.intent(Deed.ENTER_SECRET))
+    elif not aimed.facts["activates"]:
+        intents.append(aimed.intent(Deed.INPUT, key=key))
+    if aimed.facts["activates"]:
+        intents.append(aimed.intent(Deed.ACTIVATE, key=key))
+    return intents
+
+
+@tool("browser_press_key", PressKey, Effect.COMMIT, core=True)
+async def press_key(call: Call, args: PressKey) -> Reply:
+    """Press a key or chord on the focused element, or on a target."""
+    chord = parse_chord(args.key)
+    if chord.editing == "paste" and not call.client.copied:
+        raise Denied("The clipboard holds the person's own text. Use browser_type, or copy first.")
+    if args.given:
+        await _focus(call, args.query("field"))
+
+    async def aim(tab: Tab) -> Aimed:
+        frame, _ = await focused_frame(tab) if len(tab.frames) > 1 else (tab.main, None)
+        require_readable(frame)
+        return as_aimed(frame, await frame.act("aimKey", chord.keys, "Alt" in chord.modifiers))
+
+    aimed, outcome = await deliver(
+        call,
+        aim,
+        lambda aimed: _key_intents(aimed, chord),
+        lambda _: strokes(chord),
+        lambda _: 0 if chord.editing or chord.key == "Tab" else FIRST_CHANGE_MS,
+    )
+    call.client.copied |= chord.editing in ("copy", "cut") and aimed.facts["selected"]
+    secret = aimed.field["secret"] and chord.prints
+    headline = f"Pressed {'a key' if secret else chord} on {aimed}."
+    tab = aimed.frame.tab
+    if chord.key == "Tab" and not (outcome.navigated or tab.dialog or tab.closed):
+        outcome.lines.append((await call.call("browser_get_focused_element", {})).text)
+    return await conclude(call, tab, headline, outcome, aimed, secret=secret)

@@ -1,0 +1,62 @@
+"""Choosing in a `<select>`. Its list is drawn by the browser, so the choice is set in the page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from otus.cdp.session import Json
+from otus.errors import Ambiguous, DialogOpen, Disabled, InvalidInput, NotFound, ValueMismatch
+from otus.page.frame import PageChanged
+from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, keep_trying, quote
+from otus.page.outcome import Watch
+from otus.tools.acting import conclude, refuse_persons_field
+from otus.tools.call import Call
+from otus.tools.declaration import Reply
+
+
+async def choose_native(call: Call, aimed: Aimed, wanted: Sequence[str | int]) -> Reply:
+    """The caller has passed the gate. Options that are still being fetched are waited for."""
+    refuse_persons_field(aimed)
+    frame, tab = aimed.frame, aimed.frame.tab
+    watch = Watch(tab)
+
+    async def attempt() -> list[str]:
+        tab.input_sent = True
+        try:
+            result = await frame.act("chooseNative", aimed.id, wanted)
+        except (DialogOpen, PageChanged):  # the page has answered the choice already
+            return [str(each) for each in wanted]
+        if "failure" in result:
+            tab.input_sent = False
+            _refuse(aimed, result)
+        return list(result["labels"])
+
+    labels = await keep_trying(tab, TARGET_SECONDS, attempt)
+    headline = f"Chose {', '.join(map(quote, labels)) or 'nothing'} in {aimed}."
+    return await conclude(call, tab, headline, await watch.settle(frame, 0), aimed, chosen=labels)
+
+
+def _refuse(aimed: Aimed, result: Json) -> None:
+    text, labels = quote(str(result.get("text", ""))), result.get("labels", [])
+    match result["failure"]:
+        case "single":
+            raise InvalidInput(f"{aimed} takes one option. Give one text.")
+        case "missing":
+            raise NotYet(missing_option(aimed, text, labels))
+        case "ambiguous":
+            raise ambiguous_option(aimed, text, labels)
+        case "disabled":
+            raise Disabled(f"The option {text} of {aimed} is disabled.")
+    raise ValueMismatch(f"The page put {aimed} back to {text}. Look at the page for the reason.")
+
+
+def missing_option(aimed: Aimed, text: str, labels: list[str]) -> NotFound:
+    offered = f"It offers: {', '.join(map(quote, labels))}." if labels else "It shows no options."
+    return NotFound(f"{aimed} has no option {text}. {offered}", options=labels)
+
+
+def ambiguous_option(aimed: Aimed, text: str, labels: list[str]) -> Ambiguous:
+    listed = ", ".join(map(quote, labels))
+    return Ambiguous(
+        f"Several options of {aimed} fit {text}: {listed}. Give one whole.", options=labels
+    )

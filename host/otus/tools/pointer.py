@@ -1,0 +1,153 @@
+"""Clicking and hovering."""
+
+from __future__ import annotations
+
+from pydantic import Field
+
+from otus.errors import InvalidInput, ValueMismatch
+from otus.page.input import Command, Point, clicks, mouse
+from otus.page.locator import Aimed, Query, locate, quote
+from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
+from otus.policy.intent import Deed, Intent
+from otus.tools.acting import conclude, deliver, refuse_persons_field
+from otus.tools.call import Call
+from otus.tools.declaration import Effect, Reply, tool
+from otus.tools.native_select import choose_native
+from otus.tools.targets import PointerTarget
+
+HOVER_MS = 600  # tooltips and menus open late on purpose
+
+
+class Click(PointerTarget):
+    new_tab: bool = Field(False, description="Open a link in a new tab")
+    checked: bool | None = Field(None, description="Click only if that makes the box so")
+
+
+def click_intents(aimed: Aimed) -> list[Intent]:
+    if aimed.field["kind"] == "tick":
+        refuse_persons_field(aimed)
+    intents = [aimed.intent(Deed.ACTIVATE)]
+    return [*intents, aimed.intent(Deed.DOWNLOAD)] if aimed.facts["downloads"] else intents
+
+
+def _patience(aimed: Aimed) -> int:
+    """A click into a field need change nothing."""
+    plain_field = aimed.field["kind"] in ("line", "lines", "rich") and not aimed.field["read_only"]
+    return 0 if plain_field and aimed.target["role"] != "combobox" else FIRST_CHANGE_MS
+
+
+async def click_query(call: Call, query: Query) -> tuple[Aimed, Outcome]:
+    return await deliver(
+        call,
+        lambda tab: locate(tab, query, "click"),
+        click_intents,
+        lambda a: clicks(a.point),
+        _patience,
+    )
+
+
+@tool("browser_click", Click, Effect.COMMIT, core=True)
+async def click(call: Call, args: Click) -> Reply:
+    """Click a target: ref, or label with optional role and within, or coordinates. Waits until it
+    can be used, and answers with what changed."""
+    query = args.query()
+    if args.new_tab:
+        return await _open_link(call, query)
+
+    def needless(aimed: Aimed) -> bool:
+        if args.checked is not None and aimed.field["checked"] is None:
+            raise InvalidInput(f"{aimed} is nothing that can be ticked. Leave checked out.")
+        return args.checked is not None and aimed.field["checked"] == args.checked
+
+    def commands(aimed: Aimed) -> list[Command]:
+        # A native list is drawn by the browser, out of the reach of input.
+        return [] if needless(aimed) or aimed.field["kind"] == "select" else clicks(aimed.point)
+
+    aimed, outcome = await deliver(
+        call,
+        lambda tab: locate(tab, query, "click"),
+        lambda aimed: [] if needless(aimed) else click_intents(aimed),
+        commands,
+        _patience,
+    )
+    if aimed.field["kind"] == "select":
+        return await _click_select(call, aimed)
+    state = "ticked" if args.checked else "unticked"
+    headline = f"{aimed} is {state} already." if needless(aimed) else f"Clicked {aimed}."
+    if args.checked is not None and not needless(aimed) and not outcome.navigated:
+        await _confirm_ticked(aimed, args.checked)
+    return await conclude(call, aimed.frame.tab, headline, outcome, aimed)
+
+
+async def _confirm_ticked(aimed: Aimed, wanted: bool) -> None:
+    tab = aimed.frame.tab
+    if tab.dialog or tab.closed:
+        return
+    now = await aimed.frame.act("readBack", aimed.id)
+    if now and now["checked"] != wanted:
+        state = "unticked" if wanted else "ticked"
+        raise ValueMismatch(f"{aimed} was clicked, but is still {state}. Look at the page.")
+
+
+async def _click_select(call: Call, aimed: Aimed) -> Reply:
+    if aimed.facts.get("option") is not None:
+        return await choose_native(call, aimed, [aimed.facts["option"]])
+    frame = aimed.frame
+    watch = Watch(frame.tab)
+    await frame.act("focusElement", aimed.id)
+    options = (await frame.run("listOptionsOf", aimed.id))["options"][:30]
+    listed = ", ".join(quote(option["label"]) for option in options)
+    headline = f"Focused {aimed}. Choose with browser_select_option: {listed}."
+    return await conclude(call, frame.tab, headline, await watch.settle(frame, 0), aimed)
+
+
+async def _open_link(call: Call, query: Query) -> Reply:
+    aimed = await locate(await call.readable_tab(), query, "look")
+    href = aimed.facts["control"]["href"]
+    if not href.startswith("http"):
+        raise InvalidInput(f"{aimed} is no link to a page, so leave new_tab out.")
+    await call.permit(aimed.intent(Deed.ACTIVATE))
+    opened = await call.call("browser_navigate", {"url": href, "new_tab": True})
+    return Reply(text=opened.text, data={**opened.data, "target": aimed.target})
+
+
+async def _press(call: Call, args: PointerTarget, verb: str, button: str, count: int) -> Reply:
+    query = args.query()
+    aimed, outcome = await deliver(
+        call,
+        lambda tab: locate(tab, query, "click"),
+        click_intents,  # pages act on a press of any button
+        lambda aimed: clicks(aimed.point, button, count),
+    )
+    return await conclude(call, aimed.frame.tab, f"{verb} {aimed}.", outcome, aimed)
+
+
+@tool("browser_double_click", PointerTarget, Effect.COMMIT)
+async def double_click(call: Call, args: PointerTarget) -> Reply:
+    """Double-click a target."""
+    return await _press(call, args, "Double-clicked", "left", 2)
+
+
+@tool("browser_right_click", PointerTarget, Effect.COMMIT)
+async def right_click(call: Call, args: PointerTarget) -> Reply:
+    """Right-click a target, for the page's own menu."""
+    return await _press(call, args, "Right-clicked", "right", 1)
+
+
+@tool("browser_hover", PointerTarget, Effect.GO)
+async def hover(call: Call, args: PointerTarget) -> Reply:
+    """Rest the pointer on a target, and answer with what appeared."""
+    query = args.query()
+
+    def moves(aimed: Aimed) -> list[Command]:
+        x, y = aimed.point  # many menus wait for a pointer that has moved inside them
+        return [mouse("mouseMoved", Point(x - 0.4, y)), mouse("mouseMoved", aimed.point)]
+
+    aimed, outcome = await deliver(
+        call,
+        lambda tab: locate(tab, query, "hover"),
+        lambda aimed: [aimed.intent(Deed.GO)],
+        moves,
+        lambda _: HOVER_MS,
+    )
+    return await conclude(call, aimed.frame.tab, f"Hovering over {aimed}.", outcome, aimed)

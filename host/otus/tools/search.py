@@ -1,0 +1,96 @@
+"""Searching the whole page. The pattern runs here, with a deadline, on redacted text."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import time
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+from otus.errors import InvalidInput, TooLarge
+from otus.page.locator import quote
+from otus.page.reading import from_each
+from otus.page.state import DEFAULT_CHARACTERS, render_lines
+from otus.tools.call import Call
+from otus.tools.declaration import Arguments, Effect, Reply, tool
+from otus.tools.targets import Words
+
+if TYPE_CHECKING:
+    from regex import Pattern
+
+PATTERN_SECONDS = 2.0
+MAX_REPEATS = 50_000
+CONTEXT_CHARACTERS = 120  # on each side of a match
+
+
+class SearchPage(Arguments):
+    pattern: Words = Field(min_length=1)
+    regex: bool = False
+    max_results: int = Field(25, ge=1, le=500)
+
+
+@tool("browser_search_page", SearchPage, Effect.READ, core=True)
+async def search_page(call: Call, args: SearchPage) -> Reply:
+    """Find text anywhere on the page, in any case. Gives each row or block with its controls."""
+    pattern = _compiled(args)
+    frames = await call.frames()
+    words = [word for word in args.pattern.lower().split() if word.isascii() and not args.regex]
+    blocks = await from_each(frames, "textBlocks", max(words, key=len, default=""))
+    await call.learn_cookies()
+    lines, matches, total = [], [], 0
+    room = DEFAULT_CHARACTERS
+    for frame, texts in blocks.items():
+        found = await asyncio.to_thread(_excerpts, pattern, [call.redactor.text(t) for t in texts])
+        total += len(found)
+        shown = list(found)[: args.max_results - len(matches)]
+        described = await frame.act("describeBlocks", shown) if shown else []
+        for index, block in zip(shown, described, strict=True):
+            ref = frame.tab.refs.name(frame, block["id"])
+            controls = [f"  {line.strip()}" for line in render_lines(frame, block["controls"])]
+            entry = [f"{ref} {quote(found[index])}", *controls]
+            if (room := room - sum(map(len, entry)) - len(entry)) > 100:
+                lines += entry
+                matches.append({"ref": ref, "text": found[index], "url": frame.url})
+    headline = f"{total} {'match' if total == 1 else 'matches'}"
+    headline += f"; the first {len(matches)}:" if total > len(matches) else ":" if total else "."
+    data: dict[str, Any] = {"total": total, "matches": matches}
+    return Reply(text="\n".join([headline, *lines]), data=data)
+
+
+def _compiled(args: SearchPage) -> Pattern[str]:
+    import regex  # late: it is slow to import
+
+    if not args.regex:
+        return regex.compile(r"\s+".join(map(regex.escape, args.pattern.split())) or " ", regex.I)
+    # Compiling unrolls counted repeats, and has no deadline.
+    if math.prod(max(1, int(n)) for n in regex.findall(r"\{\s*(\d+)", args.pattern)) > MAX_REPEATS:
+        raise TooLarge(f"A pattern's counts may multiply to at most {MAX_REPEATS}. Use + or *.")
+    try:
+        return regex.compile(args.pattern, regex.I)
+    except (regex.error, RecursionError) as error:
+        raise InvalidInput(
+            f"pattern is no regular expression: {error}.", fields=["pattern"]
+        ) from None
+
+
+def _excerpts(pattern: Pattern[str], texts: list[str]) -> dict[int, str]:
+    deadline = time.monotonic() + PATTERN_SECONDS
+    found = {}
+    for index, text in enumerate(texts):
+        try:
+            match = pattern.search(
+                text, timeout=max(deadline - time.monotonic(), 0.001), concurrent=True
+            )
+        except TimeoutError:
+            raise TooLarge(
+                f"The pattern took over {PATTERN_SECONDS:g} s. Use a simpler one."
+            ) from None
+        if match:
+            start = max(match.start() - CONTEXT_CHARACTERS, 0)
+            end = min(match.end(), match.start() + 1000) + CONTEXT_CHARACTERS
+            found[index] = (
+                ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+            )
+    return found
