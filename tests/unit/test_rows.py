@@ -145,6 +145,8 @@ def typed(value, **param):
         ("1.234,50", "number", "1234.50"),
         ("1\u00a0234,50", "number", "1234.50"),
         ("1,234,567", "number", "1234567"),
+        ("1.2345E+03", "number", "1234.5"),
+        ("12.0", "number", "12"),
         ("0.125", "number", "0.125"),
         ("2027-03-04 00:00:00", "date", "2027-03-04"),
         ("4.3.2027", "date", "2027-03-04"),
@@ -160,6 +162,8 @@ def test_values_are_typed_in_one_form(value, kind, wanted):
     ("value", "kind", "cause"),
     [
         ("forty", "number", "not a number"),
+        ("1.23457E+11", "number", "rounded"),
+        ("Ada\x00", "text", "control character"),
         ("1,234", "number", "thousands or decimals"),
         ("01/02/2027", "date", "2027-01-02 or 2027-02-01"),
         ("2027-02-30", "date", "not a date"),

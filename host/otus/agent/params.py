@@ -6,7 +6,9 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
+from unicodedata import normalize
 from urllib.parse import quote
 
 from otus.errors import InvalidInput, TooLarge
@@ -17,6 +19,8 @@ _DATE_FORMS = (
     *("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"),
     *("%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d, %Y", "%b %d, %Y"),
 )
+_SCIENTIFIC = re.compile(r"[-+]?\d\.\d{1,16}[eE][-+]?\d\d?")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _NUMBER = re.compile(r"([-+]?)(\d+|\d{1,3}(?:([ ,.'])\d{3})(?:\3\d{3})*)(?:(?!\3)[.,](\d+))?")
 
 
@@ -53,6 +57,8 @@ def fill_url(url: str, values: Mapping[str, str]) -> str:
 
 
 def _as_typed(param: Param, value: str) -> str:
+    if param.type != "secret" and _CONTROL.search(value):
+        raise ValueError("holds a control character. Remove it")
     if param.type == "number":
         return _number(value, "," if "," in param.example else ".")
     if param.type == "date":
@@ -69,7 +75,12 @@ def _as_typed(param: Param, value: str) -> str:
 
 def _number(value: str, point: str) -> str:
     """`point` is the decimal mark that the site takes."""
-    text = " ".join(value.replace("−", "-").replace("’", "'").split())
+    text = " ".join(normalize("NFKC", value).replace("−", "-").replace("’", "'").split())
+    if _SCIENTIFIC.fullmatch(text):
+        number = Decimal(text)
+        if int(number.as_tuple().exponent) > 0:
+            raise ValueError("a spreadsheet may have rounded. Write all its digits")
+        return f"{number.normalize():f}".replace(".", point)
     found = _NUMBER.fullmatch(text)
     if not found:
         raise ValueError(f"is not a number. Write it like 1234{point}5")
@@ -79,6 +90,7 @@ def _number(value: str, point: str) -> str:
             f"{re.sub('[.,]', point, text)}0"
         )
     sign, whole, _, fraction = found.groups()
+    fraction = None if fraction == "0" else fraction  # how some programs write a whole number
     return sign.strip("+") + re.sub(r"\D", "", whole) + (point + fraction if fraction else "")
 
 

@@ -22,6 +22,7 @@ class Lines:
             with open(self.path, "ab", opener=_private) as file:
                 file.write(json.dumps(entry).encode() + b"\n")
         except OSError as error:
+            self.mend()
             raise self._failed(error) from error
 
     async def flush(self) -> None:

@@ -190,7 +190,7 @@ def _text(cell: object, column: Column, place: str) -> str:
     if isinstance(cell, datetime.time):
         return cell.isoformat().removesuffix(":00")
     if not isinstance(cell, int | float):
-        return str(cell).strip()
+        return str(cell).replace("\u00a0", " ").strip()
     text = f"{cell:.{_EXACT_DIGITS}g}"
     lost_zeros = re.fullmatch(r"0\d+", column.example) and len(text) < len(column.example)
     if lost_zeros or "e" in text:

@@ -40,7 +40,7 @@ class GoalArguments(Arguments):
 
 class RecipeArguments(Arguments):
     name: str
-    params: dict[str, str | int | float] = {}
+    params: dict[str, str | int | float] = Field(default_factory=dict)
     url: str | None = None
 
 

@@ -22,7 +22,7 @@ class NameParams(Params):
 
 class SaveParams(NameParams):
     session: str
-    params: dict[str, str] = {}
+    params: dict[str, str] = Field(default_factory=dict)
     replace: bool = False
 
 
@@ -39,7 +39,7 @@ class SecretParams(NameParams):
 
 class ReplayParams(RunOptions):
     name: str
-    params: dict[str, str] = {}
+    params: dict[str, str] = Field(default_factory=dict)
     url: str | None = None
 
 
@@ -51,7 +51,7 @@ class RowParams(Params):
 class EachParams(NameParams):
     key: str
     rows: list[RowParams] = Field(min_length=1, max_length=MAX_ROWS)
-    params: dict[str, str] = {}
+    params: dict[str, str] = Field(default_factory=dict)
     url: str | None = None
     tabs: int = Field(1, ge=1, le=MAX_TABS)
     again: bool = False

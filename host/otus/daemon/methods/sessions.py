@@ -30,7 +30,7 @@ class ResumeParams(RunOptions):
     goal: str | None = None
     planner: Literal["auto", "plain", "model"] | None = None
     assume: Literal["sent", "not_sent"] | None = None
-    secrets: dict[str, str] = {}
+    secrets: dict[str, str] = Field(default_factory=dict)
 
 
 class SessionParams(Params):

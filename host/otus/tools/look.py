@@ -1,0 +1,44 @@
+"""Looking without acting, for replay and resume."""
+
+from __future__ import annotations
+
+from pydantic import Field
+
+from otus.page.locator import Query, locate
+from otus.tools.call import Call
+from otus.tools.declaration import Arguments, Effect, Reply, tool
+
+
+class LookArguments(Arguments):
+    ref: str | None = None
+    label: str | None = None
+    role: str | None = None
+    within: str | None = None
+    landmark: str | None = None
+    frame_origin: str | None = None
+    exact: bool = False
+    nth: int | None = None
+    seconds: float = Field(0, ge=0, le=60)
+
+
+class DocumentArguments(Arguments):
+    origin: str
+    texts: list[str] = Field(default_factory=list)
+
+
+@tool("browser_look", LookArguments, Effect.READ, public=False)
+async def look(call: Call, arguments: LookArguments) -> Reply:
+    """Find one target, and say what it is."""
+    tab = await call.readable_tab()
+    found = await locate(tab, Query(**arguments.model_dump()), "look")
+    is_empty = await found.frame.run("holdsNothing", found.id)
+    ref = tab.refs.name(found.frame, found.id)
+    return Reply(text=str(found), data={"ref": ref, "target": found.target, "is_empty": is_empty})
+
+
+@tool("browser_documents", DocumentArguments, Effect.READ, public=False)
+async def documents(call: Call, arguments: DocumentArguments) -> Reply:
+    """When each document of an origin was loaded, and whether it shows all the texts."""
+    frames = [frame for frame in await call.frames() if frame.origin == arguments.origin]
+    seen = [await frame.run("recallDocument", arguments.texts) for frame in frames]
+    return Reply(text=f"{len(seen)} documents", data={"documents": seen})

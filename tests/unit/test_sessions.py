@@ -1,0 +1,199 @@
+"""Sessions on disk, their secrets, and what a resumed run does again."""
+
+import asyncio
+import json
+import os
+
+import pytest
+
+from otus.agent.placeholders import Placeholders
+from otus.agent.recording import recipe_from
+from otus.agent.restore import harmless_tail
+from otus.errors import InvalidInput, NeedsUser, StorageFailed
+from otus.policy.redaction import Redactor
+from otus.store.recipe import parse_recipe
+from otus.store.record import ActionRecord, Session, StepRecord, TargetRecord
+from otus.store.sessions import SessionStore
+
+
+def saved(store, name, steps=0):
+    journal = store.journal(Session(id=name, goal="Click Open"))
+    journal.fold_now()
+    for index in range(steps):
+        journal.session.steps.append(StepRecord(text=f"Step {index:04}"))
+        journal.put("steps", index)
+    return journal
+
+
+def test_a_step_costs_the_same_however_long_the_run(tmp_path):
+    store = SessionStore(tmp_path)
+    journal = saved(store, "long", steps=900)
+    sizes = [len(line) for line in (tmp_path / "long.journal").read_bytes().splitlines()]
+    assert max(sizes) - min(sizes) <= 4  # the digits of its two counters
+    assert json.loads((tmp_path / "long.json").read_text())["steps"] == []
+    assert store.load("long") == journal.session
+    asyncio.run(journal.fold())
+    assert [path.name for path in tmp_path.iterdir()] == ["long.json"]
+    assert store.load("long") == journal.session
+
+
+def test_a_journal_cut_at_any_byte_gives_the_steps_before_the_cut(tmp_path):
+    store = SessionStore(tmp_path)
+    saved(store, "cut", steps=3)
+    whole = (tmp_path / "cut.journal").read_bytes()
+    for size in range(len(whole)):
+        (tmp_path / "cut.journal").write_bytes(whole[:size])
+        assert len(store.load("cut").steps) == whole[:size].count(b"\n")
+
+
+def test_a_journal_that_outlived_its_fold_changes_nothing(tmp_path):
+    store = SessionStore(tmp_path)
+    journal = saved(store, "twice", steps=1)
+    journal.set(status="paused")
+    old = (tmp_path / "twice.journal").read_bytes()
+    journal.session.status = "done"
+    journal.fold_now()
+    (tmp_path / "twice.journal").write_bytes(old)
+    assert store.load("twice").status == "done"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"version": 1, "id"', "damaged"),
+        ("[]", "damaged"),
+        ('{"version": 1, "id": "bad", "goal": 7}', "goal"),
+        ('{"version": 1, "id": "bad", "goal": "", "next_step": 3}', "damaged"),
+        ('{"version": 2}', "Upgrade Otus"),
+    ],
+)
+def test_an_unreadable_file_is_named_kept_and_hides_no_other(tmp_path, content, cause):
+    store = SessionStore(tmp_path)
+    saved(store, "good")
+    (tmp_path / "bad.json").write_text(content)
+    sessions, [unread], total = store.newest(10)
+    assert ([it.id for it in sessions], total) == (["good"], 1)
+    assert "bad.json" in unread["message"]
+    assert cause in unread["message"]
+    store.expire(-1, lambda _: False)
+    assert (tmp_path / "bad.json").read_text() == content
+
+
+def test_a_full_disk_loses_nothing_that_was_saved(tmp_path):
+    resource = pytest.importorskip("resource")
+    store = SessionStore(tmp_path)
+    journal = saved(store, "full", steps=2)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    room = (tmp_path / "full.journal").stat().st_size + 10
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(StorageFailed):
+            journal.set(answer="x" * 1000)
+        with pytest.raises(StorageFailed):
+            journal.fold_now()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (len(store.load("full").steps), store.load("full").answer) == (2, None)
+    journal.set(status="failed")  # there is room again
+    assert store.load("full").status == "failed"
+
+
+def test_retention_spares_what_is_new_held_or_in_doubt(tmp_path):
+    store = SessionStore(tmp_path)
+    for name in ("old", "held", "doubt", "new"):
+        journal = saved(store, name, steps=1)
+        if name == "doubt":
+            journal.session.actions.append(ActionRecord(step=0, tool="browser_click", state="sending"))
+        journal.fold_now()
+        if name != "new":
+            os.utime(tmp_path / f"{name}.json", (0, 0))
+    store.expire(30, lambda name: name == "held")
+    assert {it.id for it in store.newest(10)[0]} == {"held", "doubt", "new"}
+    assert (store.find("last"), store.find("HE")) == ("new", "held")
+    with pytest.raises(InvalidInput):
+        store.find("../grants")
+
+
+def test_placeholders_stand_for_secrets_and_for_all_that_the_redactor_hides():
+    placeholders = Placeholders(Redactor())
+    placeholders.add("US")
+    goal = 'Type "US" into USER, and 4242 4242 4242 4242 into Card'
+    hidden = placeholders.protect(goal)
+    assert hidden == 'Type "{{secret1}}" into USER, and {{secret2}} into Card'
+    assert placeholders.reveal(hidden) == goal
+    with pytest.raises(NeedsUser):
+        Placeholders(Redactor(), placeholders.values).require({"text": hidden})
+
+
+def action(name, url="/a", text=None, **facts):
+    tool, role = ("browser_type", "textbox") if text else ("browser_click", "button")
+    target = TargetRecord(role=role, name=name, origin="https://a.test", **facts.pop("target", {}))
+    arguments = {"text": text} if text else {}
+    return ActionRecord(step=0, tool=tool, url=url, target=target, arguments=arguments, **facts)
+
+
+@pytest.mark.parametrize(
+    ("actions", "last_url", "redone"),
+    [
+        ([action("A", text="1"), action("Save", commit=True), action("B", text="2")], "/a", "B"),
+        ([action("Open", navigated=True), action("B", "/b", "2")], "/b", "B"),
+        ([action("A", text="Ada"), action("Next", navigated=True)], "/b", "A Next"),
+        ([action("Find", text="barn owl"), action("Go", navigated=True)], "/b?q=barn+owl", ""),
+        ([action("Plan"), action("Next"), action("B", "/a#2", "2")], "/a#2", "Plan Next B"),
+        ([action("N", text="2"), action("Add"), action("Cart", navigated=True)], "/cart", ""),
+        ([action("A", text="1"), action("Export", downloaded=True)], "/a", "A"),
+    ],
+)
+def test_what_is_done_again_on_a_reopened_page(actions, last_url, redone):
+    session = Session(id="s", goal="", actions=actions, last_url=last_url)
+    assert " ".join(it.target.name for it in harmless_tail(session)) == redone
+
+
+def finished(*actions, text="Do it"):
+    steps = [StepRecord(text=text, state="done")]
+    url = "https://a.test/people/Ada?tab=Adam"
+    return Session(id="s", status="done", goal=text, url=url, steps=steps, actions=list(actions))
+
+
+def test_only_whole_uses_of_a_value_become_the_parameter():
+    session = finished(
+        action("Guest", text="Ada, not Adam {{x}}"),
+        action("Address line 1", text="1"),
+        action("Amount", text="40", changes=["Paid 40 to Ada, receipt R-77"]),
+    )
+    recipe = recipe_from(session, "r", {"who": "Ada", "line": "1", "sum": "40"})
+    assert [it.arguments["text"] for it in recipe.steps] == ["{{who}}, not Adam {{{{x}}", "{{line}}", "{{sum}}"]
+    assert recipe.steps[1].target.name == "Address line 1"
+    assert recipe.url == "https://a.test/people/{{who}}?tab=Adam"
+    assert [it.type for it in recipe.params.values()] == ["text", "text", "number"]
+    assert recipe.check.text == "Paid * to {{who}}, receipt"
+
+
+def test_the_row_that_a_step_named_is_required():
+    click = action("Delete", target={"context": "INV-8 Acme 40.00", "twins": 3, "nth": 2})
+    [step] = recipe_from(finished(click, text="Click Delete next to INV-8"), "r", {}).steps
+    assert (step.target.within, step.target.nth) == ("INV-8", None)
+
+
+@pytest.mark.parametrize(
+    ("params", "cause"),
+    [({"who": "Grace"}, "never used"), ({"a": "Ada", "b": "Ada"}, "same value"), ({"a b": "Ada"}, "no parameter")],
+)
+def test_a_parameter_that_cannot_work_is_refused(params, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        recipe_from(finished(action("Guest", text="Ada")), "r", params)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "newer version"),
+        ({"steps": [{"do": "refresh"}, {"do": "evaluate"}]}, "steps 2 do"),
+        ({"steps": [{"do": "type", "with": {"text": "{{whom}}"}}]}, "whom"),
+        ({"params": {"key": {"type": "secret", "default": "x"}}}, "no default"),
+    ],
+)
+def test_a_mistake_in_an_edited_recipe_is_named(change, cause):
+    document = {"format": "otus-recipe", "version": 1, "name": "r", "steps": [{"do": "refresh"}]}
+    with pytest.raises(InvalidInput, match=cause):
+        parse_recipe(document | change, "r.json")
