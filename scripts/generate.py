@@ -29,7 +29,7 @@ MARK = "<!-- scripts/generate.py writes the rest of this page. -->"
 # The clients have these by hand, returning a Run.
 HAND_WRITTEN = {"browser_resume", "browser_run_recipe"}
 PYTHON_TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool"}
-SDK_HEAD = '''"""One method per tool. Written by scripts/generate.py from the registry: do not edit."""
+SDK_HEAD = '''"""One method per tool. Written by scripts/generate.py: do not edit."""
 
 from __future__ import annotations
 

@@ -13,7 +13,8 @@ const outcome = (attempt) => attempt.then((answer) => answer?.type ?? "opened", 
 const post = (to, options) => outcome(fetch(to + "/rpc", { method: "POST", body, ...options }));
 const headers = { Authorization: "Bearer " + token };
 const socket = (to) => outcome(new Promise((opened, refused) => {
-  Object.assign(new WebSocket(to.replace("http", "ws") + "/ws"), { onopen: () => opened(), onerror: refused });
+  const attempt = new WebSocket(to.replace("http", "ws") + "/ws");
+  Object.assign(attempt, { onopen: () => opened(), onerror: refused });
 }));
 hit({
   withToken: await post(url, { headers }),

@@ -81,5 +81,5 @@ def window_bounds(text: str) -> Any:
         return dict(zip(_SIDES, map(int, text.split(",")), strict=True))
     except ValueError:
         raise InvalidInput(
-            "--shared-browser-window-bounds takes left, top, width and height, such as 0,0,1280,900."
+            "--shared-browser-window-bounds takes left,top,width,height, such as 0,0,1280,900."
         ) from None

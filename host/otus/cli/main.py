@@ -1,4 +1,4 @@
-"""The `otus` command: finds the verb, runs it, and turns errors into a sentence and an exit code."""
+"""The `otus` command: runs a verb, and turns errors into a sentence and an exit code."""
 
 from __future__ import annotations
 

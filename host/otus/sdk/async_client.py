@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack
 
-from otus.sdk.tools import Tools
 from otus.sdk.channel import DaemonChannel, OnProgress
 from otus.sdk.line import Line
 from otus.sdk.options import Mode, Options
 from otus.sdk.results import Reply, Run
+from otus.sdk.tools import Tools
 
 
 class AsyncOtus(Tools[Coroutine[Any, Any, Reply]]):
@@ -132,7 +132,7 @@ class AsyncOtus(Tools[Coroutine[Any, Any, Reply]]):
         *,
         replace: bool = False,
     ) -> dict[str, Any]:
-        """Save a run. With `params={"who": "Ada"}`, each use of "Ada" becomes the parameter `who`."""
+        """Save a run. `params={"who": "Ada"}` makes each use of "Ada" the parameter `who`."""
         saving = {"session": session, "params": dict(params or {}), "replace": replace}
         return dict(await self.request("recipes.save", name=name, **saving))
 

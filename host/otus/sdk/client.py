@@ -126,7 +126,7 @@ class Otus(Tools[Reply]):
         *,
         replace: bool = False,
     ) -> dict[str, Any]:
-        """Save a run. With `params={"who": "Ada"}`, each use of "Ada" becomes the parameter `who`."""
+        """Save a run. `params={"who": "Ada"}` makes each use of "Ada" the parameter `who`."""
         return self._loop.run(self._client.save_recipe(name, session, params, replace=replace))
 
     def recipes(self) -> list[dict[str, Any]]:
