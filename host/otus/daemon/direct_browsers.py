@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import hashlib
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -30,8 +31,10 @@ class Wish:
 class DirectBrowsers:
     """Connects on a client's behalf, again after a restart, and lets go after the last client."""
 
-    def __init__(self, kernel: Kernel) -> None:
+    def __init__(self, kernel: Kernel, is_running: Callable[[], bool]) -> None:
         self._kernel = kernel
+        self._is_running = is_running
+        self._released: set[Browser] = set()
         self._wishes: dict[str, Wish] = {}
         self._serving: dict[str, Browser] = {}  # by client id
         self._connected: dict[str, Browser] = {}  # by the identity of its address
@@ -78,8 +81,17 @@ class DirectBrowsers:
 
     async def release(self, client_id: str) -> None:
         self._wishes.pop(client_id, None)
-        browser = self._serving.pop(client_id, None)
-        if browser and browser not in self._lasting and browser not in self._serving.values():
+        if browser := self._serving.pop(client_id, None):
+            self._released.add(browser)
+            await self.drop_released()
+
+    async def drop_released(self) -> None:
+        """A run outlives the client that began it, and keeps its browser until it ends."""
+        if self._is_running():
+            return
+        unused = self._released - self._lasting - set(self._serving.values())
+        self._released.clear()
+        for browser in unused:
             await self._drop(browser)
 
     async def close(self) -> None:

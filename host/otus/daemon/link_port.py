@@ -52,9 +52,8 @@ class LinkPort:
         try:
             browser = await ExtensionBrowser.accept(reader, writer)
         except OtusError as error:
-            self._service.refusal = error.message
+            self._service.kernel.browsers.trouble = error.message
             return
-        self._service.refusal = None
         name = f"panel-{browser.id}"
         panel = self._service.peer(browser.send_panel, is_owner=True, name=name, browser=browser)
         with closing(panel), browser.panel_message.connected(panel.receive):

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import time
+from collections.abc import Coroutine
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from otus.agent.runner import Runner
 from otus.cdp.browser import Browser
@@ -26,16 +28,16 @@ class Service:
     def __init__(self, home: Path, *, grants: GrantStore | None = None) -> None:
         self.kernel = Kernel(home, grants=grants)
         self.runner = self.kernel.runner = Runner(self.kernel)
-        self.direct = DirectBrowsers(self.kernel)
+        self.direct = DirectBrowsers(self.kernel, lambda: self.runner.busy)
         self.inbox = Inbox(self.kernel)
         self.panel_keys = PanelKeys()
         self.url = ""  # of the HTTP port, once there is one
-        self.refusal: str | None = None  # why the last extension that came was turned away
         self._started = time.monotonic()
         self.stop_requested = asyncio.Event()
         self.peers: set[Peer] = set()
         self.peers_changed: Signal[None] = Signal()
-        self._partings: set[asyncio.Task[None]] = set()
+        self._tidying: set[asyncio.Task[None]] = set()
+        self.kernel.events.connect(self._after_run)
 
     def peer(
         self, send: Send | None, *, is_owner: bool, name: str, browser: Browser | None = None
@@ -50,9 +52,16 @@ class Service:
         self.peers.discard(peer)
         self.peers_changed.emit(None)
         if cancelled or peer.ends_client:
-            parting = asyncio.create_task(self._part(peer, cancelled))
-            self._partings.add(parting)
-            parting.add_done_callback(self._partings.discard)
+            self._tidy(self._part(peer, cancelled))
+
+    def _after_run(self, event: dict[str, Any]) -> None:
+        if event["type"] == "session":
+            self._tidy(self.direct.drop_released())
+
+    def _tidy(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tidying.add(task)
+        task.add_done_callback(self._tidying.discard)
 
     async def _part(self, peer: Peer, cancelled: list[asyncio.Task[None]]) -> None:
         if cancelled:
@@ -79,6 +88,6 @@ class Service:
         await self.runner.close()
         for peer in list(self.peers):
             peer.close()
-        await asyncio.gather(*self._partings)
+        await asyncio.gather(*self._tidying)
         await self.kernel.close()
         await self.direct.close()

@@ -22,7 +22,7 @@ async def status(context: Context, _: Params) -> dict[str, Any]:
         "url": service.url,
         "version": __version__,
         "browsers": connected_profiles(context.kernel),
-        "problems": [service.refusal] if service.refusal else [],
+        "problems": [trouble] if (trouble := context.kernel.browsers.trouble) else [],
     }
 
 
