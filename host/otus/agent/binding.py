@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from otus.agent.plan import Driver
-from otus.errors import Ambiguous, NotFound
+from otus.errors import Ambiguous
 from otus.store.recipe import RecipeTarget
 from otus.tools.declaration import Reply
 
-PATIENCE_SECONDS = 5  # for a slow page, on top of the time that each action waits
+PATIENCE_SECONDS = 10  # for a page that is slow to render
 
 
 async def act_on(
@@ -26,20 +26,17 @@ async def act_on(
         source, end = await look_at(driver, target), await look_at(driver, onto)
         ends = {"source_ref": source["ref"], "target_ref": end["ref"]}
         return await driver.call(tool, {**arguments, **ends})
-    if target.nth is None:
-        try:  # the usual case takes one call, which finds the target and acts
-            return await _by_words(target, lambda query: driver.call(tool, {**arguments, **query}))
-        except NotFound as missing:
-            if "unread" not in missing.details:  # the target was found, and may have had input
-                raise
-    return await driver.call(tool, {**arguments, "ref": (await look_at(driver, target))["ref"]})
+    if target.nth and target.context:
+        return await driver.call(tool, {**arguments, "ref": (await look_at(driver, target))["ref"]})
+    patient = {**arguments, "wait_seconds": PATIENCE_SECONDS}
+    return await _by_words(target, lambda query: driver.call(tool, {**patient, **query}))
 
 
 async def look_at(
     driver: Driver, target: RecipeTarget, seconds: float = PATIENCE_SECONDS
 ) -> dict[str, Any]:
     def look(query: dict[str, Any]) -> Awaitable[Reply]:
-        return driver.call("browser_look", {**query, "seconds": seconds})
+        return driver.call("browser_look", {**query, "wait_seconds": seconds})
 
     seen = (await _by_words(target, look)).data
     if target.nth and target.context and seen["target"]["context"] != target.context:

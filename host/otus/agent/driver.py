@@ -31,7 +31,7 @@ Hook = Callable[[Intent, bool], Awaitable[None]]
 
 _TARGET_ARGUMENTS = {
     *("ref", "index", "label", "role", "within", "frame_origin", "landmark", "exact", "nth"),
-    *("source_ref", "target_ref", "source_label", "target_label", "timeout_seconds"),
+    *("source_ref", "target_ref", "source_label", "target_label", "wait_seconds"),
 }
 _NEW_LINE = re.compile(
     r'[+ ]*(?:e\d+ )?(?:text (?P<prose>.+)|[a-z]+ (?P<name>"(?:[^"\\]|\\.)+").*)'

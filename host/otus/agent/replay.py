@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from otus.agent.binding import act_on
+from otus.agent.binding import PATIENCE_SECONDS, act_on
 from otus.agent.builtin import READING
 from otus.agent.driver import RunDriver
 from otus.agent.params import fill, fill_url
@@ -28,8 +28,6 @@ from otus.errors import (
 from otus.store.recipe import Check, Recipe, RecipeStep, RecipeTarget
 from otus.store.record import StepRecord, TargetRecord
 from otus.tools.registry import all_tools
-
-CHECK_SECONDS = 10
 
 _SENDING = ("click", "double_click", "press_key")
 _TARGET_KEYS = {"ref", "index", "label", "role", "within", "source_ref", "target_ref"}
@@ -152,7 +150,7 @@ class RecipePlanner:
         for piece in filter(None, map(str.strip, check.text.split("*"))):
             try:
                 await driver.call(
-                    "browser_wait_for_element", {"text": piece, "timeout_seconds": CHECK_SECONDS}
+                    "browser_wait_for_element", {"text": piece, "timeout_seconds": PATIENCE_SECONDS}
                 )
             except (TimedOut, NotFound) as error:
                 raise _unproved(f'the page does not show "{piece}"') from error

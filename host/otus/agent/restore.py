@@ -16,8 +16,6 @@ from otus.policy.redaction import MASK
 from otus.store.recipe import RecipeTarget
 from otus.store.record import ActionRecord, Session, TargetRecord
 
-REOPEN_SECONDS = 10
-
 _ENTERING = {"browser_type", "browser_select_option", "browser_upload_file"}
 _LOADING = {"browser_navigate", "browser_go_back", "browser_go_forward", "browser_refresh"}
 _TICKED_ROLES = {"checkbox", "radio", "switch"}
@@ -107,7 +105,7 @@ async def _redo(driver: RunDriver, action: ActionRecord, later: Sequence[ActionR
     target = action.target and _target(action.target)
     try:
         if target:
-            await look_at(driver, target, REOPEN_SECONDS)
+            await look_at(driver, target)
     except (NotFound, Ambiguous) as error:
         # A page that kept its draft may open on a later part of the form.
         if any([await _still_shows(driver, it) for it in (action, *later) if not _enters(it)]):

@@ -158,4 +158,5 @@ class Session(Record):
         if self.error is None:
             del data["error"]
         data["notes"] = [note for step in self.steps for note in step.notes]
-        return {"status": self.status, "session": self.id, **data}
+        first = {name: data[name] for name in ("status", "error", "answer") if name in data}
+        return {"session": self.id, **first, **data}

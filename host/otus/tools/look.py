@@ -4,21 +4,10 @@ from __future__ import annotations
 
 from pydantic import Field
 
-from otus.page.locator import Query, locate
+from otus.page.locator import locate
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
-
-
-class LookArguments(Arguments):
-    ref: str | None = None
-    label: str | None = None
-    role: str | None = None
-    within: str | None = None
-    landmark: str | None = None
-    frame_origin: str | None = None
-    exact: bool = False
-    nth: int | None = None
-    seconds: float = Field(0, ge=0, le=60)
+from otus.tools.targets import Target
 
 
 class DocumentArguments(Arguments):
@@ -26,11 +15,11 @@ class DocumentArguments(Arguments):
     texts: list[str] = Field(default_factory=list)
 
 
-@tool("browser_look", LookArguments, Effect.READ, public=False)
-async def look(call: Call, arguments: LookArguments) -> Reply:
+@tool("browser_look", Target, Effect.READ, public=False)
+async def look(call: Call, arguments: Target) -> Reply:
     """Find one target, and say what it is."""
     tab = await call.readable_tab()
-    found = await locate(tab, Query(**arguments.model_dump()), "look")
+    found = await locate(tab, arguments.query(), "look")
     is_empty = await found.frame.run("holdsNothing", found.id)
     ref = tab.refs.name(found.frame, found.id)
     return Reply(text=str(found), data={"ref": ref, "target": found.target, "is_empty": is_empty})
