@@ -120,9 +120,12 @@ class Step(Shape):
         verb = self.verb.value.capitalize()
         target = self.target.describe() if self.target else ""
         values = ", ".join(f'"{value}"' for value in self.values)
+        other = self.other.describe() if self.other else ""
         bare = " ".join(self.values)
         words = {
             Verb.FILL: [verb, ", ".join(note.key for note in self.notes)],
+            Verb.CHOOSE: [verb, values or other, target and "in", target],
+            Verb.COPY: [verb, target, "into", other],
             Verb.SET: [verb, target, "to", values],
             Verb.SUBMIT: [bare.capitalize() or verb, target],
             Verb.ACT: [bare.capitalize(), target],
@@ -130,9 +133,8 @@ class Step(Shape):
             Verb.GO: [verb, bare],
             Verb.PRESS: [verb, bare, target and "in", target],
             Verb.SCROLL: [verb, bare, target and ("in" if bare else "to"), target],
-            Verb.DRAG: [verb, target, bare],
+            Verb.DRAG: [verb, target, bare, other and "onto", other],
         }.get(self.verb, [verb, values, values and target and "in", target])
-        words += [f"to {self.other.describe()}"] if self.other else []
         own = " ".join(filter(None, [*words, "(if present)" if self.optional else ""]))
         return "; ".join([own, *(step.describe() for step in self.then)])
 

@@ -59,7 +59,8 @@ def parse_goal(goal: str) -> Plan:
         _read_sentence([it for it in clauses if not _limit(it, reader.quotes)], reader)
     steps = reader.steps
     if notes and not reader.notes_used:
-        if steps and steps[-1].verb is not Verb.SUBMIT and not all(it.verb is Verb.GO for it in steps):
+        # Notes alone ask for a form to be filled. One alone is more likely a sentence with a colon.
+        if len(notes) == 1 or any(it.verb not in (Verb.GO, Verb.SUBMIT) for it in steps):
             raise _needs_model(f"{notes[0].key}: …")
         at = sum(step.verb is not Verb.SUBMIT for step in steps)
         steps.insert(at, Step(verb=Verb.FILL, notes=notes))

@@ -42,6 +42,7 @@ class Box(NamedTuple):
 class Document:
     frame: str
     token: str  # tells this document from a later one in the same frame
+    stamp: str  # differs once the document may have changed
     url: str
     title: str
     language: str  # the browser's, which decides how 01/04/2012 is read
@@ -189,7 +190,7 @@ class Node:
     @cached_property
     def nearby_label(self) -> str:
         """The text that a person would take for this field's label, where the page names none."""
-        if not self.is_field or (self.name and self.name != self.placeholder):
+        if not self.is_field or self.has("labelled") or self.name not in ("", self.placeholder):
             return ""
         nodes = self.document.nodes
         before = self._first_text(nodes[at] for at in range(self.index - 1, -1, -1))
@@ -224,6 +225,7 @@ class Page:
     def __init__(self, data: dict[str, Any]) -> None:
         self.dialog: dict[str, str] | None = data.get("dialog")
         self.unread: list[str] = data.get("unread", [])
+        self._is_loading: bool = data.get("is_loading", False)
         self.documents = [_document(**frame) for frame in data.get("frames", [])]
         self.nodes = [node for document in self.documents for node in document.nodes]
         self.visible = [node for node in self.nodes if node.is_visible]
@@ -250,7 +252,7 @@ class Page:
 
     @cached_property
     def is_busy(self) -> bool:
-        return any(node.has("busy") for node in self.visible)
+        return self._is_loading or any(node.has("busy") for node in self.visible)
 
 
 def _document(nodes: list[dict[str, Any]], **facts: Any) -> Document:

@@ -49,12 +49,13 @@ def _keyed(phrase: str, reader: Reader) -> Note:
     """A key, then its value: `the username "ada"`, `email ada@example.org`."""
     article = r"(?:(?:the|my|an?) )?"
     link = r"(?: is| of| as| set to|:| =)? "
-    if found := (
+    found = (
         re.fullmatch(rf"{article}(?P<key>[\w' -]+?){link}(?P<value>{QUOTE})", phrase)
         or re.fullmatch(rf"{article}(?P<key>{_COMMON_KEY}){link}(?P<value>.+)", phrase, re.I)
         or re.fullmatch(rf"(?P<value>.+) (?:as|for) {article}(?P<key>[\w' -]+)", phrase)
         or re.fullmatch(rf"{article}(?P<key>[\w' -]+?)(?: is| set to| =) (?P<value>.+)", phrase)
-    ) and not re.search(rf"(?:,| and) {article}{_COMMON_KEY}", found["value"], re.I):
+    )
+    if found and not re.search(rf"(?:,| and) {article}{_COMMON_KEY}", found["value"], re.I):
         return Note(key=found["key"], value=reader.value(found["value"]), required=True)
     raise Unclear(phrase)
 
@@ -261,7 +262,7 @@ def _listed(verb: Verb, phrase: str, reader: Reader) -> Sequence[Step]:
 
 def _picked(values: str, field: str, reader: Reader) -> Sequence[Step]:
     target = reader.target(field) if field else None
-    if re.match(rf"(?:the |an? |any |all\b|every|both(?!.* and ))|{ORDINAL} {NOUN}|.+ {NOUN}$", values):
+    if re.match(rf"(?:the |an? |any |all\b|every|both(?!.* and ))|{ORDINAL} {NOUN}|(?!.* the ).+ {NOUN}$", values):
         option = reader.target(values)
         if not re.search(r",| and (?!end)", values):
             return [Step(verb=Verb.CHOOSE, other=option, target=target)]

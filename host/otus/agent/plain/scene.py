@@ -55,7 +55,8 @@ class Scene:
 
     async def changed(self, seconds: float = QUIET_SECONDS) -> bool:
         self._is_current = False
-        reply = await self._driver.call("browser_survey_wait", {"seconds": seconds})
+        stamps = [document.stamp for document in self.page.documents]
+        reply = await self._driver.call("browser_survey_wait", {"stamps": stamps, "seconds": seconds})
         return bool(reply.data["changed"])
 
     async def watch(

@@ -172,7 +172,7 @@ def name_score(said: str, node: Node, *, quoted: bool = False) -> float:
 def _hint_score(said: str, node: Node) -> float:
     """An icon is known by its id, classes and file name, as is a field without a label."""
     is_icon = len(node.name or node.text) < 3 and len(node.children) < 3 and not node.is_field
-    is_bare_field = node.is_field and not node.name
+    is_bare_field = node.is_field and not node.has("labelled")
     if not node.hints or not (is_bare_field or (is_icon and node.is_clickable)):
         return 0
     own, meant = _terms(said)
