@@ -103,7 +103,9 @@ def test_retention_spares_what_is_new_held_or_in_doubt(tmp_path):
     for name in ("old", "held", "doubt", "new"):
         journal = saved(store, name, steps=1)
         if name == "doubt":
-            journal.session.actions.append(ActionRecord(step=0, tool="browser_click", state="sending"))
+            journal.session.actions.append(
+                ActionRecord(step=0, tool="browser_click", state="sending")
+            )
         journal.fold_now()
         if name != "new":
             os.utime(tmp_path / f"{name}.json", (0, 0))
@@ -162,7 +164,11 @@ def test_only_whole_uses_of_a_value_become_the_parameter():
         action("Amount", text="40", changes=["Paid 40 to Ada, receipt R-77"]),
     )
     recipe = recipe_from(session, "r", {"who": "Ada", "line": "1", "sum": "40"})
-    assert [it.arguments["text"] for it in recipe.steps] == ["{{who}}, not Adam {{{{x}}", "{{line}}", "{{sum}}"]
+    assert [it.arguments["text"] for it in recipe.steps] == [
+        "{{who}}, not Adam {{{{x}}",
+        "{{line}}",
+        "{{sum}}",
+    ]
     assert recipe.steps[1].target.name == "Address line 1"
     assert recipe.url == "https://a.test/people/{{who}}?tab=Adam"
     assert [it.type for it in recipe.params.values()] == ["text", "text", "number"]
@@ -177,7 +183,11 @@ def test_the_row_that_a_step_named_is_required():
 
 @pytest.mark.parametrize(
     ("params", "cause"),
-    [({"who": "Grace"}, "never used"), ({"a": "Ada", "b": "Ada"}, "same value"), ({"a b": "Ada"}, "no parameter")],
+    [
+        ({"who": "Grace"}, "never used"),
+        ({"a": "Ada", "b": "Ada"}, "same value"),
+        ({"a b": "Ada"}, "no parameter"),
+    ],
 )
 def test_a_parameter_that_cannot_work_is_refused(params, cause):
     with pytest.raises(InvalidInput, match=cause):
