@@ -21,6 +21,7 @@ class Presence:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self.escaped: Signal[None] = Signal()
+        self.done: Signal[None] = Signal()  # the person says so, after a hand-over
         self.last_input = -float("inf")
         self.sending: str | None = None  # the kind of Otus's own input in flight
         self._escaped_at = -float("inf")
@@ -40,8 +41,12 @@ class Presence:
     def active(self) -> bool:
         return time.monotonic() - self.last_input < QUIET_SECONDS
 
+    def forget_escape(self) -> None:
+        self._escaped_at = -float("inf")
+
     def check_escape(self) -> None:
-        escaped_at, self._escaped_at = self._escaped_at, -float("inf")
+        escaped_at = self._escaped_at
+        self.forget_escape()
         if time.monotonic() - escaped_at < ESCAPE_HOLDS_SECONDS:
             raise Stopped("The person pressed Esc in the tab. Ask them before going on.")
 
