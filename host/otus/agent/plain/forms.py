@@ -18,13 +18,15 @@ MAX_WIZARD_PAGES = 20
 
 _SENDING = {
     "submit": "submit|send|save|confirm|finish|done|ok|go",
-    "send": "send|submit|post",
+    "send": "send|submit|post|comment|add",
     "save": "save|update|apply",
     "apply": "apply",
     "continue": "continue|next|proceed",
     "proceed": "proceed|continue|next",
     "finish": "finish|done|complete|submit",
     "search": "search|go|find|submit",
+    "register": "register|create|join|submit",
+    "subscribe": "subscribe|register|join|submit",
     "login": "login|submit|continue|next|ok|go",
 }
 _REFUSAL = re.compile(r"incorrect|invalid|wrong|failed|not (?:match|recogni)|try again|locked", re.I)

@@ -48,7 +48,10 @@ def entrance(node: Node, page: Page) -> Node:
 async def act_on(scene: Scene, verb: str, item: Target | None, is_last: bool) -> None:
     scene.mind(verb, "more", *_OPENING)
     control = Target(label=verb, said=f"a control to {verb}" + (f" {item.describe()}" if item else ""))
-    if item is None:
+    if item is None and verb == "confirm":
+        match = await scene.watch(lambda page: _confirmer(verb, page, page.visible))
+        buttons = list(match.settled(control, scene.page))
+    elif item is None:
         buttons = list(await reach(scene, control, clickable))
     else:
         buttons = await _controls_of(scene, control, item)
@@ -111,14 +114,21 @@ async def _see_through(scene: Scene, verb: str, before: Page, is_last: bool) -> 
     fresh = page.new_since(before)
     dialog = next((it for it in fresh if "dialog" in it.role or it.has("modal")), None)
     if dialog and not any(it.is_field for it in dialog.subtree()):
-        inside = [it for it in dialog.subtree() if it.is_visible]
-        for name in (verb, *_CONFIRMING):
-            match = locate(Target(label=name), page, clickable, inside)
-            if match and not match.is_tie:
-                await forms.press(scene, match.nodes[0])
-                return
+        match = _confirmer(verb, page, [it for it in dialog.subtree() if it.is_visible])
+        if match and not match.is_tie:
+            await forms.press(scene, match.nodes[0])
     elif dialog and verb not in ("edit", "preview", "share"):
         raise NeedsModel(f"To {verb}, the page asks for more than the goal says. Add those steps.")
+
+
+def _confirmer(verb: str, page: Page, pool: list[Node]) -> Match:
+    """The button that says yes: by its name, or as the one in a dialog that does not say no."""
+    for name in (verb, *_CONFIRMING):
+        if match := locate(Target(label=name), page, clickable, pool):
+            return match
+    buttons = [it for it in pool if it.role == "button" and it.form and "dialog" in it.form.role]
+    others = [it for it in buttons if not any(name_score(name, it) for name in (*_CLOSING, "no", "keep"))]
+    return Match(others, SURE) if len(others) == 1 < len(buttons) else Match()
 
 
 def dialog_of(target: Target | None, page: Page) -> Match:

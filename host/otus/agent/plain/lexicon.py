@@ -33,7 +33,7 @@ _OTHER_VERBS = any_of(
     "go navigate visit browse head load open launch view reload refresh double_click right_click "
     "hover mouse_over focus clear empty erase expand unfold collapse fold close dismiss scroll "
     "search look upload attach download wait find locate copy mark tag toggle turn use using "
-    "ensure verify complete highlight reply respond answer forward leave keep drop sort filter "
+    "register sign_up ensure verify complete highlight reply respond answer forward leave keep drop sort filter "
     "pull_up bring_up do_not don't dont never stop avoid what what's whats how who when where"
 )
 # Verbs of judgement. They are known so that a clause which starts with one is not taken as text.
@@ -73,7 +73,7 @@ JUDGEMENT = any_of(
     "best worst better worse cheapest cheaper dearest priciest most least fewest highest lowest "
     "largest biggest smallest greatest longest shortest fastest quickest slowest nearest closest "
     "earliest latest newest oldest soonest than appropriate suitable relevant correct wrong "
-    "similar synonym synonyms opposite random whichever whatever wherever something anything "
+    "good nice sensible similar synonym synonyms opposite random whichever whatever wherever something anything "
     "someone somewhere if unless until when whenever while because otherwise else whether either "
     "which whose who why should depending according"
 )

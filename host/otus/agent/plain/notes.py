@@ -23,7 +23,7 @@ _SEQUEL = re.compile(
     rf"[.;]\s+(?=[A-Z])|[,;]? (?:and )?then |[,;]? (?:and|but) (?={INPUT_VERB}|submit|save|stop|do)"
     rf"|[,;] (?={INPUT_VERB}|submit|stop|do)"
 )
-_HEADING = re.compile(r"(?:my |the |here are (?:the |my )?)?(?:notes|details|data|values|steps)", re.I)
+_HEADING = re.compile(r"(?:my |the |here are (?:the |my )?)?(?:notes|details|data|values|steps|task|goal|to ?do)", re.I)
 _INSTRUCTION = re.compile(
     rf"(?:{COURTESY},? )*(?:{INPUT_VERB} (?!of\b)|(?:go to|open|search for|complete|use|tell me) )"
     r"|(?:step \d+|then|finally|next|first)$",
@@ -39,11 +39,14 @@ def take_notes(goal: str) -> tuple[str, tuple[Note, ...]]:
     for raw in goal.splitlines():
         line, depth = BULLET.sub("", raw).strip(), len(raw) - len(raw.lstrip())
         pair = _LINE.fullmatch(line)
-        if pair and _HEADING.fullmatch(pair["key"]) and not pair["value"]:
-            continue
+        if pair and _HEADING.fullmatch(pair["key"]) and _is_no_value(pair["value"], notes):
+            raw = line = pair["value"]
+            pair = None
         if pair and not _INSTRUCTION.match(pair["key"]) and not _INTRODUCTION.match(line):
             if pair["value"]:
                 notes.append(Note(key=pair["key"].strip(), value=_unquoted(pair["value"])))
+            elif starts_clause(line) and " " in line:
+                prose.append(raw)
             indent = depth if pair["value"] else None
         elif indent is not None and line and depth > indent:
             notes[-1] = Note(key=notes[-1].key, value=f"{notes[-1].value}\n{line}")
@@ -53,6 +56,11 @@ def take_notes(goal: str) -> tuple[str, tuple[Note, ...]]:
             notes += inline
             indent = None
     return "\n".join(prose), tuple(notes)
+
+
+def _is_no_value(text: str, notes: list[Note]) -> bool:
+    """ "Notes: call first" is one more note in a list of them. "Steps: 1. Click…" is a heading."""
+    return not text or (not notes and starts_clause(BULLET.sub("", text)))
 
 
 def _take_json(goal: str) -> tuple[str, list[Note]]:
@@ -75,7 +83,7 @@ def _take_inline(line: str) -> tuple[str, list[Note]]:
     ends = (at for at in _SEQUEL.finditer(hidden) if starts_clause(hidden[at.end() :]))
     end = next((at.start() for at in ends if not _PAIR.match(hidden[at.end() :])), len(rest))
     pairs = list(_PAIR.finditer(hidden[:end]))
-    if not pairs or pairs[0].start():
+    if not pairs or pairs[0].start() or not rest[pairs[0].end() : end].strip():
         return line, []
     stops = [*(pair.start() for pair in pairs[1:]), len(rest[:end].rstrip("."))]
     notes = [

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Sequence
 
 from otus.agent.plain.kinds import NOUN
-from otus.agent.plain.lexicon import CHOOSE, LOG_IN, ORDINAL, SET, TICK, TYPE, UNTICK, any_of
+from otus.agent.plain.lexicon import CHOOSE, LOG_IN, ORDINAL, SET, TICK, TYPE, UNTICK, VERB, any_of
 from otus.agent.plain.quoting import QUOTE, has_quote, is_quote
 from otus.agent.plain.reader import Reader, Rules, attempt, cuts, either, sure
-from otus.agent.plain.targets import Unclear, changed, placed, split_list
+from otus.agent.plain.targets import Unclear, changed, placed, read_list
 from otus.agent.plan import Note, Step, Target, Verb
 
 rule = Rules()
@@ -61,7 +61,7 @@ def _keyed(phrase: str, reader: Reader) -> Note:
 
 
 def _keyed_list(phrase: str, reader: Reader) -> tuple[Note, ...]:
-    return tuple(_keyed(item, reader) for item in split_list(phrase))
+    return tuple(_keyed(item, reader) for item in read_list(phrase))
 
 
 @rule(
@@ -71,6 +71,8 @@ def _keyed_list(phrase: str, reader: Reader) -> tuple[Note, ...]:
 def _log_in(found: Found, reader: Reader) -> Sequence[Step] | None:
     notes: tuple[Note, ...] = ()
     rest = found["rest"] or ""
+    if not found["who"] and re.fullmatch(r"[A-Z][A-Za-z]+", rest):  # a provider's button
+        return [Step(verb=Verb.CLICK, target=reader.target(found[0]))]
     if found["who"]:
         who = re.sub(r"^(?:the )?user(?:name)? ", "", found["who"])
         notes = (Note(key="username", value=reader.value(who), required=True),)
@@ -108,6 +110,20 @@ def _fill_from_notes(found: Found, reader: Reader) -> Sequence[Step] | None:
 @rule(rf"(?:fill(?: in| out)?|complete) {_FORM}(?: in| out)?(?: with| using|:|,) (?P<pairs>.+)")
 def _fill_with(found: Found, reader: Reader) -> Sequence[Step] | None:
     return attempt(lambda: [Step(verb=Verb.FILL, notes=_keyed_list(found["pairs"], reader))]) or None
+
+
+@rule(r"(?P<verb>register|sign[ -]?up|subscribe)(?: (?:to|for) the \w+)? (?:with|using) (?P<pairs>.+)")
+def _register(found: Found, reader: Reader) -> Sequence[Step] | None:
+    pairs = re.sub(r"^(?=\S+@\S+$)", "email ", found["pairs"])
+    notes = reader.take_notes() if re.fullmatch(_NOTES, pairs) else _keyed_list(pairs, reader)
+    verb = "subscribe" if found["verb"].lower() == "subscribe" else "register"
+    return [Step(verb=Verb.FILL, notes=notes), Step(verb=Verb.SUBMIT, values=(verb,))] if notes else None
+
+
+@rule(rf"(?:add|post|leave|send) (?:an?|the) (?P<what>comment|note|message|review)(?: saying| that says|:)? (?P<text>{QUOTE})")
+def _post(found: Found, reader: Reader) -> Sequence[Step] | None:
+    text, field = reader.value(found["text"]), Target(label=found["what"], said=f"the {found['what']}")
+    return [Step(verb=Verb.TYPE, values=(text,), target=field), Step(verb=Verb.SUBMIT, values=("send",))]
 
 
 @rule(r"copy (?P<rest>.+?)(?: to the clipboard)?", r"copy and paste (?P<rest>.+)")
@@ -150,7 +166,7 @@ def _typed_into(value: str, field: str, reader: Reader) -> Sequence[Step]:
         raise Unclear(value)
     values = (reader.value(value),)
     whole = attempt(lambda: [Step(verb=Verb.TYPE, values=values, target=reader.target(field))])
-    fields = split_list(field.removeprefix("both "))
+    fields = read_list(field.removeprefix("both "))
     each = attempt(
         lambda: [Step(verb=Verb.TYPE, values=values, target=reader.target(it)) for it in fields]
     )
@@ -189,6 +205,8 @@ def _fill_field(found: Found, reader: Reader) -> Sequence[Step] | None:
 @rule(rf"{TYPE}(?: in| out)?:? (?P<rest>.+)", r"(?:use|add|give) (?P<rest>.+ (?:as|for) .+)")
 def _type(found: Found, reader: Reader) -> Sequence[Step] | None:
     rest = found["rest"]
+    if re.match(r"an? \w+ (?:that |which )?(?:start|begin|contain)", rest):
+        return [Step(verb=Verb.CHOOSE, other=reader.target(rest))]
     if later := re.fullmatch(rf"(?:the following |this )?(?:into |in )?(.+?)(?::|,) ({QUOTE})", rest):
         rest = f"{later[2]} into {later[1]}" if not has_quote(later[1]) or is_quote(later[1]) else rest
     pairs = _each(rest, reader, _value_then_field)
@@ -202,9 +220,6 @@ def _type(found: Found, reader: Reader) -> Sequence[Step] | None:
     if pairs:
         named = _field_then_value("as")(rest, reader) if found[0].lower().startswith(("fill", "enter")) else []
         return either(pairs, named)
-    if re.match(r"an? ", rest) and (item := reader.target(rest)).readings:
-        if any(it.starts or it.contains for it in item.readings):
-            return [Step(verb=Verb.CHOOSE, other=item)]
     if re.search(r" (?:into|in the) ", rest):
         raise Unclear(rest)
     return [Step(verb=Verb.TYPE, values=(reader.value(rest),))]
@@ -234,10 +249,12 @@ def _clear(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 @rule(
     rf"{SET} (?P<rest>.+ (?:to|as|at|=) .+)",
-    rf"(?:make sure|ensure)(?: that)? (?P<rest>.+ is set to .+)",
+    r"(?:make sure|ensure)(?: that)? (?P<rest>.+ is set to .+)",
+    r"set (?P<rest>.+: .+)",
+    rf"(?!{VERB})(?P<rest>[\w' -]{{1,40}} (?:should|must|needs to) be .+)",
 )
 def _set(found: Found, reader: Reader) -> Sequence[Step] | None:
-    rest = found["rest"].replace(" is set to ", " to ")
+    rest = re.sub(r" is set to |: | (?:should|must|needs to) be (?:set to )?", " to ", found["rest"])
     is_moved = re.match("drag|move", found[0], re.I)
     if is_moved and not re.search(r"slider|handle| to -?[\d.]+%?$", rest, re.I):
         return None
@@ -251,7 +268,7 @@ def _listed(verb: Verb, phrase: str, reader: Reader) -> Sequence[Step]:
     whole = attempt(lambda: [Step(verb=verb, target=reader.target(phrase))])
     if re.search(r" (?:except|but|apart from|other than) ", phrase):
         return sure(whole, phrase)
-    items = split_list(re.sub(r"^both (?=.* and )", "", phrase))
+    items = read_list(re.sub(r"^both (?=.* and )", "", phrase))
     if shared := re.fullmatch(rf"(?:the )?{ORDINAL} (.+?)(?:(?<=x)es|s)?", items[-1]):
         items = [f"{it} {shared[1]}" if re.fullmatch(rf"(?:the )?{ORDINAL}", it) else it for it in items]
     each = attempt(lambda: [Step(verb=verb, target=reader.target(item)) for item in items])
@@ -269,7 +286,7 @@ def _picked(values: str, field: str, reader: Reader) -> Sequence[Step]:
         parts = [it.target for step in _listed(Verb.CHOOSE, values, reader) for it in step.family()]
         each = [Step(verb=Verb.CHOOSE, other=it, target=target) for it in parts if it and it != option]
         return either([Step(verb=Verb.CHOOSE, other=option, target=target)], each)
-    items = split_list(values.removeprefix("both "))
+    items = read_list(values.removeprefix("both "))
     whole = attempt(lambda: [Step(verb=Verb.CHOOSE, values=(reader.option(values),), target=target)])
     each = attempt(
         lambda: [Step(verb=Verb.CHOOSE, values=tuple(map(reader.option, items)), target=target)]
@@ -296,7 +313,7 @@ def _choose_nothing(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 @rule(rf"(?P<verb>{CHOOSE}|{TICK}) only (?P<what>.+)", rf"only (?P<verb>{CHOOSE}|{TICK}) (?P<what>.+)")
 def _choose_only(found: Found, reader: Reader) -> Sequence[Step] | None:
-    kept = tuple(map(reader.option, split_list(found["what"])))
+    kept = tuple(map(reader.option, read_list(found["what"])))
     beside = Target(label=kept[0], loose=True)
     others = placed(Target(kind="checkbox", count=0, but=kept, said="the other checkboxes"), beside)
     return [Step(verb=Verb.CHOOSE, values=kept), Step(verb=Verb.UNTICK, target=others, optional=True)]

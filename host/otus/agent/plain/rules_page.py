@@ -19,7 +19,7 @@ from otus.agent.plain.lexicon import (
 )
 from otus.agent.plain.quoting import QUOTE, is_quote
 from otus.agent.plain.reader import Reader, Rules, attempt, cuts, either, sure
-from otus.agent.plain.targets import Unclear, changed, placed, split_list
+from otus.agent.plain.targets import Unclear, changed, placed, read_list
 from otus.agent.plan import Step, Target, Verb
 from otus.errors import InvalidInput
 
@@ -37,7 +37,7 @@ ADDRESS = re.compile(
 )
 _GO = any_of(
     "go_to go_over_to go_into go_back_to navigate_to browse_to head_to head_over_to take_me_to "
-    "visit load open_up open launch switch_to switch_over_to jump_to pull_up bring_up view follow"
+    "visit load open_up open launch switch_to switch_over_to jump_to pull_up bring_up view see follow"
 )
 _KEYS = {
     "enter": "Enter", "return": "Enter", "tab": "Tab", "esc": "Escape", "escape": "Escape",
@@ -163,7 +163,7 @@ def _click(found: Found, reader: Reader) -> Sequence[Step] | None:
             return sure(rule.read(item, reader) or (), item)
         return [Step(verb=Verb.CLICK, target=reader.target(item))]
 
-    items = split_list(what)
+    items = read_list(what)
     each = attempt(lambda: [step for at, item in enumerate(items) for step in one(item, not at)])
     return sure(either(attempt(one, what, True), each if len(items) > 1 else []), what)
 
@@ -316,7 +316,7 @@ def _tell(found: Found, reader: Reader) -> Sequence[Step] | None:
         return [Step(verb=Verb.TELL, target=reader.steps.pop().target)]
     if re.match(r"about |why |how (?!many)|an? |whether |if |you ", what):
         raise Unclear(what)
-    each = attempt(lambda: [Step(verb=Verb.TELL, target=reader.target(it)) for it in split_list(what)])
+    each = attempt(lambda: [Step(verb=Verb.TELL, target=reader.target(it)) for it in read_list(what)])
     whole = attempt(lambda: [Step(verb=Verb.TELL, target=reader.target(what))])
     return sure(either(whole, each if len(each) > 1 else []), what)
 
@@ -397,7 +397,7 @@ def _act(found: Found, reader: Reader) -> Sequence[Step] | None:
     if what and re.match(r"to |an? ", what) or re.fullmatch(f"add|{SUBMIT}", verb) and what:
         reader.target(what)  # refuses words of judgement
         return literal if len(what.split()) <= 3 and not what.startswith(("a ", "an ")) else None
-    items = split_list(what or "")
+    items = read_list(what or "")
     if len(items) > 1:
         return [Step(verb=Verb.ACT, values=(verb,), target=_item(it, reader)) for it in items]
     return [Step(verb=Verb.ACT, values=(verb,), target=_item(what, reader))]

@@ -47,7 +47,7 @@ _LOOKS = re.compile(
 )
 _RECENT = re.compile(rf"\b(?:most recent|latest|newest) (?={NOUN} (?:from|by) )|(?<='s )(?:latest|newest) ")
 _ANOTHER_CLAUSE = re.compile(
-    rf"(?:,|\band|\bor|\bso) (?:[a-z]+ (?:it|them|me|us)\b|(?!{NOUN})[a-z]+ (?:the|an?|my) )"
+    rf"(?:,|\band|\bor|\bso) (?:[a-z]+ (?:it|them|me|us)\b|(?!{NOUN}|{PLACE}|all |both )[a-z]+ (?:the|an?|my) )"
 )
 _NUMBERED_BY_THE_PAGE = any_of("order invoice ticket task request user product page file document")
 _PURPOSE = re.compile(rf",? (?:in order )?to (?:{VERB}|see|show|store|reveal|display|begin).*$")
@@ -78,7 +78,10 @@ def _refuse(phrase: str) -> Target:
 def placed(target: Target, *places: Target) -> Target:
     """The target, in each of its readings, narrowed to these places."""
     readings = tuple(placed(reading, *places) for reading in target.readings)
-    return target.model_copy(update={"within": (*target.within, *places), "readings": readings})
+    named = "".join(f" ({place.said})" for place in places if place.said and not place.loose)
+    said = target.said and target.said + named
+    within = (*target.within, *places)
+    return target.model_copy(update={"within": within, "readings": readings, "said": said})
 
 
 def changed(target: Target, **changes: object) -> Target:
@@ -206,6 +209,13 @@ def _typed_controls(type_name: str, noun: str, facts: dict[str, Any]) -> Iterato
     kind = kind_named(type_name)[0]
     if noun.lower() in ("control", "widget", "element", "input") and kind:
         yield Target(**facts, kind="line" if type_name == "text" else kind)
+
+
+def read_list(phrase: str) -> list[str]:
+    """The items of a list in a goal, none of which may be a clause with an unknown verb."""
+    if _ANOTHER_CLAUSE.search(phrase):
+        raise Unclear(phrase)
+    return split_list(phrase)
 
 
 def split_list(phrase: str) -> list[str]:
