@@ -4,7 +4,7 @@ set -eu
 CDPATH='' cd -- "$(dirname -- "$0")/.."
 . installers/environment.sh
 . scripts/packages.sh
-for program in wine micromamba; do
+for program in wine micromamba x86_64-w64-mingw32-ld; do
   has "$program" || fail "Install $program, then run this again."
 done
 
@@ -18,6 +18,9 @@ if [ ! -d "$python" ]; then
   python3 -m venv "$stage/tools"
   "$stage/tools/bin/pip" install --quiet uv
 fi
+library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+[ -f "$library" ] ||
+  x86_64-w64-mingw32-ld --shared --entry 0 -o "$library" tests/windows/bcryptprimitives.def
 "$stage/tools/bin/uv" pip install --quiet --python-platform windows --python-version 3.11 \
   --target "$python/Lib/site-packages" --reinstall-package otus . pytest pytest-timeout
 

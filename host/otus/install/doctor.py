@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from otus import __version__
 from otus.daemon.connection import Connection
-from otus.errors import OtusError
+from otus.errors import NoBrowser, OtusError
 from otus.home import bundled
 from otus.install.advice import NO_BROWSER_FIX, extensions_pages, loading_steps
 from otus.install.browsers import Browsers, Place
@@ -133,8 +133,14 @@ class Doctor:
         yield Finding("data", "ok", f"{self._home}: mode {mode}, origins granted: {len(grants)}")
 
     def _daemon(self) -> Iterator[Finding]:
-        with Connection(owner=True) as connection:
-            self._status = connection.request("status")
+        try:
+            with Connection(owner=True) as connection:
+                self._status = connection.request("status")
+        except NoBrowser:
+            log = self._home / "run" / "daemon.log"
+            fix = f"The end of {log} has the cause. If a module is missing, run the installer again."
+            yield Finding("daemon", "broken", "It does not start.", fix)
+            return
         version = self._status["version"]
         if version == __version__:
             yield Finding("daemon", "ok", f"pid {self._status['pid']} at {self._status['url']}")

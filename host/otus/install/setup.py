@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import sys
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,7 @@ import platformdirs
 import otus
 from otus.daemon.connection import Connection, stop_daemon
 from otus.daemon.endpoint import read_endpoint
-from otus.errors import InvalidInput
+from otus.errors import InvalidInput, StorageFailed
 from otus.install.browsers import HOST_NAME, Place
 from otus.install.extension import copy_extension, extension_dir
 from otus.install.launcher import launcher_path, write_launcher
@@ -29,6 +30,7 @@ from otus.install.registration import (
 from otus.store import keychain
 from otus.store.files import make_private_folder
 
+RELEASE_SECONDS = 10
 # A home that the user chose may hold their own files too, so a purge takes only these from it.
 _DATA = (
     "grants.json",
@@ -118,7 +120,19 @@ def purge(home: Path) -> list[Path]:
 
 
 def _remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
+    """Windows refuses while the daemon or a relay, which are just ending, still hold a file."""
+    deadline = time.monotonic() + RELEASE_SECONDS
+    while True:
+        try:
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+            return
+        except PermissionError as error:
+            if time.monotonic() > deadline:
+                raise StorageFailed(
+                    f"Cannot remove {error.filename}: {error.strerror}. "
+                    "Close the browser, and run this again."
+                ) from error
+            time.sleep(0.1)
