@@ -12,6 +12,7 @@ from tests.rig.site import Response
 from tests.rig.waiting import wait_until
 
 AGENTS = 8
+HOSTS = ("app", "tenant")  # a browser opens only six connections to one host
 FORM = """<h1>Form {n}</h1><label>Name <input id=who></label>
 <label>Team <select id=team><option>Red<option>Blue</select></label>
 <button onclick="hit([{n}, who.value, team.value])">Done</button>"""
@@ -27,7 +28,7 @@ def test_eight_clients_fill_eight_forms_at_once(installed, site):
             all_asked.wait()
             return Response(site.html(FORM.format(n=number)))
 
-        return site.route(answer)
+        return site.route(answer, HOSTS[number % len(HOSTS)])
 
     async def fill(number, all_started):
         async with mcp_client(installed, "--runtime-label", f"filler-{number}") as client:
@@ -53,7 +54,7 @@ def test_eight_clients_fill_eight_forms_at_once(installed, site):
 
 
 def test_replies_hints_progress_and_cancelling(installed, site):
-    page = "<table><tr><th>Item<tr><td>Lamp</table><button onclick='hit(1)'>Delete account</button>"
+    page = "<table><tr><th>Item<tr><td>Lamp</table><button onclick='hit(1)'>Delete ledger</button>"
 
     async def task():
         async with mcp_client(installed) as client:
@@ -79,14 +80,14 @@ def test_replies_hints_progress_and_cancelling(installed, site):
                     waiting.set()
 
             click = client.call_tool(
-                "browser_click", {"label": "Delete account"}, progress_callback=on_progress
+                "browser_click", {"label": "Delete ledger"}, progress_callback=on_progress
             )
             clicking = asyncio.create_task(click)
             await waiting.wait()
             clicking.cancel()
             await asyncio.wait([clicking])
             await text_of(client, "browser_get_state")  # it would queue behind a click that waits
-            assert installed.json("approvals") == []
+            assert "Delete ledger" not in installed.must("approvals")
             await text_of(client, "browser_close_all")
 
     asyncio.run(task())

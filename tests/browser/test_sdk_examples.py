@@ -34,6 +34,8 @@ def test_example(installed, site, heading):
         text=True,
         timeout=100,
     )
+    if "save_recipe" in program:
+        installed.cli("recipe", "rm", "stock")
     hits, printed = EXPECTED[heading]
     assert done.returncode == 0, done.stderr
     assert "Warning" not in done.stderr

@@ -125,15 +125,10 @@ class AsyncOtus(Tools[Coroutine[Any, Any, Reply]]):
         return await self._run("recipes.run", name=name, params=dict(params or {}), url=url)
 
     async def save_recipe(
-        self,
-        name: str,
-        session: str,
-        params: Mapping[str, str] | None = None,
-        *,
-        replace: bool = False,
+        self, name: str, session: str, params: Mapping[str, str] | None = None
     ) -> dict[str, Any]:
         """Save a run. `params={"who": "Ada"}` makes each use of "Ada" the parameter `who`."""
-        saving = {"session": session, "params": dict(params or {}), "replace": replace}
+        saving = {"session": session, "params": dict(params or {})}
         return dict(await self.request("recipes.save", name=name, **saving))
 
     async def recipes(self) -> list[dict[str, Any]]:

@@ -119,15 +119,10 @@ class Otus(Tools[Reply]):
         return self._loop.run(self._client.run_recipe(name, params, url))
 
     def save_recipe(
-        self,
-        name: str,
-        session: str,
-        params: Mapping[str, str] | None = None,
-        *,
-        replace: bool = False,
+        self, name: str, session: str, params: Mapping[str, str] | None = None
     ) -> dict[str, Any]:
         """Save a run. `params={"who": "Ada"}` makes each use of "Ada" the parameter `who`."""
-        return self._loop.run(self._client.save_recipe(name, session, params, replace=replace))
+        return self._loop.run(self._client.save_recipe(name, session, params))
 
     def recipes(self) -> list[dict[str, Any]]:
         return self._loop.run(self._client.recipes())

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import secrets
-from typing import Any
+from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from otus.daemon.declaration import Context, Params, method
 from otus.daemon.direct_browsers import Wish
@@ -27,13 +27,17 @@ class Opening(Params):
     launch: bool = Field(False, description="start a browser if none is connected")
     headless: bool = False
 
+    @model_validator(mode="after")
+    def _one_browser(self) -> Self:
+        if self.cdp_url and (self.launch or self.options.profile):
+            raise ValueError("cdp_url names the browser, so leave out launch and profile")
+        return self
+
 
 @method("client.open", Opening, offline=True)
 async def open_client(context: Context, params: Opening) -> dict[str, Any]:
     """Say who the caller is. Without an id, its tabs are released when the connection ends."""
     peer = context.peer
-    if params.cdp_url and (params.launch or params.options.profile):
-        raise InvalidInput("cdp_url names the browser, so leave out launch and profile.")
     options = params.options
     if peer.options:
         if params.id not in (None, peer.client_id):
