@@ -29,7 +29,7 @@ def commits(control: ControlFacts) -> str | None:
     clauses = _clauses(control)
     acting = [clause for clause in clauses if not _only_browses(clause)]
     return (
-        _by_key(control)
+        key_commits(control)
         or (_by_link(control, acting) if _leads_to_page(control) else _by_wording(control, acting))
         or _by_structure(control, clauses, is_browsing=bool(clauses) and not acting)
         or _by_surroundings(control, clauses)
@@ -61,7 +61,8 @@ def _only_browses(clause: str) -> bool:
     return is_about_view and not phrases("stored").within(clause)
 
 
-def _by_key(control: ControlFacts) -> str | None:
+def key_commits(control: ControlFacts) -> str | None:
+    """Why the key itself may commit, whatever the control says."""
     *modifiers, key = control.key.lower().split("+")
     in_field = control.role in _FIELDS
     if key.endswith("enter") and {"control", "ctrl", "meta"} & set(modifiers):

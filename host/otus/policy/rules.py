@@ -8,7 +8,7 @@ from enum import StrEnum
 from otus.policy.grants import Grant, Power
 from otus.policy.intent import Deed, Intent
 from otus.policy.modes import Mode
-from otus.policy.risk import commits
+from otus.policy.risk import commits, key_commits
 
 
 class Verdict(StrEnum):
@@ -40,9 +40,10 @@ def commit_reason(intent: Intent) -> str | None:
     """Why the intent may do what cannot be undone, or None."""
     if intent.deed is Deed.ACCEPT_DIALOG:
         return "it accepts the page's question"
-    control = intent.control
-    if control and (intent.deed is Deed.ACTIVATE or (intent.deed is Deed.INPUT and control.key)):
-        return commits(control)
+    if intent.control and intent.deed is Deed.ACTIVATE:
+        return commits(intent.control)
+    if intent.control and intent.deed is Deed.INPUT:
+        return key_commits(intent.control)
     return None
 
 
