@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from otus.errors import Ambiguous, InvalidInput, TooLarge
 from otus.extract.document import Document, Redact
@@ -17,9 +17,11 @@ from otus.extract.lists import lists
 from otus.extract.markdown import cell_text, main_text, table_head, table_line
 from otus.extract.pairs import key_values
 from otus.extract.query import Query, Route, choose, stems
-from otus.extract.schema import Schema, validate
-from otus.extract.shaping import Shaper, shape_text
+from otus.extract.shaping import Schema, Shaper, shape_text
 from otus.extract.tables import tables
+
+if TYPE_CHECKING:
+    from otus.extract.schema import Contract
 
 _ROUTES: dict[Route, Callable[[Document, bool], list[Group]]] = {
     Route.TABLE: tables,
@@ -31,7 +33,7 @@ _ROUTES: dict[Route, Callable[[Document, bool], list[Group]]] = {
     Route.LISTS: lists,
 }
 _NAMED_ROWS = {Route.KEY_VALUES: "key", Route.FORM_FIELDS: "label"}
-_METADATA_ROOM = 300
+METADATA_ROOM = 300
 _MOST_NOTES = 3
 
 
@@ -39,7 +41,7 @@ _MOST_NOTES = 3
 class Request:
     query: Query
     with_links: bool = False
-    schema: Schema | None = None  # prepared
+    schema: Schema | None = None
     offset: int = 0  # in rows, or in characters for text
     max_chars: int = 12_000
     redact: Redact = str  # a secret that markup had split is whole again in a cell
@@ -60,7 +62,7 @@ def answer(
     documents: Sequence[Document], request: Request, notes: Sequence[str] = ()
 ) -> tuple[str, dict[str, Any]]:
     """The text and the data of a reply. The first document is the working one."""
-    room = request.max_chars - _METADATA_ROOM - sum(map(len, notes))
+    room = request.max_chars - METADATA_ROOM - sum(map(len, notes))
     is_text = request.query.route is Route.TEXT
     part = (_text_part if is_text else _rows_part)(documents, request, room)
     return finish(part, request.query.route, request.offset, notes)
@@ -113,8 +115,9 @@ def _text_part(documents: Sequence[Document], request: Request, room: int) -> Pa
     if text and not section:
         part.notes.append("No heading has the query's other words, so all the text is given.")
     if request.schema is not None:
-        result = shape_text(request.schema, part.text, documents[0].title, documents[0].url)
-        validate(result, request.schema)
+        contract = _contract(request.schema)
+        result = shape_text(contract.schema, part.text, documents[0].title, documents[0].url)
+        contract.check(result)
         part.text, part.data = _json(result), {"result": result}
     part.text = part.text or "The page has no text."
     return part
@@ -146,7 +149,7 @@ def _rows_part(documents: Sequence[Document], request: Request, room: int) -> Pa
     if request.schema is None:
         part = _listed(groups, request, room, len(found) > 1)
     else:
-        part = _shaped(groups, request, request.schema, room)
+        part = _shaped(groups, request, _contract(request.schema), room)
     part.notes += notes
     return part
 
@@ -219,9 +222,9 @@ def _line(route: Route, row: Row) -> str:
     return f"{indent}- " + " ".join(filter(None, (words, url, detail)))
 
 
-def _shaped(groups: list[Group], request: Request, schema: Schema, room: int) -> Part:
+def _shaped(groups: list[Group], request: Request, contract: Contract, room: int) -> Part:
     route = request.query.route
-    shaper, total = _shaper(groups, route, schema)
+    shaper, total = _shaper(groups, route, contract.schema)
     _check_offset(request.offset, total)
     stop = min(total, request.offset + max(room // 3, 1))
     while len(text := _json(result := shaper.shape(request.offset, stop))) > room:
@@ -229,7 +232,7 @@ def _shaped(groups: list[Group], request: Request, schema: Schema, room: int) ->
         if count <= 1:
             raise TooLarge(f"One record has {len(text):,} characters. Raise max_chars.")
         stop = request.offset + max(min(count * room // len(text), count - 1), 1)
-    validate(result if stop - request.offset == total else shaper.shape(0, total), schema)
+    contract.check(result if stop - request.offset == total else shaper.shape(0, total))
     return Part(text, {"result": result}, stop, total)
 
 
@@ -264,6 +267,12 @@ def _record(rows: list[Row], key: str) -> Row:
         for name, values in seen.items()
         for number, value in enumerate(values, 1)
     }
+
+
+def _contract(schema: Schema) -> Contract:
+    from otus.extract.schema import Contract  # late: jsonschema takes 100 ms to import
+
+    return Contract(schema)
 
 
 def _json(result: object) -> str:

@@ -10,10 +10,10 @@ from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from otus.errors import TooLarge
+from otus.policy.redaction import MASK
 
 MAX_ELEMENTS = 250_000
 MAX_DEPTH = 150  # deeper elements keep their text and lose their structure
-MASK = "••••••"
 
 # serialize.js prefixes every tag, so that the parser leaves alone a tree that a script built
 # against HTML's nesting rules (a div in a table, a link in a link).
@@ -21,13 +21,17 @@ _PREFIX = "otus-"
 _DISPLAY = "otus-display"
 
 _UNSEEN = frozenset(
-    "head script style template iframe object embed datalist noembed noframes title desc defs "
-    "rp source track".split()
+    str.split(
+        "head noscript script style template iframe object embed datalist noembed noframes title desc defs "
+        "rp source track"
+    )
 )
 _BLOCKS = frozenset(
-    "address article aside blockquote body br caption center dd details dialog div dl dt fieldset "
-    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol "
-    "option p pre search section summary table tbody td tfoot th thead tr ul".split()
+    str.split(
+        "address article aside blockquote body br caption center dd details dialog div dl dt "
+        "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main "
+        "menu nav ol option p pre search section summary table tbody td tfoot th thead tr ul"
+    )
 )
 _ROLES = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
@@ -143,18 +147,18 @@ class Node:
 
 
 def squeeze(text: str) -> str:
-    return " ".join(text.replace("\u200b", "").replace("\xad", "").split())
+    return " ".join(text.replace("\u200b", "").replace("\ufeff", "").replace("\xad", "").split())
 
 
 class Document:
     """`redact` sees every string as it enters, before anything is escaped or cut."""
 
-    def __init__(self, html: str | bytes, url: str, redact: Redact = str) -> None:
+    def __init__(self, html: str | bytes, url: str, redact: Redact = str, title: str = "") -> None:
         parsed = LexborHTMLParser(html, encoding=True)
-        title, base = parsed.css_first("head > title"), parsed.css_first("base[href]")
+        named, base = parsed.css_first("head > title"), parsed.css_first("base[href]")
         self.url = self._base = url
         self._base = self.absolute(base.attrs.sget("href")) or url if base else url
-        self.title = squeeze(redact(title.text())) if title else ""
+        self.title = squeeze(redact(named.text() if named else title))
         self.has_scripts = parsed.css_first("script") is not None
         self.nodes: list[Node] = []
         self._redact = redact
@@ -162,6 +166,11 @@ class Document:
         self.body = Node("body", {}, None, is_block=True)
         self._fill(self.body, parsed.body, 0)
         self.ids = {node.attrs["id"]: node for node in self.nodes[::-1] if "id" in node.attrs}
+
+    @property
+    def is_blank(self) -> bool:
+        shown = ("img", "input", "select", "textarea", "canvas", "video")
+        return not self.body.text and not any(node.tag in shown for node in self.nodes)
 
     def absolute(self, address: str) -> str:
         """An address that a person could follow or copy, else nothing."""
@@ -185,7 +194,9 @@ class Document:
     def title_of(self, node: Node) -> str:
         """What a person would call a table, a list or a form."""
         own = (each for each in node.elements[:2] if each.tag in ("caption", "legend"))
-        caption = next(own, None) or next((e for e in node.elements[:1] if e.role == "heading"), None)
+        caption = next(own, None) or next(
+            (e for e in node.elements[:1] if e.role == "heading"), None
+        )
         if title := (caption.text if caption else "") or self.label_of(node):
             return title[:200]
         heading = node.heading
@@ -263,7 +274,6 @@ def _implied_role(node: Node) -> str:
 def _is_hidden(tag: str, attrs: dict[str, str]) -> bool:
     return (
         tag in _UNSEEN
-        or tag == "noscript"
         or "hidden" in attrs
         or (tag == "dialog" and "open" not in attrs)
         or (tag == "input" and attrs.get("type", "").lower() == "hidden")

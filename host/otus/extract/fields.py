@@ -68,7 +68,9 @@ def _text_before(field: Node, known: dict[Node, str]) -> str:
 
 def _row(field: Node, label: str) -> Row:
     options = field.find(lambda node: node.tag == "option" or node.role == "option")
-    switched_off = (up for up in field.ancestors() if up.tag == "fieldset" and "disabled" in up.attrs)
+    switched_off = (
+        up for up in field.ancestors() if up.tag == "fieldset" and "disabled" in up.attrs
+    )
     return {
         "label": label.rstrip(":* "),
         "type": _kind(field),

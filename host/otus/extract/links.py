@@ -42,7 +42,9 @@ def link_collections(document: Document, with_links: bool) -> list[Group]:
 def _collection(document: Document, node: Node, rows: list[Row]) -> Group:
     detailed = any(row.get("detail") for row in rows)
     columns = ["text", "url", "detail"] if detailed else ["text", "url"]
-    group = group_at(document, node, columns, [{n: row.get(n, "") for n in columns} for row in rows])
+    group = group_at(
+        document, node, columns, [{n: row.get(n, "") for n in columns} for row in rows]
+    )
     words = [str(row["text"]).lower().strip("«»‹›<>←→ ").removesuffix(" page") for row in rows]
     if sum(word.isdigit() or word in _PAGING or not word for word in words) * 2 > len(words):
         group.place += " pagination pager"
@@ -59,7 +61,7 @@ def _is_run_of_links(node: Node) -> bool:
 
 
 def _result(document: Document, item: Node) -> Row | None:
-    """An item's main link (the one in its heading, else the first with words) and its other text."""
+    """An item's main link (in its heading, else the first with words) and its other text."""
     inside = document.within(item)
     headings = [node for node in inside if node.role == "heading"][:3]
     candidates = [node for node in inside if node.is_link and document.absolute(node.get("href"))]
@@ -104,15 +106,17 @@ def _by_part(
 ) -> list[Group]:
     """One group for each landmark and heading, with no row twice in a group."""
     parts: dict[tuple[Node | None, Node | None], tuple[Node, dict[str, Row]]] = {}
+    # A heading that is itself a link is an item, and starts no part.
+    headings = (node for node in document.nodes if node.role == "heading")
+    linked = {each for each in headings if any(node.is_link for node in document.within(each))}
     for node in document.nodes:
         if row := read(document, node):
-            # A heading that is itself a link is an item, and starts no part.
-            heading = node.heading
-            if heading and (is_chrome(node) or any(e.is_link for e in document.within(heading))):
-                heading = None
+            heading = None if is_chrome(node) or node.heading in linked else node.heading
             _, rows = parts.setdefault((node.landmark, heading), (node, {}))
             rows.setdefault(str(row), row)
     return [
-        Group(heading.text[:200] if heading else "", document.place_of(first), columns, [*r.values()])
+        Group(
+            heading.text[:200] if heading else "", document.place_of(first), columns, [*r.values()]
+        )
         for (_, heading), (first, r) in parts.items()
     ]

@@ -101,7 +101,10 @@ class _Writer:
         return [block for block in (*blocks, _paragraph(run)) if block]
 
     def _list(self, node: Node) -> list[str]:
-        items = filter(None, ("\n".join(self.blocks(child)) for child in node.elements))
+        parts = (
+            self.blocks(c) if isinstance(c, Node) else [escape(squeeze(c))] for c in node.children
+        )
+        items = filter(None, map("\n".join, parts))
         lines = []
         for number, item in enumerate(items, node.number("start", 1)):
             bullet = f"{number}. " if node.tag == "ol" else "- "

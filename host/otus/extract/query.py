@@ -26,7 +26,7 @@ class Route(StrEnum):
 _TIERS = [
     {
         Route.TABLE: r"tables?|(?:data ?)?grids?|spreadsheets?|tabular",
-        Route.LINK_COLLECTIONS: r"link (?:collections?|groups?|lists?)|(?:pagination|results?) links",
+        Route.LINK_COLLECTIONS: r"link (?:collection|group|list)s?|(?:pagination|results?) links",
         Route.LINKS: r"(?:hyper)?links?|urls?|hrefs?|anchors?",
         Route.IMAGES: r"images?|pictures?|photos?|logos?|figures?|thumbnails?",
         Route.FORM_FIELDS: r"(?:form )?(?:fields?|inputs?|controls)|forms?",
@@ -42,7 +42,7 @@ _TIERS = [
     {Route.TEXT: r"text|markdown|article|contents?|body|prose|^(?:the )?(?:\w+ )?page$|everything"},
 ]
 _COMMAND = re.compile(
-    r"^(?:please )?(?:what are|what is|list(?= (?:all|the|every|each)\b)|extract|get|give me|show me)"
+    r"^(?:please )?(?:what are|what is|list(?= (?:all|the|every|each)\b)|extract|get|\w+ me)\b"
 )
 _JUDGEMENT = re.compile(
     r"^(?:what|which|who|whom|why|how|when|where|is|are|does|do|did|should|can|summari[sz]e|explain"
@@ -50,13 +50,13 @@ _JUDGEMENT = re.compile(
     r"|\b(?:summary of|sentiment|mood|tone of|cheapest|largest|smallest|highest|lowest|most"
     r"|more than|less than|greater than|whose|where|that (?:are|is|have|has))\b"
 )
-_FILLER = frozenset(
-    "a all an and any as at block by cell column content csv current data each entire entry every "
-    "extract fetch find for from full get in inside it item its json link list markdown me of on "
-    "page please read return row s section show site table text that the their this to under url "
-    "value visible whole with within".split()
+_FILLER = (
+    "a all an and any as at block by cell column content csv current data each entire entry "
+    "every extract fetch find for from full get in inside it item its json link list markdown "
+    "me of on page please read return row s section show site table text that the their this "
+    "to under url value visible whole with within"
 )
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_ORDINALS = str.split("first second third fourth fifth sixth seventh eighth ninth tenth")
 _WHOLE_PAGE = re.compile(r"\b(?:all|whole|full|entire|everything)\b")
 
 
@@ -97,7 +97,7 @@ def _narrowed(route: Route, before: str, after: str) -> Query:
         named = {"last": -1} | {word: index for index, word in enumerate(_ORDINALS, 1)}
         position, before = named.get(last) or int(last[:-2]), " ".join(others)
     rest = f"{before} {after}"
-    words = stems(rest) - stems(" ".join(_FILLER))
+    words = stems(rest) - stems(_FILLER)
     return Query(route, words, position, bool(_WHOLE_PAGE.search(rest)))
 
 

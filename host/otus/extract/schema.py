@@ -11,19 +11,26 @@ from jsonschema import Draft202012Validator, SchemaError, ValidationError, valid
 from jsonschema.exceptions import best_match
 
 from otus.errors import InvalidInput, TooLarge, ValueMismatch
+from otus.extract.shaping import Schema
 from otus.extract.values import DATE_ORDERS, DECIMAL_MARKS
 
 MAX_SCHEMA_VALUES = 5_000
 MAX_SCHEMA_DEPTH = 32
 PATTERN_SECONDS = 2.0  # for all of one result
 
-Schema = dict[str, Any]
-
 _HINTS = {"x-decimal": DECIMAL_MARKS, "x-date-order": DATE_ORDERS}
 _DROPPED = ("$schema", "$id", "$defs", "definitions")
 
 
-def prepare(schema: Schema) -> Schema:
+class Contract:
+    def __init__(self, schema: Schema) -> None:
+        self.schema = _prepare(schema)
+
+    def check(self, result: object) -> None:
+        _validate(result, self.schema)
+
+
+def _prepare(schema: Schema) -> Schema:
     """The schema with no `$ref` left in it, so that nothing is ever fetched."""
     remaining = MAX_SCHEMA_VALUES
 
@@ -76,7 +83,7 @@ def _referred(root: Schema, reference: object) -> Schema:
     return target
 
 
-def validate(result: object, schema: Schema) -> None:
+def _validate(result: object, schema: Schema) -> None:
     deadline = time.monotonic() + PATTERN_SECONDS
 
     def pattern(_: object, wanted: str, value: object, __: object) -> Iterator[ValidationError]:

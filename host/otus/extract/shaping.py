@@ -11,7 +11,8 @@ from otus.extract import values
 from otus.extract.group import Cell, Row
 from otus.extract.markdown import cell_text
 from otus.extract.query import stems
-from otus.extract.schema import Schema
+
+Schema = dict[str, Any]
 
 # Other names that callers give to the columns that Otus itself names.
 _ALSO_CALLED = {
@@ -99,11 +100,13 @@ class Shaper:
         records: list[dict[str, Any]] = [{} for _ in self._rows[start:stop]]
         sources = {name: self._source(name, each) for name, each in properties.items()}
         lacking = [name for name, source in sources.items() if not source]
-        needed = [name for name in lacking if name in required and not _is_nullable(properties[name])]
+        needed = [
+            name for name in lacking if name in required and not _is_nullable(properties[name])
+        ]
         if needed or len(lacking) == len(sources):
             raise NotFound(
                 f"Nothing on the page is called {(needed or lacking)[0]!r}. It has: "
-                f"{', '.join(self._columns[:40])}. Use one as the property's name or its \"title\".",
+                f'{", ".join(self._columns[:40])}. Use one as the property\'s name or its "title".',
                 columns=self._columns[:40],
             )
         for name, source in sources.items():

@@ -99,7 +99,7 @@ def _written_readings(text: str) -> dict[str, Decimal]:
     if digits[0] == "." and before[-1:].isalpha():  # "Rs.500"
         before, digits = before + ".", digits[1:]
     prefix = "".join(c for c in before if c not in "+-– " and unicodedata.category(c) != "Sc")
-    is_code = re.search(r"[A-Za-z]-$", before) and len(prefix) != 1 and " " not in before
+    is_code = re.search(r"[A-Za-z]-$", before)
     if not _CURRENCY.fullmatch(prefix) or is_code or _MULTIPLIER.match(after):
         return {}
     if len(after.split()) > 2 or after.startswith(("+", "e+")):
@@ -115,7 +115,9 @@ def _written_readings(text: str) -> dict[str, Decimal]:
 
 
 def date_order_of(texts: Iterable[str]) -> str | None:
-    proved = {next(iter(r)) for text in texts if len(r := _date_readings(_split_time(text)[0])) == 1}
+    proved = {
+        next(iter(r)) for text in texts if len(r := _date_readings(_split_time(text)[0])) == 1
+    }
     return proved.pop() if len(proved) == 1 else None
 
 

@@ -1,0 +1,206 @@
+// The flat tree as HTML, with live values, and without secrets or scripts.
+import { refOf } from "./refs.js";
+import { isSecretField, MASK } from "./secrets.js";
+import { childrenOf, flowsInline, parentOf, UNREAD_TAGS } from "./tree.js";
+
+const CHILDLESS_TAGS = new Set(
+  "area base br col embed hr img input link meta source track wbr".split(" "),
+);
+const EMPTIED_TAGS = new Set(
+  "script style noscript template iframe noembed noframes object".split(" "),
+);
+const EXTRACTED_ATTRIBUTE =
+  /^(id|class|role|aria-.+|href|src|srcset|data-src|alt|title|width|height|type|name|for|form|label|placeholder|required|disabled|multiple|contenteditable|colspan|rowspan|scope|start)$/;
+const WITHHELD_ATTRIBUTE = /^(on.+|srcdoc|nonce|otus-.+)$/;
+const SECRET_NAMING =
+  /token|secret|csrf|xsrf|nonce|passw|credential|api.?key|jwt|session.?(id|key)/i;
+const SECRET_ASSIGNED = new RegExp(`(${SECRET_NAMING.source})\\w{0,20}\\\\?["']?\\s?[:=]`, "i");
+const MAX_SERIALIZED_DEPTH = 500;
+
+/** The elements of the last numbered serialization. @type {WeakRef<Element>[]} */
+let numberedElements = [];
+
+/**
+ * `visible` is what extraction reads: only what is shown, with every tag prefixed so that an HTML
+ * parser cannot rearrange it. `markup` is the whole document; `numbered` also marks each element.
+ * @param {"visible" | "markup" | "numbered"} form @param {number} maxCharacters
+ */
+export function serializeDocument(form, maxCharacters) {
+  const serializer = new Serializer(form, maxCharacters);
+  numberedElements = [];
+  const root = (form === "visible" && document.body) || document.documentElement;
+  if (root) serializer.write(root, true, 0);
+  const html = serializer.html.length > maxCharacters ? null : serializer.html.toWellFormed();
+  return { html, url: document.baseURI, title: document.title.toWellFormed() };
+}
+
+/** Refs for elements of the last numbered serialization. @param {number[]} numbers */
+export function refsOfNumbered(numbers) {
+  const elements = numbers.map((number) => numberedElements[number]?.deref());
+  numberedElements = [];
+  return elements.map((element) => (element?.isConnected ? refOf(element) : null));
+}
+
+class Serializer {
+  html = "<!doctype html>";
+  /** @type {Map<Node, number>} */
+  #scopes = new Map();
+
+  /** @param {"visible" | "markup" | "numbered"} form @param {number} maxCharacters */
+  constructor(form, maxCharacters) {
+    this.form = form;
+    this.maxCharacters = maxCharacters;
+  }
+
+  /** @param {Node} node @param {boolean} shown whether the parent's text is @param {number} depth */
+  write(node, shown, depth) {
+    if (this.html.length > this.maxCharacters || depth > MAX_SERIALIZED_DEPTH) return;
+    if (node instanceof Element) {
+      if (this.form === "visible") this.#writeVisible(node, depth);
+      else this.#writeMarkup(node, depth);
+    } else if (node instanceof Text && shown) {
+      this.html += escapeMarkup(node.data);
+    }
+  }
+
+  /** @param {Element} element @param {number} depth */
+  #writeVisible(element, depth) {
+    if (UNREAD_TAGS.has(element.localName) || element.matches("svg > :is(title, desc, defs)"))
+      return;
+    const style = getComputedStyle(element);
+    const shown = style.visibility === "visible";
+    // Without visibility, a box may still hold something that has it.
+    const gone =
+      style.display === "none" || (!shown && element.matches("input, select, textarea, img"));
+    if (gone && !isDrawnByLabel(element)) return;
+    const attributes = liveAttributes(element, (name) => EXTRACTED_ATTRIBUTE.test(name));
+    if (!flowsInline(style) && !style.display.startsWith("inline-")) {
+      attributes.set("otus-display", "block");
+    }
+    if (!shown) attributes.delete("href");
+    this.#scopeIds(element, attributes);
+    // A badge stands apart with no white space. Letters that are animated one by one do not.
+    const gap = style.display.startsWith("inline-") && element.textContent.length > 1 ? " " : "";
+    this.html += `${gap}<otus-${element.localName}${spellAttributes(attributes)}>`;
+    if (style.contentVisibility !== "hidden") this.#writeContent(element, shown, depth);
+    this.html += `</otus-${element.localName}>${gap}`;
+  }
+
+  /** @param {Element} element @param {number} depth */
+  #writeMarkup(element, depth) {
+    const attributes = liveAttributes(element, (name) => !WITHHELD_ATTRIBUTE.test(name));
+    for (const [name, value] of attributes) {
+      attributes.set(name, maskedAttribute(element, name, value));
+    }
+    if (this.form === "numbered") {
+      attributes.set("otus-number", `${numberedElements.push(new WeakRef(element)) - 1}`);
+    }
+    this.html += `<${element.localName}${spellAttributes(attributes)}>`;
+    if (CHILDLESS_TAGS.has(element.localName)) return;
+    if (isHiddenSecret(element)) this.html += MASK;
+    else this.#writeContent(element, true, depth);
+    this.html += `</${element.localName}>`;
+  }
+
+  /** @param {Element} element @param {boolean} shown @param {number} depth */
+  #writeContent(element, shown, depth) {
+    if (element instanceof HTMLTextAreaElement) {
+      this.html += escapeMarkup(shownValue(element));
+    } else if (!EMPTIED_TAGS.has(element.localName)) {
+      const whole = this.form !== "visible" && element instanceof HTMLDetailsElement;
+      for (const child of whole ? element.childNodes : childrenOf(element)) {
+        this.write(child, shown, depth + 1);
+      }
+    }
+  }
+
+  /** Each shadow root has ids of its own. @param {Element} element @param {Map<string, string>} attributes */
+  #scopeIds(element, attributes) {
+    for (const name of ["id", "for", "aria-labelledby"]) {
+      const root = attributes.has(name) ? element.getRootNode() : document;
+      if (root === document) continue;
+      if (!this.#scopes.has(root)) this.#scopes.set(root, this.#scopes.size);
+      attributes.set(
+        name,
+        `${attributes.get(name)}`.replace(/\S+/g, `$&@${this.#scopes.get(root)}`),
+      );
+    }
+  }
+}
+
+/** With what a field holds now in place of what it began with. @param {Element} element @param {(name: string) => boolean} wanted */
+function liveAttributes(element, wanted) {
+  /** @type {Map<string, string>} */
+  const attributes = new Map();
+  for (const name of element.getAttributeNames()) {
+    if (wanted(name)) attributes.set(name, element.getAttribute(name) ?? "");
+  }
+  /** @param {string} name @param {boolean} on */
+  const flag = (name, on) => (on ? attributes.set(name, "") : attributes.delete(name));
+  if (element instanceof HTMLOptionElement) flag("selected", element.selected);
+  if (element instanceof HTMLImageElement && element.currentSrc) {
+    attributes.set("src", element.currentSrc);
+  }
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "checkbox" || element.type === "radio") flag("checked", element.checked);
+    else if (element.value) attributes.set("value", shownValue(element));
+    else attributes.delete("value");
+  }
+  for (const [name, value] of attributes) {
+    if (/^\s*(data|javascript):/i.test(value) && /href|src|action|poster/.test(name)) {
+      attributes.set(name, `${value.trim().split(":", 1)}:…`);
+    }
+  }
+  return attributes;
+}
+
+/** A text field that is not shown carries tokens, as a hidden input does. @param {HTMLInputElement | HTMLTextAreaElement} field */
+function shownValue(field) {
+  if (!field.value) return "";
+  if (!field.checkVisibility() || isSecretField(field)) return MASK;
+  if (!(field instanceof HTMLInputElement && field.files)) return field.value;
+  return [...field.files].map((file) => file.name).join(", ");
+}
+
+/** @param {Element} element @param {string} name @param {string} value */
+function maskedAttribute(element, name, value) {
+  if (!value || /^(href|src|action)$/.test(name)) return value; // the host redacts addresses
+  const named =
+    SECRET_NAMING.test(name) ||
+    (name === "content" && SECRET_NAMING.test(element.getAttribute("name") ?? "")) ||
+    (/^(data|ng)-.*val|^aria-value/.test(name) && isSecretField(element));
+  return named || (name !== "value" && SECRET_ASSIGNED.test(value)) ? MASK : value;
+}
+
+/** Pages keep their state, tokens included, as the text of unseen elements. @param {Element} element */
+function isHiddenSecret(element) {
+  if (element.firstElementChild || EMPTIED_TAGS.has(element.localName)) return false;
+  const text = element.textContent;
+  const telling = text && (SECRET_NAMING.test(element.id) || SECRET_ASSIGNED.test(text));
+  return Boolean(telling) && !element.checkVisibility();
+}
+
+/** A styled checkbox or file chooser hides its real input. @param {Element} element */
+function isDrawnByLabel(element) {
+  if (!element.matches("input:is([type=checkbox], [type=radio], [type=file])")) return false;
+  const neighbours = [
+    parentOf(element),
+    element.nextElementSibling,
+    element.previousElementSibling,
+  ];
+  return neighbours.some((each) => each?.localName === "label");
+}
+
+/** @param {Map<string, string>} attributes */
+function spellAttributes(attributes) {
+  let text = "";
+  for (const [name, value] of attributes) {
+    text += ` ${name}="${escapeMarkup(value).replaceAll('"', "&quot;")}"`;
+  }
+  return text;
+}
+
+/** @param {string} text */
+function escapeMarkup(text) {
+  return /[&<]/.test(text) ? text.replaceAll("&", "&amp;").replaceAll("<", "&lt;") : text;
+}

@@ -1,0 +1,121 @@
+"""Deterministic extraction, from the current tab or from a static page."""
+
+from __future__ import annotations
+
+import asyncio
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import Field
+
+from otus.errors import NotReady, Unsupported
+from otus.extract.answer import METADATA_ROOM, Request, answer, cut, finish
+from otus.extract.document import Document
+from otus.extract.export import MAX_REPLY_CHARS
+from otus.extract.markdown import main_text
+from otus.extract.query import Route, read_query
+from otus.page.source import Form, Source, read_sources, unread_frames
+from otus.policy.intent import Deed, Intent
+from otus.tools.call import Call
+from otus.tools.declaration import Arguments, Effect, Reply, tool
+
+if TYPE_CHECKING:
+    from otus.extract.fetch import Fetched
+
+DEFAULT_CHARS = 12_000
+
+Offset = Annotated[int, Field(ge=0)]
+MaxChars = Annotated[int, Field(ge=1_000, le=MAX_REPLY_CHARS)]
+
+
+class ExtractContent(Arguments):
+    query: str = Field(min_length=1, max_length=500)
+    extract_links: bool = False
+    output_schema: dict[str, Any] | None = None
+    offset: Offset = 0
+    max_chars: MaxChars = DEFAULT_CHARS
+
+
+class WebExtract(ExtractContent):
+    url: str
+
+
+class WebFetch(Arguments):
+    url: str
+    offset: Offset = 0
+    max_chars: MaxChars = DEFAULT_CHARS
+
+
+@tool("browser_extract_content", ExtractContent, Effect.READ, core=True, returns_data=True)
+async def extract_content(call: Call, arguments: ExtractContent) -> Reply:
+    """Extract without a model. query names a route (table, links, link collections, images, lists,
+    form fields, key-value pairs, text) and may narrow it: "pricing table", "table 2", "footer
+    links". output_schema (JSON Schema) shapes and types the rows."""
+    request = _request(call, arguments)
+    sources = await page_sources(call, "visible")
+    notes = unread_frames(await call.tab())
+
+    def extract() -> Reply:
+        documents = [Document(each.html, each.url, request.redact, each.title) for each in sources]
+        if all(document.is_blank for document in documents):
+            raise NotReady(" ".join(["The page shows nothing yet. Wait, then try again.", *notes]))
+        text, data = answer(documents, request, notes)
+        return Reply(text=text, data=data)
+
+    return await asyncio.to_thread(extract)
+
+
+@tool("web_extract", WebExtract, Effect.READ, returns_data=True)
+async def web_extract(call: Call, arguments: WebExtract) -> Reply:
+    """browser_extract_content for a static page, fetched with no browser and no cookies."""
+    request = _request(call, arguments)
+    page = await _fetch(call, arguments.url)
+    if not page.is_html:
+        raise Unsupported(f"{page.url} is {page.media_type}, not HTML. Read it with web_fetch.")
+    text, data = await asyncio.to_thread(lambda: answer([page.document(request.redact)], request))
+    return Reply(text=text, data=data)
+
+
+@tool("web_fetch", WebFetch, Effect.READ)
+async def web_fetch(call: Call, arguments: WebFetch) -> Reply:
+    """Read a static page as Markdown, or a text or JSON file, with no browser and no cookies."""
+    page = await _fetch(call, arguments.url)
+    redact = cache(call.redactor.text)
+
+    def read() -> tuple[str, str]:
+        if not page.is_html:
+            return "", redact(page.response.text)
+        document = page.document(redact)
+        return document.title[:200], redact(main_text(document, with_links=True))
+
+    title, content = await asyncio.to_thread(read)
+    heading = f"{title} <{redact(page.url)[:300]}>\n\n".lstrip()
+    part = cut(content, arguments.offset, arguments.max_chars - METADATA_ROOM - len(heading))
+    part.text = heading + part.text
+    text, data = finish(part, Route.TEXT, arguments.offset, ())
+    about = {"url": page.url, "status": page.response.status_code, "media_type": page.media_type}
+    return Reply(text=text, data={**about, "title": title, **data})
+
+
+async def page_sources(call: Call, form: Form) -> list[Source]:
+    sources = await read_sources(await call.frames(), form)
+    await call.learn_cookies()  # now, since text is about to be matched, escaped and cut
+    return sources
+
+
+def _request(call: Call, arguments: ExtractContent) -> Request:
+    return Request(
+        read_query(arguments.query),
+        arguments.extract_links,
+        arguments.output_schema,
+        arguments.offset,
+        arguments.max_chars,
+        cache(call.redactor.text),
+    )
+
+
+async def _fetch(call: Call, url: str) -> Fetched:
+    # Late: httpx takes 100 ms to import, and most daemons never fetch.
+    from otus.extract.fetch import fetch
+
+    return await fetch(url, lambda origin: call.permit(Intent(Deed.READ, origin)))
