@@ -9,9 +9,11 @@ from tests.rig.installed import Installed
 from tests.rig.model import ScriptedModel, failure, step, turn
 
 GOAL = "Work out what is best and do it"
-FORM = """<label>Name <input id=who></label><label>Size <select id=size><option>S<option>M</select></label>
+FORM = """<label>Name <input id=who></label>
+  <label>Size <select id=size><option>S<option>M</select></label>
   <label><input type=checkbox id=gift> Gift</label><p id=said></p>
-  <button onclick="hit([who.value, size.value, gift.checked]); said.textContent = 'Order 120 placed'"
+  <button onclick="hit([who.value, size.value, gift.checked]);
+    said.textContent = 'Order 120 placed'"
     >Place order</button>"""
 
 
@@ -132,7 +134,8 @@ def test_only_a_file_that_the_goal_names_is_uploaded(otus, site, model, tmp_path
 
 
 LOGIN = """<label>User <input></label><label>Password <input type=password id=p></label>
-  <button onclick="hit(p.value); document.body.textContent = `Welcome. ${p.value}`">Sign in</button>"""
+  <button onclick="hit(p.value); document.body.textContent = `Welcome. ${p.value}`"
+    >Sign in</button>"""
 
 
 def test_a_sign_in_is_left_to_the_person(otus, site, model):

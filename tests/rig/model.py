@@ -19,7 +19,7 @@ def failure(status, message, **headers):
 
 
 class ScriptedModel:
-    """A reply is JSON data, raw text, a `Response`, or a function from the prompt to one of them."""
+    """A reply is JSON data, text, a `Response`, or a function from the prompt to one of those."""
 
     def __init__(self, site, provider="compatible"):
         self.provider = provider

@@ -22,8 +22,8 @@ _DISPLAY = "otus-display"
 
 _UNSEEN = frozenset(
     str.split(
-        "head noscript script style template iframe object embed datalist noembed noframes title desc defs "
-        "rp source track"
+        "head noscript script style template iframe object embed datalist noembed noframes "
+        "title desc defs rp source track"
     )
 )
 _BLOCKS = frozenset(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from typing import Any
 
 from otus.agent.model.moves import NEEDS_TARGET, Action, Move
@@ -13,6 +14,7 @@ from otus.tools.declaration import Reply
 EXPECT_SECONDS = 5
 COMMITTED = "Committed."
 
+_SEARCH_CHARS = 300  # escaped, it still fits in a search's pattern
 _REF = re.compile(r" ?[\[(]?\be\d+\b[\])]?")
 # The tool, and the argument that takes the move's value.
 _TOOLS = {
@@ -88,19 +90,24 @@ async def check(move: Move, driver: Driver) -> StepResult:
 
 async def quote(move: Move, driver: Driver) -> StepResult:
     """An answer is given only if the page holds every line of it."""
-    lines = [" ".join(line.split()) for line in move.value.splitlines() if line.strip()]
     quoted, sources = [], []
-    for line in lines:
-        # As whole words: "20" is not quoted from "120", nor from "20.5".
-        words = r"\s+".join(map(re.escape, line.split()))
-        before = r"(?<![A-Za-z0-9])(?<!\d[.,])" if line[0].isascii() and line[0].isalnum() else ""
-        after = r"(?![A-Za-z0-9]|[.,]\d)" if line[-1].isascii() and line[-1].isalnum() else ""
-        search = {"pattern": before + words + after, "regex": True, "max_results": 1}
-        matches = (await driver.call("browser_search_page", search)).data["matches"]
-        if not matches:
-            raise NotFound(f"The page does not say {line!r}. An answer must be copied from it.")
-        as_written = re.search(words, matches[0]["text"], re.I)  # the search ignores case
-        quoted.append(as_written[0] if as_written else line)
-        sources.append(matches[0]["url"])
+    for line in filter(str.strip, move.value.splitlines()):
+        pieces = textwrap.wrap(line.strip(), _SEARCH_CHARS, break_on_hyphens=False)
+        found = [await _find(piece, driver) for piece in pieces]
+        quoted.append(found[0].text if len(found) == 1 else line.strip())
+        sources.append(found[0].source)
     text = "\n".join(quoted)
     return StepResult(text=text, answer=Answer(text=text, source=sources[0]))
+
+
+async def _find(text: str, driver: Driver) -> Answer:
+    """As whole words: "20" is not quoted from "120", nor from "20.5"."""
+    words = r"\s+".join(map(re.escape, text.split()))
+    before = r"(?<![a-z0-9])(?<!\d[.,])" if text[0].isascii() and text[0].isalnum() else ""
+    after = r"(?![a-z0-9]|[.,]\d)" if text[-1].isascii() and text[-1].isalnum() else ""
+    search = {"pattern": before + words + after, "regex": True, "max_results": 1}
+    matches = (await driver.call("browser_search_page", search)).data["matches"]
+    if not matches:
+        raise NotFound(f"The page does not say {text!r}. An answer must be copied from it.")
+    as_written = re.search(words, matches[0]["text"], re.I)  # the search ignores case
+    return Answer(text=as_written[0] if as_written else text, source=matches[0]["url"])
