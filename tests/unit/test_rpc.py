@@ -53,6 +53,7 @@ def rpc(daemon):
         (message("browser_navigate", ["https://app.test"]), -32602, "by name"),
         (message("browser_click", {"lable": "Save"}), -32602, "lable"),
         (message("client.open", {"options": {"tab_mode": "pane"}}), -32602, "tab_mode"),
+        (message("client.open", {"id": "agent-1f2e3d4c"}), -32602, "Otus's own"),
         (message("tools.call", {"name": "browser_fly"}), -32602, "browser_fly"),
     ],
     ids=lambda value: str(value)[:40],
@@ -112,6 +113,8 @@ def test_the_agents_token_cannot_pose_as_a_relay(rpc, daemon):
         ({"Host": "localhost:{port}"}, 403),
         ({"Origin": "http://127.0.0.1:{port}.evil.test"}, 403),
         ({"Origin": "null"}, 403),
+        ({"Otus-Client": "run-1"}, 400),
+        ({"Otus-Client": "x" * 100}, 400),
     ],
 )
 def test_strangers_are_refused(rpc, headers, status):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from otus.cli.output import note
+from otus.cli.progress import Progress
 from otus.daemon.connection import Connection
 
 TYPE_CHECKING = False
@@ -12,24 +12,19 @@ if TYPE_CHECKING:
     from otus.daemon.connection import OnNotification
 
 
-def note_progress(method: str, params: dict[str, Any]) -> None:
-    if method == "progress":
-        note(params["message"])
-
-
 def ask(
     method: str,
     params: dict[str, Any] | None = None,
     *,
-    on_notification: OnNotification = note_progress,
+    on_notification: OnNotification | None = None,
     client: dict[str, Any] | None = None,
 ) -> Any:
     """Call a method, starting the daemon if need be. Parameters that are None are left out.
 
-    `client` holds the parameters of `client.open`; without it the caller is the client `cli`.
+    `client` holds the parameters of `client.open`; without it the caller is the client `owner`.
     """
-    with Connection(owner=True) as connection:
+    with Connection(owner=True) as connection, Progress() as progress:
         if client:
             connection.request("client.open", client)
         given = {name: value for name, value in (params or {}).items() if value is not None}
-        return connection.request(method, given, on_notification)
+        return connection.request(method, given, on_notification or progress)

@@ -8,6 +8,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from otus.daemon import web_panel
+from otus.daemon.client_names import chosen_client_id
 from otus.daemon.service import Service
 from otus.daemon.tokens import Tokens
 from otus.errors import Denied, InvalidInput, OtusError
@@ -42,7 +43,10 @@ def http_app(service: Service, tokens: Tokens) -> web.Application:
             return _refusal(413, jsonrpc.request_too_large(), jsonrpc.INVALID_REQUEST)
         except InvalidInput as error:
             return _refusal(200, error, jsonrpc.PARSE_ERROR)
-        name = request.headers.get("Otus-Client", "rpc")
+        try:
+            name = chosen_client_id(request.headers.get("Otus-Client", "rpc"))
+        except InvalidInput as error:
+            return _refusal(400, error, jsonrpc.INVALID_REQUEST)
         with closing(service.peer(None, is_owner=authority == "owner", name=name)) as peer:
             answer = await peer.answer(message)
         return web.Response(status=204) if answer is None else web.json_response(answer)

@@ -69,7 +69,7 @@ class LinkPort:
             elif not writer.is_closing():
                 writer.write(encode_frame(message))
 
-        peer = self._service.peer(send, is_owner=is_owner, name="cli" if is_owner else "rpc")
+        peer = self._service.peer(send, is_owner=is_owner, name="owner" if is_owner else "rpc")
         with closing(peer):
             while True:
                 try:

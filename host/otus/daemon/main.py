@@ -34,7 +34,7 @@ def take(lock: BaseFileLock) -> bool:
                 return False
         else:
             return True
-    return False
+    raise SystemExit("A daemon holds the lock and does not answer. End its process, and try again.")
 
 
 def main() -> None:

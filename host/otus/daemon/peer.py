@@ -110,7 +110,10 @@ class Peer:
     async def _answer_and_send(self, message: object) -> None:
         response = await self.answer(message)
         if response is not None and self._send:
-            self._send(response)
+            try:
+                self._send(response)
+            except (TypeError, ValueError) as error:  # a handler returned what JSON cannot hold
+                self._send(jsonrpc.failure(_id_of(message), _logged_bug("The reply", error)))
 
     async def _answer_one(self, request: Any) -> dict[str, Any] | None:
         request_id = _id_of(request)
@@ -139,18 +142,21 @@ class Peer:
                 raise
             task.uncancel()  # the caller cancelled this one request, and still gets its response
             return jsonrpc.failure(request_id, Stopped("The caller cancelled the request."))
-        except Exception as error:  # a bug in one handler must not leave the caller waiting
-            log.exception("%s failed", name)
-            bug = OtusError(
-                f"{name} hit a bug ({type(error).__name__}). See run/daemon.log in Otus's home."
-            )
-            return jsonrpc.failure(request_id, bug)
+        except Exception as error:  # noqa: BLE001 - a bug must not leave the caller waiting
+            return jsonrpc.failure(request_id, _logged_bug(name, error))
         finally:
             self._in_flight.pop(request_id, None)
 
     def _redacted(self, error: OtusError) -> OtusError:
         redactor = self.service.kernel.redactor
         return error_for(error.code, redactor.text(error.message), redactor.data(error.details))
+
+
+def _logged_bug(subject: str, error: Exception) -> OtusError:
+    log.error("%s failed", subject, exc_info=error)
+    return OtusError(
+        f"{subject} hit a bug ({type(error).__name__}). See run/daemon.log in Otus's home."
+    )
 
 
 def _id_of(request: object) -> object:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -72,6 +73,7 @@ async def serve(home: Path) -> None:
         kernel.redactor.learn(token, sure=True)
     for load in (declared_methods, tool_methods):  # now, and not during somebody's first call
         load()
+    gc.freeze()  # the collector need not walk the imported modules in the middle of an action
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # Windows
             asyncio.get_running_loop().add_signal_handler(number, service.stop_requested.set)
@@ -96,7 +98,9 @@ async def serve(home: Path) -> None:
     try:
         await service.stop_requested.wait()
     finally:
-        endpoint.withdraw()
+        published = endpoint.read_endpoint()
+        if published and published.pid == os.getpid():  # else run/ was removed, and is another's
+            endpoint.withdraw()
         links.close()
         adopting.cancel()
         with suppress(TimeoutError):  # a hung browser must not keep the lock held

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import itertools
 from functools import partial
 from typing import Any
@@ -110,6 +111,7 @@ async def serve(opening: dict[str, Any], *, core_only: bool) -> None:
         on_call_tool=tools.call_tool,
     )
     server.middleware.clear()  # its one entry is for telemetry, of which Otus has none
+    gc.freeze()  # the collector need not walk the imported modules in the middle of a call
     # The daemon sees this process end, and then releases its tabs.
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

@@ -119,10 +119,48 @@ class Tools(ABC, Generic[R]):
         """Run JavaScript in the top page. Needs the grant's evaluate power."""
         return self.call("browser_evaluate", code=code)
 
+    def extract_content(
+        self,
+        query: str,
+        *,
+        extract_links: bool | None = None,
+        output_schema: Mapping[str, Any] | None = None,
+        offset: int | None = None,
+        max_chars: int | None = None,
+    ) -> R:
+        """Extract without a model. query names a route (table, links, link collections, images,
+        lists, form fields, key-value pairs, text) and may narrow it: 'pricing table', 'table
+        2', 'footer links'. output_schema (JSON Schema) shapes and types the rows."""
+        return self.call(
+            "browser_extract_content",
+            query=query,
+            extract_links=extract_links,
+            output_schema=output_schema,
+            offset=offset,
+            max_chars=max_chars,
+        )
+
     def fill_form(self, fields: Sequence[Mapping[str, Any]]) -> R:
         """Fill several fields, each by its kind: type, choose or tick. It sends nothing, and
         stops at the first failure."""
         return self.call("browser_fill_form", fields=fields)
+
+    def find_elements(
+        self,
+        selector: str,
+        *,
+        attributes: Sequence[str] | None = None,
+        max_results: int | None = None,
+        offset: int | None = None,
+    ) -> R:
+        """Elements that match a CSS selector, each with its ref, text and attributes."""
+        return self.call(
+            "browser_find_elements",
+            selector=selector,
+            attributes=attributes,
+            max_results=max_results,
+            offset=offset,
+        )
 
     def get_console_logs(
         self,
@@ -160,6 +198,17 @@ class Tools(ABC, Generic[R]):
     def get_focused_element(self) -> R:
         """The element that has the keyboard."""
         return self.call("browser_get_focused_element")
+
+    def get_html(
+        self,
+        *,
+        selector: str | None = None,
+        offset: int | None = None,
+        max_chars: int | None = None,
+    ) -> R:
+        """HTML of the page or of a CSS selector's matches, through frames and shadow roots. No
+        scripts or secrets."""
+        return self.call("browser_get_html", selector=selector, offset=offset, max_chars=max_chars)
 
     def get_network_log(
         self,
@@ -312,6 +361,11 @@ class Tools(ABC, Generic[R]):
         """Save the current origin's sign-in (cookies and storage) to an encrypted file."""
         return self.call("browser_save_state", path=path)
 
+    def screenshot(self, *, full_page: bool | None = None) -> R:
+        """A picture of the viewport or the page, for canvas and images. Secret fields and
+        ungranted frames are grey."""
+        return self.call("browser_screenshot", full_page=full_page)
+
     def scroll(
         self,
         *,
@@ -444,3 +498,29 @@ class Tools(ABC, Generic[R]):
             timeout_seconds=timeout_seconds,
             idle_duration_ms=idle_duration_ms,
         )
+
+    def web_extract(
+        self,
+        query: str,
+        url: str,
+        *,
+        extract_links: bool | None = None,
+        output_schema: Mapping[str, Any] | None = None,
+        offset: int | None = None,
+        max_chars: int | None = None,
+    ) -> R:
+        """browser_extract_content for a static page, fetched with no browser and no cookies."""
+        return self.call(
+            "web_extract",
+            query=query,
+            extract_links=extract_links,
+            output_schema=output_schema,
+            offset=offset,
+            max_chars=max_chars,
+            url=url,
+        )
+
+    def web_fetch(self, url: str, *, offset: int | None = None, max_chars: int | None = None) -> R:
+        """Read a static page as Markdown, or a text or JSON file, with no browser and no
+        cookies."""
+        return self.call("web_fetch", url=url, offset=offset, max_chars=max_chars)

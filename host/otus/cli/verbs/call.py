@@ -16,8 +16,8 @@ from __future__ import annotations
 import argparse
 
 from otus.cli.client_options import add_client_options, client_from
-from otus.cli.daemon import note_progress
 from otus.cli.output import show, table
+from otus.cli.progress import Progress
 from otus.cli.tool_arguments import split_arguments, tool_help
 from otus.daemon.connection import Connection
 
@@ -75,9 +75,10 @@ def call(
     client = client_from(args, args.client)
     client["options"] = {"label": args.client, "idle_minutes": IDLE_MINUTES, **client["options"]}
     daemon.request("client.open", client)
-    if not args.output:
-        return daemon.request(tool["name"], arguments, note_progress)
-    from otus.cli.saving import Saving
+    with Progress() as progress:
+        if not args.output:
+            return daemon.request(tool["name"], arguments, progress)
+        from otus.cli.saving import Saving
 
-    saving = Saving(args.output, tool)
-    return saving.save(daemon.request(tool["name"], saving.widen(arguments), note_progress))
+        saving = Saving(args.output, tool)
+        return saving.save(daemon.request(tool["name"], saving.widen(arguments), progress))

@@ -9,6 +9,7 @@ Examples:
 
 from __future__ import annotations
 
+from otus import __version__
 from otus.cli import exits
 from otus.cli.daemon import ask
 from otus.cli.output import show
@@ -23,5 +24,7 @@ def run(args: Namespace) -> int:
     status = ask("status")
     daemon = f"Otus {status['version']} runs at {status['url']} (pid {status['pid']})."
     browsers = status["browsers"]
+    if status["version"] != __version__:
+        status["problems"].append(f"This command is {__version__}. Run `otus install` to upgrade.")
     show(args, status, "\n".join([daemon, profile_table(browsers), *status["problems"]]))
     return exits.OK if browsers else exits.NO_BROWSER

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import secrets
 from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from otus.daemon.client_names import chosen_client_id, new_client_id
 from otus.daemon.declaration import Context, Params, method
 from otus.daemon.direct_browsers import Wish
 from otus.errors import InvalidInput, Unsupported
@@ -17,7 +17,6 @@ from otus.policy.modes import tightest
 class Opening(Params):
     id: str | None = Field(
         None,
-        pattern=r"^[\w.-]{1,64}$",
         description="a named client keeps its tabs between connections",
     )
     options: ClientOptions = Field(default_factory=ClientOptions)
@@ -45,10 +44,10 @@ async def open_client(context: Context, params: Opening) -> dict[str, Any]:
                 f"id: this connection is {peer.client_id}. Open another for a new id."
             )
         options = options.model_copy(update={"mode": tightest(peer.options.mode, options.mode)})
-    elif params.id:
-        peer.client_id = params.id
+    elif params.id is not None:
+        peer.client_id = chosen_client_id(params.id)
     elif peer.can_be_notified:  # over HTTP the Otus-Client header has named it
-        peer.client_id, peer.ends_client = secrets.token_hex(4), True
+        peer.client_id, peer.ends_client = new_client_id(), True
     peer.options = options
     context.kernel.clients.open(peer.client_id, options)
     wish = Wish(params.cdp_url, options.profile, params.headless)
