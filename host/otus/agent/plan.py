@@ -123,7 +123,7 @@ class Step(Shape):
         other = self.other.describe() if self.other else ""
         bare = " ".join(self.values)
         words = {
-            Verb.FILL: [verb, ", ".join(note.key for note in self.notes)],
+            Verb.FILL: [verb, ", ".join(note.key for note in self.notes) or "the rest"],
             Verb.CHOOSE: [verb, values or other, target and "in", target],
             Verb.COPY: [verb, target, "into", other],
             Verb.SET: [verb, target, "to", values],

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from otus.agent.plain.grounding import anything
 from otus.agent.plain.page import Node
 from otus.agent.plain.scene import Scene
 from otus.agent.plan import Step, Target
 from otus.errors import NotFound, Unsupported, ValueMismatch
 
 _NUDGE_PIXELS = 40
+_SHARES = {"top": 0, "left": 0, "bottom": 1, "right": 1}
 _WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -16,10 +16,14 @@ def draggable(node: Node) -> float:
     return 1 if node.record or any(it.has("draggable") for it in node.lineage()) else 0.9
 
 
+def _landing(node: Node) -> float:
+    return 0 if node.tag == "#text" or node.is_in_prose else 1 if node.record else 0.9
+
+
 async def drag(scene: Scene, step: Step, target: Target) -> None:
     for node in await scene.find(target, draggable):
         if step.other:
-            onto = (await scene.find(step.other, anything))[0]
+            onto = (await scene.find(step.other, _landing))[0]
             await scene.call("drag_to", source_ref=await scene.ref(node), target_ref=await scene.ref(onto))
         elif (row := node.record) and step.values[-1] != "px" and (len(step.values) > 1 or len(row.fellows) > 1):
             await _reorder(scene, row, step.values)
@@ -31,15 +35,21 @@ async def drag(scene: Scene, step: Step, target: Target) -> None:
             await _sweep(scene, node, (x, y), (x + across * distance, y + down * distance))
 
 
-async def _reorder(scene: Scene, row: Node, values: tuple[str, ...]) -> None:
-    rows = [it for it in row.fellows if it.is_visible]
-    start, amount = rows.index(row), int(values[1]) if len(values) > 1 else 1
+def _place_meant(values: tuple[str, ...], start: int, count: int, columns: int) -> int:
+    if values[0] == "to the":
+        down, across = (_SHARES.get(word, 0.5) for word in values[1:])
+        return round(down * ((count - 1) // columns)) * columns + round(across * (columns - 1))
+    amount = int(values[1]) if len(values) > 1 else 1
     if values[0] in _WAYS:
         across, down = _WAYS[values[0]]
-        columns = sum(it.box.shares_line(row.box) for it in rows)
-        end = start + amount * (across + down * columns)
-    else:
-        end = amount - 1 if amount > 0 else len(rows) - 1
+        return start + amount * (across + down * columns)
+    return amount - 1 if amount > 0 else count - 1
+
+
+async def _reorder(scene: Scene, row: Node, values: tuple[str, ...]) -> None:
+    rows = [it for it in row.fellows if it.is_visible]
+    start = rows.index(row)
+    end = _place_meant(values, start, len(rows), sum(it.box.shares_line(rows[0].box) for it in rows))
     if not 0 <= end < len(rows):
         raise NotFound(f"The list of {row.describe()} has no such place.")
     if end == start:

@@ -116,7 +116,7 @@ def _values_of(label: Node, said: str) -> Iterator[tuple[Node, str]]:
     inline = re.fullmatch(r"([^:]{1,60}): +(.+)", label.text)
     if inline and similarity(said, inline[1]):
         yield label, inline[2]
-    elif len(label.text.split()) > len(said.split()) + 3 or re.search(r"\d", label.text.replace(said, "")):
+    elif label.is_in_prose or len(label.text.split()) > len(said.split()) + 3 or re.search(r"\d", label.text.replace(said, "")):
         return
     elif (header := column_header(label)) and (table := table_of(label)):
         cells = (it for it in table.subtree() if it.tag == "td" or it.role in ("cell", "gridcell"))

@@ -12,7 +12,7 @@ from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE, similarity
 from otus.agent.plain.targets import placed, split_list
 from otus.agent.plan import Note, Step, Target, Verb
-from otus.errors import NeedsUser, ValueMismatch
+from otus.errors import NeedsModel, NeedsUser, UserActive, ValueMismatch
 
 MAX_WIZARD_PAGES = 20
 
@@ -118,11 +118,16 @@ def _fitted_names(notes: list[Note], page: Page) -> list[Note]:
 async def _place(scene: Scene, note: Note, way: choosing.Way) -> Node:
     node = way.match.settled(Target(said=f"the note “{note.key}”"), scene.page)[0]
     is_whole = way.is_field and not node.has("multiple") or similarity(note.value, node.label) >= SURE
-    if way.is_field and is_whole:
-        await fields.assign(scene, node, note.value)
-    else:
-        items = [note.value] if is_whole else split_list(note.value)
-        await choosing.choose(scene, [fields.named(it) for it in items], Target(label=note.key))
+    try:
+        if way.is_field and is_whole:
+            await fields.assign(scene, node, note.value)
+        else:
+            items = [note.value] if is_whole else split_list(note.value)
+            await choosing.choose(scene, [fields.named(it) for it in items], Target(label=note.key))
+    except UserActive as error:
+        if "field" not in error.details:
+            raise
+        scene.notes.append(f"Left {node.label} as you typed it.")
     return node
 
 
@@ -130,15 +135,19 @@ async def fill(scene: Scene, notes: Sequence[Note], sequel: Step | None) -> int:
     """Place the notes, going on to a wizard's next page for those left. Returns how many were."""
     scene.mind("next", "continue", _FIRST, _LAST)
     left, used, count = list(notes), set[tuple[str, int]](), 0
-    await scene.watch(lambda page: _best_placing(_fitted_names(left, page), page, used))
+    if left:
+        await scene.watch(lambda page: _best_placing(_fitted_names(left, page), page, used))
     for _ in range(MAX_WIZARD_PAGES):
         left = _fitted_names(left, await scene.look())
         while left and (placing := await _next_placing(scene, left, used)):
             used.add((await _place(scene, *placing)).identity)
             left.remove(placing[0])
             count += 1
-        if not count or not await _go_onward(scene, bool(left), sequel):
+        # With no notes, "do the rest" is to go on to the wizard's last page.
+        if (notes and not count) or not await _go_onward(scene, bool(left or not notes), sequel):
             break
+    if not notes and not scene.has_acted and not sequel:
+        raise NeedsModel("The goal does not say what the rest is. Give the values or the steps.")
     missing = [note for note in left if note.required or not count]
     if missing:
         raise not_found(Target(said=f"the note “{missing[0].key}”"), scene.page)

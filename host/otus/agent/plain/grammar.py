@@ -42,6 +42,11 @@ _FRONTED = re.compile(
     rf"|use (?P<means>.+?) to (?P<deed>{VERB}.*)",
     re.I,
 )
+_DONE_ALREADY = re.compile(
+    r"i(?:'ve| have| already)(?: already| just)? (?:typed|filled|entered|ticked|picked|chosen|selected"
+    r"|done|put|logged|signed|opened)\b[^,]*|i(?:'m| am)(?: already)? (?:logged|signed) in",
+    re.I,
+)
 _SUBJECT_VERBS = (Verb.FIND, Verb.OPEN, Verb.CLICK, Verb.FOCUS, Verb.CLEAR, Verb.WAIT, Verb.SCROLL)
 _FIELD_VERBS = (Verb.TYPE, Verb.CHOOSE, Verb.SEARCH, Verb.UPLOAD)
 
@@ -146,6 +151,8 @@ def _fronted(found: re.Match[str], reader: Reader) -> tuple[Target | None, str]:
 
 
 def _read_clause(clause: str, reader: Reader) -> Sequence[Step]:
+    if _DONE_ALREADY.fullmatch(clause):
+        return []
     if re.fullmatch(r"stop(?: there| here)?|that's (?:all|it)|done", clause, re.I) and reader.steps:
         return []
     unclear = Unclear(clause)

@@ -85,6 +85,7 @@ def not_found(target: Target, page: Page) -> NotFound:
     return NotFound(
         f"Nothing on the page fits {target.describe()}. {hint} Use the page's own words.",
         candidates=nearest,
+        unread=page.unread,
     )
 
 
@@ -182,9 +183,10 @@ def _unnamed_score(target: Target, node: Node, aptness: float) -> float:
         closeness = 2 if node.is_clickable or target.colour or (has_test and node.own_text) else 0
     elif target.kind == "item" and closeness < 2:
         return 0
-    if node.has("disabled") and target.ordinal is None:
-        closeness = min(closeness, 1)
-    return (0, 0.8, _BY_KIND_ALONE)[closeness] * (1 if aptness > 0.6 else aptness)
+    if not node.is_control and target.noun and f"the {target.noun}" in node.text[:200] and closeness < 2:
+        return 0  # it speaks of the thing, and is not the thing
+    is_idle = target.ordinal is None and (node.has("disabled") or aptness < 0.9)
+    return (0, 0.8, _BY_KIND_ALONE)[closeness] * (0.98 if is_idle else 1)
 
 
 def _distinct(nodes: list[Node], page: Page) -> list[Node]:

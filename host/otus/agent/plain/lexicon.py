@@ -33,7 +33,7 @@ _OTHER_VERBS = any_of(
     "go navigate visit browse head load open launch view reload refresh double_click right_click "
     "hover mouse_over focus clear empty erase expand unfold collapse fold close dismiss scroll "
     "search look upload attach download wait find locate copy mark tag toggle turn use using "
-    "register sign_up ensure verify complete highlight reply respond answer forward leave keep drop sort filter "
+    "do_the_rest register sign_up ensure verify complete highlight reply respond answer forward leave keep drop sort filter "
     "pull_up bring_up do_not don't dont never stop avoid what what's whats how who when where"
 )
 # Verbs of judgement. They are known so that a clause which starts with one is not taken as text.

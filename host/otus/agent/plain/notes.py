@@ -13,7 +13,7 @@ from otus.agent.plan import Note
 _KEY = r"[^\W\d][\w '’/()#?.&*-]{0,60}?"
 _LINE = re.compile(rf"\**(?P<key>{_KEY})\**\s*(?:[:：](?!//)\**|=|\t)\s*(?P<value>.*)")
 _PAIR = re.compile(r"(?:^|[,;] *(?:and )?|\.? and |\. )(?P<key>[^\W\d][\w '’/-]{0,40}?) ?(?::(?!//)|=) *")
-_FILL = rf"(?:{COURTESY},? )*(?:fill|complete|populate|enter|use|register|sign up|log ?in|sign in)\b"
+_FILL = rf"(?:{COURTESY},? )*(?:do the rest|fill|complete|populate|enter|use|register|sign up|log ?in|sign in)\b"
 _INTRODUCTION = re.compile(
     rf"(?P<lead>(?:^|.*?[.,] |.*? (?:and|then) ){_FILL}(?:[^:=\"“]*?: +(?=[^:=,]+[:=])"
     r"|[^:=\"“]*?\b(?:with|using|from) (?=[^:=,]+[:=])| (?:in |out )?(?=[^:=,]+[:=])))(?P<rest>.+)",

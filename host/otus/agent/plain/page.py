@@ -65,7 +65,7 @@ class Node:
     placeholder: str = ""
     autocomplete: str = ""
     hints: str = ""  # id, classes, title and icon file
-    shape: str = ""  # the first class, by which rows of one list know each other
+    shape: str = ""  # the first class or the id, by which rows of one list know each other
     value: str = ""
     href: str = ""
     colour: str = ""
@@ -176,7 +176,15 @@ class Node:
         if self.tag in _RECORD_TAGS or self.role in ("row", "listitem", "article"):
             return True
         is_cell = self.tag in ("td", "th") or self.role in ("cell", "gridcell")
-        return len(self.children) > 1 and len(self.fellows) > 1 and not is_cell
+        is_prose = self.tag == "p" and not any(it.is_control for it in self.children)
+        return len(self.children) > 1 and len(self.fellows) > 1 and not (is_cell or is_prose)
+
+    @property
+    def is_in_prose(self) -> bool:
+        """Whether it is a few words in the middle of a sentence."""
+        before = self.document.nodes[self.index - 1]
+        is_next = before.tag == "#text" and before.parent is self.parent
+        return is_next and before.own_text[-1].isalnum() and before.box.bottom > self.box.top
 
     @property
     def record(self) -> Node | None:

@@ -18,7 +18,7 @@ Pair = Callable[[str, Reader], Sequence[Step]]
 
 _INTO = "into|in to|in|inside|as|for|on|under|to|at"
 _FROM = "from|in|as|for|on|under|with|using"
-_FORM = r"(?:(?:the|this|that|my|all the) )?(?:[\w-]+ ){0,3}?(?:form|fields|wizard|application|page|details)"
+_FORM = r"(?:(?:the|this|that|my|all the) )?(?:[\w-]+ ){0,3}?(?:form|fields|wizard|application|page|details|rest)"
 _NOTES = r"(?:(?:these|those|this|the|my|the following)(?: \w+)?|the following)(?: below| above)?"
 # What people name without saying "field": "enter email ada@example.org".
 _COMMON_KEY = any_of(
@@ -50,10 +50,11 @@ def _keyed(phrase: str, reader: Reader) -> Note:
     article = r"(?:(?:the|my|an?) )?"
     link = r"(?: is| of| as| set to|:| =)? "
     found = (
-        re.fullmatch(rf"{article}(?P<key>[\w' -]+?){link}(?P<value>{QUOTE})", phrase)
+        re.fullmatch(rf"{article}(?P<key>[\w'-]+(?: [\w'-]+){{0,3}}?){link}(?P<value>{QUOTE})", phrase)
         or re.fullmatch(rf"{article}(?P<key>{_COMMON_KEY}){link}(?P<value>.+)", phrase, re.I)
         or re.fullmatch(rf"(?P<value>.+) (?:as|for) {article}(?P<key>[\w' -]+)", phrase)
         or re.fullmatch(rf"{article}(?P<key>[\w' -]+?)(?: is| set to| =) (?P<value>.+)", phrase)
+        or re.fullmatch(r"(?P<key>[A-Z][a-z]+(?: [a-z]+)?) (?P<value>[A-Z\d]\S*)", phrase)
     )
     if found and not re.search(rf"(?:,| and) {article}{_COMMON_KEY}", found["value"], re.I):
         return Note(key=found["key"], value=reader.value(found["value"]), required=True)
@@ -94,8 +95,13 @@ def _log_in(found: Found, reader: Reader) -> Sequence[Step] | None:
     return [*going, Step(verb=Verb.LOG_IN, notes=notes)]
 
 
+@rule(r"(?:do|finish) the rest")
+def _do_the_rest(found: Found, reader: Reader) -> Sequence[Step] | None:
+    return [Step(verb=Verb.FILL, notes=reader.take_notes())]
+
+
 @rule(
-    rf"(?:fill(?: in| out| up)?|complete|populate)(?: {_FORM}| it| everything)?(?: in| out)?"
+    rf"(?:do(?= the rest)|fill(?: in| out| up)?|complete|populate)(?: {_FORM}| it| everything)?(?: in| out)?"
     rf"(?: (?:from|with|using|according to|based on) {_NOTES}| as follows| like this)?",
     rf"(?:enter|fill in|use|put|type) {_NOTES}(?: (?:in|into|to fill in|to fill out|to fill) {_FORM})?",
 )
@@ -107,7 +113,7 @@ def _fill_from_notes(found: Found, reader: Reader) -> Sequence[Step] | None:
     return None
 
 
-@rule(rf"(?:fill(?: in| out)?|complete) {_FORM}(?: in| out)?(?: with| using|:|,) (?P<pairs>.+)")
+@rule(rf"(?:do(?= the rest)|fill(?: in| out)?|complete) {_FORM}(?: in| out)?(?: with| using|:|,) (?P<pairs>.+)")
 def _fill_with(found: Found, reader: Reader) -> Sequence[Step] | None:
     return attempt(lambda: [Step(verb=Verb.FILL, notes=_keyed_list(found["pairs"], reader))]) or None
 
@@ -205,15 +211,16 @@ def _fill_field(found: Found, reader: Reader) -> Sequence[Step] | None:
 @rule(rf"{TYPE}(?: in| out)?:? (?P<rest>.+)", r"(?:use|add|give) (?P<rest>.+ (?:as|for) .+)")
 def _type(found: Found, reader: Reader) -> Sequence[Step] | None:
     rest = found["rest"]
-    if re.match(r"an? \w+ (?:that |which )?(?:start|begin|contain)", rest):
-        return [Step(verb=Verb.CHOOSE, other=reader.target(rest))]
+    if re.match(r"an? (?:\w+ ){2,}", rest) and not re.match(r"an? \w+ (?:of|in|into) ", rest):
+        raise Unclear(rest)  # it describes a value, and gives none
     if later := re.fullmatch(rf"(?:the following |this )?(?:into |in )?(.+?)(?::|,) ({QUOTE})", rest):
         rest = f"{later[2]} into {later[1]}" if not has_quote(later[1]) or is_quote(later[1]) else rest
     pairs = _each(rest, reader, _value_then_field)
     if found[0].lower().startswith(("use", "add", "give")):
         return pairs or None
     keys = re.sub(r" (?:into|in) the (?:\w+ )?(?:fields|boxes|form|inputs)$", "", rest)
-    keyed = attempt(lambda: _setting(_keyed_list(keys, reader)))
+    is_name = re.fullmatch(r"[A-Z].*", rest) and not re.search(QUOTE + "|[:=]", rest)  # Ada Byron
+    keyed = [] if is_name else attempt(lambda: _setting(_keyed_list(keys, reader)))
     if keyed and not (pairs and len(keyed) == 1):
         bare = attempt(lambda: [Step(verb=Verb.TYPE, values=(reader.value(rest),))])
         return bare if bare and has_quote(rest) else keyed

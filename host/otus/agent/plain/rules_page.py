@@ -284,6 +284,8 @@ def _drag(found: Found, reader: Reader) -> Sequence[Step] | None:
     ):
         place = {"top": 1, "bottom": -1}.get(to[2]) or number_of(to[3] or to[4])
         return dragging(to[1], ("to position", str(place)))
+    if corner := re.fullmatch(r"(.+?) to the (top|middle|center|centre|bottom)[ -](left|right|middle|center|centre)", rest):
+        return dragging(corner[1], ("to the", corner[2], corner[3]))
     ways = cuts(rest, "onto|on to|into|inside|to|over|on|in")
     return either(*(attempt(dragging, what, (), onto) for what, onto in ways)) or None
 

@@ -53,7 +53,7 @@ export function surveyFacts(element, isFocused) {
     role,
     name: control || element.matches(SURVEY_NAMED) ? nameOf(element) : "",
     hints: surveyHints(element, style),
-    shape: element.classList[0],
+    shape: element.classList[0] ?? element.getAttribute("id")?.replace(/\w*\d.*/, ""),
     href: element instanceof HTMLAnchorElement ? surveyAddress(element) : "",
     colour: surveyColour(element, style),
     controls: surveyControlled(element),
