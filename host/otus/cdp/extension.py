@@ -182,7 +182,7 @@ class ExtensionBrowser(Browser):
         await self._request("Otus.fence", _address(tab_id) | fence)
 
     async def lift_stop(self) -> None:
-        await self._request("Otus.liftStop")
+        self._notify("Otus.liftStop", {})
 
     async def worker_counts(self) -> Json:
         """What would grow in the service worker if something leaked."""
