@@ -100,7 +100,7 @@ class Frame:
             await self._resolve(document, backend_node_id),
             *({"value": a} for a in arguments),
         ]
-        head = [{"value": function}, {"value": self.readable}]
+        head: list[Json] = [{"value": function}, {"value": self.readable}]
         return _unwrap(self._open(await self._invoke(document, "otus", [*head, *values])))
 
     async def owner_id(self) -> int:

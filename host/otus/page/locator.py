@@ -75,7 +75,7 @@ class Aimed:
         return {**self.facts["target"], "origin": self.origin}
 
     def intent(self, deed: Deed, *, key: str = "", detail: str = "") -> Intent:
-        control = dict(self.facts["control"], key=key)
+        control: Json = {**self.facts["control"], "key": key}
         if form := control["submits"]:
             lists = {name: tuple(form[name]) for name in ("field_types", "field_names")}
             control["submits"] = FormFacts(**{**form, **lists})

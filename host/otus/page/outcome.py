@@ -167,7 +167,8 @@ class Watch:
         return outcome
 
     def _changes(self) -> list[str]:
-        lines, room = [], MAX_CHANGE_CHARACTERS
+        lines: list[str] = []
+        room = MAX_CHANGE_CHARACTERS
         live = [(frame, line) for frame, line in self._added if frame.readable]
         for frame, (local_id, _, text) in live:
             [line] = render_lines(frame, [(local_id, 0, text)])

@@ -240,6 +240,7 @@ class Tab:
         """Await a reply, unless a dialog opens first or the page is stuck."""
         loop = asyncio.get_running_loop()
         outcome: asyncio.Future[Json] = loop.create_future()
+        timer: asyncio.TimerHandle
 
         def pass_on(_: object) -> None:
             if outcome.done():

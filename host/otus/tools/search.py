@@ -39,8 +39,9 @@ async def search_page(call: Call, args: SearchPage) -> Reply:
     words = [word for word in args.pattern.lower().split() if word.isascii() and not args.regex]
     blocks = await from_each(frames, "textBlocks", max(words, key=len, default=""))
     await call.learn_cookies()
-    lines, matches, total = [], [], 0
-    room = DEFAULT_CHARACTERS
+    lines: list[str] = []
+    matches: list[dict[str, str]] = []
+    total, room = 0, DEFAULT_CHARACTERS
     for frame, texts in blocks.items():
         found = await asyncio.to_thread(_excerpts, pattern, [call.redactor.text(t) for t in texts])
         total += len(found)

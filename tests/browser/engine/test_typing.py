@@ -1,0 +1,137 @@
+"""Typing replaces, and then verifies."""
+
+import pytest
+
+TEXT = "Zoë's «ß» 한국어 שלום 🦉"
+
+
+@pytest.mark.parametrize(
+    ("html", "text", "script", "expected"),
+    [
+        ("<input id=f aria-label=Entry value=old>", TEXT, "f.value", TEXT),
+        ("<input id=f aria-label=Entry value=old>", "", "f.value", ""),
+        ("<input id=f aria-label=Entry type=number value=7>", "-1.5", "f.value", "-1.5"),
+        ("<input id=f aria-label=Entry type=email value=a@b.c>", "d@e.f", "f.value", "d@e.f"),
+        ("<input id=f aria-label=Entry type=time>", "14:30", "f.value", "14:30"),
+        ("<input id=f aria-label=Entry type=color>", "#336699", "f.value", "#336699"),
+        ("<p>Entry: <input id=f>", "near", "f.value", "near"),
+        ("<input id=f placeholder=Entry>", "hinted", "f.value", "hinted"),
+        (
+            "<div id=f aria-label=Entry contenteditable><p>a<p>b</div>",
+            "x\ny",
+            "f.textContent",
+            "xy",
+        ),
+        ("<div id=f aria-label=Entry contenteditable>a</div>", "", "f.textContent", ""),
+        (
+            "<input id=f aria-label=Entry readonly onfocus='this.readOnly = false'>",
+            "w",
+            "f.value",
+            "w",
+        ),
+        (
+            "<input id=f aria-label=Entry oninput='value = value.toUpperCase()'>",
+            "ab1",
+            "f.value",
+            "AB1",
+        ),
+        ("<input aria-label=Entry onkeyup='window.seen = value'>", "owl", "seen", "owl"),
+    ],
+)
+def test_a_field_holds_what_was_typed(page, html, text, script, expected):
+    page.open(html)
+    page.type(label="Entry", text=text)
+    assert page.value(script) == expected
+
+
+def test_boxes_that_pass_the_focus_on(page):
+    box = "<input maxlength=1 oninput='setTimeout(() => nextElementSibling?.focus())' %s>"
+    page.open(f"<p>{box % 'aria-label=Seat'}{box % '' * 3}</p>")
+    page.type(label="Seat", text="12AB")
+    assert page.value("[...document.querySelectorAll('input')].map(e => e.value)") == list("12AB")
+
+
+def test_text_never_follows_the_focus_to_another_field(page):
+    page.open(
+        "<section><div><p><input aria-label=Note onfocus='setTimeout(() => other.focus())' "
+        "onkeydown='other.focus()' onbeforeinput='other.focus()'></div></section>"
+        "<textarea id=other></textarea>"
+    )
+    page.fails("value_mismatch", "type", label="Note", text="private")
+    assert page.value("other.value") == ""
+
+
+def test_a_newline_sends_no_form(page, site):
+    page.open("<form onsubmit='hit(1); return false'><input id=f aria-label=Entry></form>")
+    page.type(label="Entry", text="one\ntwo\n")
+    assert (page.value("f.value"), site.hits) == ("one two", [])
+
+
+@pytest.mark.parametrize(
+    ("html", "text", "code"),
+    [
+        (
+            "<input aria-label=Entry oninput=\"value = value.replace('.', '')\">",
+            "12.50",
+            "value_mismatch",
+        ),
+        ("<input aria-label=Entry type=number>", "many", "value_mismatch"),
+        ("<input aria-label=Entry type=date>", "4 March", "invalid_input"),
+        ("<input aria-label=Entry type=range max=10>", "11", "invalid_input"),
+        ("<input aria-label=Entry readonly>", "x", "not_editable"),
+        ("<button>Entry</button>", "x", "not_editable"),
+        ("<input aria-label=Entry>", "x" * 100_001, "too_large"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_what_a_field_cannot_take_is_an_error(page, html, text, code):
+    page.open(html)
+    page.fails(code, "type", label="Entry", text=text)
+
+
+def test_a_drawn_slider_is_moved_by_its_keys(page):
+    page.open(
+        "<div id=s role=slider tabindex=0 aria-label=Level aria-valuenow=50 style='height:20px' "
+        "onkeydown='ariaValueNow = +ariaValueNow + ({ArrowRight: 2, ArrowLeft: -2}[event.key] ?? 0)'></div>"
+    )
+    page.type(label="Level", text="8")
+    assert page.value("s.ariaValueNow") == "8"
+    page.fails("value_mismatch", "type", label="Level", text="11")
+
+
+def test_chords_and_editing_shortcuts(page, site):
+    page.open(
+        "<input id=a aria-label=From value=owl><input id=b aria-label=To "
+        "onkeydown='if (event.altKey && event.key != `Alt`) hit([event.code, event.shiftKey])'>"
+    )
+    page.fails("denied", "press_key", key="Control+v")
+    page.press_key(key="Control+a", label="From")
+    page.press_key(key="ctrl+x")
+    assert '"To"' in page.press_key(key="Tab")
+    page.press_key(key="Control+v")
+    page.press_key(key="Backspace")
+    page.press_key(key="Alt+Shift+k")
+    assert (page.value("[a.value, b.value]"), site.hits) == (["", "ow"], [["KeyK", True]])
+    page.fails("invalid_input", "press_key", key="hello")
+
+
+def test_fill_form_goes_by_each_fields_kind(page):
+    page.open(
+        "<form id=f><label>Name <input name=n></label><label>Size <select name=s><option>S"
+        "<option>L</select></label><label><input type=checkbox name=g> Gift</label><fieldset>"
+        "<legend>Post</legend><label><input type=radio name=p value=1> Slow</label>"
+        "<label><input type=radio name=p value=2> Fast</label></fieldset></form>"
+    )
+    page.fill_form(fields={"Name": "Ines", "Size": "L", "Gift": True, "Post": "Fast"})
+    assert page.value("String(new URLSearchParams(new FormData(f)))") == "n=Ines&s=L&g=on&p=2"
+
+
+def test_a_batch_is_checked_first_and_stops_at_a_failure(page, site):
+    page.open("<button onclick='hit(1)'>One</button><button onclick='hit(2)'>Two</button>")
+    one, two = ({"tool": "click", "label": label} for label in ("One", "Two"))
+    assert "step 2" in page.fails(
+        "invalid_input", "batch", steps=[one, {"tool": "click", "lable": 1}]
+    )
+    missing = {"tool": "browser_click", "arguments": {"label": "Nine", "wait_seconds": 0}}
+    assert "Step 2 failed" in page.fails("not_found", "batch", steps=[one, missing, two])
+    assert site.hits == [1]
