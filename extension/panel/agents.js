@@ -8,7 +8,7 @@ import { button, byId, h, meta, showAll, tell } from "./dom.js";
  */
 export function agentsView(link, here) {
   /** @param {{agent: any, page: import("./current-tab.js").Page | null}} item */
-  function row({ agent: { id: client_id, label, role, mode, tabs }, page }) {
+  function row({ agent: { id: client_id, label, role, mode, tabs, is_run }, page }) {
     async function share() {
       const { granted } = await link.ask("agents.share", { client_id, tab_id: page?.id });
       const next = granted ? "" : ` It can read nothing there until you allow ${page?.origin}.`;
@@ -30,7 +30,7 @@ export function agentsView(link, here) {
           about: title || url,
         }),
       );
-    const canShare = page && !tabs.some((/** @type {any} */ tab) => tab.id === page.id);
+    const canShare = page && !is_run && !tabs.some((/** @type {any} */ tab) => tab.id === page.id);
     return h(
       "li",
       {},
@@ -41,7 +41,7 @@ export function agentsView(link, here) {
           "div",
           { class: "grow" },
           h("h2", {}, label),
-          meta(role, `${mode} mode`, !tabs.length && "no tabs"),
+          meta(is_run && "A run", role, `${mode} mode`, !tabs.length && "no tabs"),
         ),
         canShare && button("Share this tab", share, { about: label }),
       ),

@@ -41,6 +41,7 @@ export function attentionView(link, run) {
     id,
     action,
     control,
+    context,
     origin,
     values,
     detail,
@@ -55,9 +56,10 @@ export function attentionView(link, run) {
       "Approval needed",
       question,
       h("p", {}, "on ", h("span", { class: "origin" }, origin)),
+      context && h("p", { class: "meta goal plain" }, context),
       facts(values),
       detail && facts({ [detailName]: detail }),
-      meta(`Otus asks because ${reason}`, `for ${client}`),
+      meta(`Otus asks because ${reason}`, askedBy(client)),
       actions(
         consenting(button("Approve once", approve, { kind: "primary" })),
         button("Deny", () => link.ask("approvals.deny", { id })),
@@ -89,9 +91,9 @@ export function attentionView(link, run) {
     const ask = (/** @type {string} */ method) => () => link.ask(method, { client_id });
     return card(
       title,
-      reason ?? `${client} needs ${rows.length > 1 ? "these sites" : "this site"}`,
+      reason ?? `Let Otus use ${rows.length > 1 ? "these sites" : "this site"}?`,
       rows.length > 0 && h("ul", { class: "stack" }, ...rows),
-      reason && meta("Otus goes on by itself when the app is back."),
+      meta(reason && "Otus goes on by itself when the app is back", askedBy(client)),
       reason
         ? actions(button("I’m done", ask("panel.hand_back")))
         : actions(button("Not now", ask("panel.dismiss"))),
@@ -122,6 +124,9 @@ export function attentionView(link, run) {
     },
   };
 }
+
+/** @param {string} client */
+const askedBy = (client) => !["", "panel"].includes(client) && `Asked by ${client}`;
 
 /** @param {HTMLButtonElement} control */
 function consenting(control) {

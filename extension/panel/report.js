@@ -41,7 +41,7 @@ export function showReport(report, link, run) {
   const { answer, answer_source, downloads, stopped_before } = report;
   const outcome = { status, answer, answer_source, downloads, stopped_before, error };
   showAll(byId("outcome"), isRunning ? [] : [outcome], outcomeCard);
-  const state = { session, status, code: error?.code, secrets: error?.details?.secrets };
+  const state = { session, status, code: error?.code, secret: error?.details?.secret };
   showAll(byId("session-actions"), [state], (each) => controls(each, link, run));
 }
 
@@ -104,12 +104,12 @@ function downloadRow(path) {
 }
 
 /**
- * @param {{session: string, status: string, code?: string, secrets?: string[]}} state
+ * @param {{session: string, status: string, code?: string, secret?: string}} state
  * @param {Link} link @param {RunView} run
  */
-function controls({ session, status, code, secrets }, link, run) {
+function controls({ session, status, code, secret }, link, run) {
   const ask = (/** @type {string} */ method) => () => link.ask(method, { session });
-  const resume = (/** @type {object} */ more) => run.start("resume", { session, ...more });
+  const resume = (/** @type {object} */ more) => run.resume(session, more);
   if (status === "running") {
     return actions(
       button("Pause", ask("sessions.pause")),
@@ -124,10 +124,9 @@ function controls({ session, status, code, secrets }, link, run) {
       button("It did not: send it", () => resume({ assume: "not_sent" })),
     );
   }
-  if (!secrets) return actions(button("Resume", () => resume({}), { kind: "primary" }));
-  const fields = secrets.map((name) =>
-    field(name, h("input", { name, type: "password", required: true })),
-  );
-  const form = h("form", {}, ...fields, actions(h("button", { class: "primary" }, "Resume")));
-  return onSubmit(form, () => resume({ secrets: Object.fromEntries(new FormData(form)) }));
+  if (!secret) return actions(button("Resume", () => resume({}), { kind: "primary" }));
+  const value = h("input", { type: "password", required: true, autocomplete: "off" });
+  const send = actions(h("button", { class: "primary" }, "Resume"));
+  const form = h("form", {}, field(`The value of ${secret}`, value), send);
+  return onSubmit(form, () => resume({ secrets: { [secret]: value.value } }));
 }

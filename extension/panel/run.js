@@ -53,11 +53,20 @@ export class RunView {
     this.#reveal();
   }
 
-  /** @param {"run" | "resume" | "recipes.run"} method @param {object} params */
+  /** @param {"run" | "resume" | "recipes.run"} method @param {Record<string, unknown>} params */
   async start(method, params) {
     const waiting = { wait: false, approval_timeout: WAIT_SECONDS };
-    const report = await this.#link.ask(method, { ...params, ...waiting });
-    this.follow(report.session);
+    const { session } = await this.#link.ask(method, { ...params, ...waiting });
+    if (params.tab_id) remember(`tab.${session}`, String(params.tab_id));
+    this.follow(session);
+  }
+
+  /** @param {string} session @param {object} [more] further parameters of `resume` */
+  async resume(session, more = {}) {
+    // A session records no tab until it may read one, so the panel keeps the one that was chosen.
+    const { last_url } = await this.#link.ask("sessions.show", { session });
+    const tab_id = (!last_url && (await recall(`tab.${session}`))) || undefined;
+    await this.start("resume", { session, tab_id, ...more });
   }
 
   /** The owner has consented: the session in view goes on if it had halted. @param {string} clientId */
@@ -66,7 +75,7 @@ export class RunView {
     if (clientId !== `run-${session}`) return;
     const { status } = await this.#link.ask("sessions.show", { session });
     if (["needs_approval", "needs_user", "failed"].includes(status)) {
-      await this.start("resume", { session });
+      await this.resume(session);
     }
   }
 
@@ -107,7 +116,7 @@ export class RunView {
 
   async #submit() {
     const goal = this.#goal.value;
-    if (this.#report) await this.start("resume", { session: this.#report.session, goal });
+    if (this.#report) await this.resume(this.#report.session, { goal });
     else await this.start("run", { goal, ...(await this.#where.chosen()) });
     this.#goal.value = "";
     remember("goal", "");

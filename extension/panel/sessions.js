@@ -31,7 +31,7 @@ export function sessionsView(link, run) {
         "div",
         { class: "tools" },
         button("Open", () => run.follow(session), quiet),
-        canResume && button("Resume", () => run.start("resume", { session }), quiet),
+        canResume && button("Resume", () => run.resume(session), quiet),
         status !== "running" && confirmingButton("Delete", remove, quiet.about),
         status === "done" && saveAsRecipe(session, link),
       ),

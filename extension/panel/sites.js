@@ -70,7 +70,7 @@ export function sitesView(link, here) {
     const [{ grants }, page] = await Promise.all([link.ask("grants.list"), here.page()]);
     showAll(byId("grant-list"), grants, grantRow);
     editor.suggest(page?.origin ?? "");
-    showAll(byId("vault-list"), (await link.ask("vault.list")).entries, vaultRow);
+    showAll(byId("vault-list"), (await link.ask("vault.list")).sign_ins, vaultRow);
   }
 
   return { events: ["grants"], refresh };

@@ -26,6 +26,11 @@ export function showAttention(matters) {
   announced = current;
 }
 
+// An earlier worker's notifications may be about what has since been answered.
+chrome.notifications?.getAll().then((shown) => {
+  for (const id of Object.keys(shown)) if (!announced.has(id)) chrome.notifications.clear(id);
+});
+
 chrome.notifications?.onClicked.addListener(() => {
   // A popup needs a focused browser window, and there may be none.
   chrome.action.openPopup().catch(() => chrome.tabs.create({ url: "/panel/index.html" }));

@@ -46,7 +46,8 @@ export function servePanel(host) {
     const link = host.state();
     for (const onReply of waiting.values()) onReply({ error: LINK_LOST });
     waiting.clear();
-    if (link.status === "connected") request("events.subscribe", {}, () => {});
+    request("client.open", { options: { label: "panel" } }, () => {});
+    request("events.subscribe", {}, () => {});
     refreshAttention();
     for (const panel of panels) deliver(panel, { method: "link", params: link });
   }

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from otus.errors import NeedsUser, NotGranted, OtusError
 from otus.policy.sign_in import is_sign_in_url
+from otus.tools.handover import MAX_REASON_CHARACTERS
 
 if TYPE_CHECKING:
     from otus.agent.plan import Driver
@@ -14,9 +15,9 @@ if TYPE_CHECKING:
 
 
 def is_for_the_person(error: OtusError) -> bool:
-    """True for `needs_user`, and for a sign-in redirect or popup that policy stopped."""
+    """True for `needs_user`, and for a sign-in page that policy stopped or leaves unread."""
     if isinstance(error, NotGranted):
-        return is_sign_in_url(str(error.details.get("url", "")))
+        return "sign_in" in error.details or is_sign_in_url(str(error.details.get("url", "")))
     return isinstance(error, NeedsUser)
 
 
@@ -32,11 +33,17 @@ async def hand_over(
     """Bring the tab forward and say what is needed. True when the app is back in time."""
     if not is_for_the_person(error):
         return False
-    reason = error.message
-    if isinstance(error, NotGranted):
-        reason = f"Sign in at {error.details['origin']}."
+    origin = error.details.get("origin")
+    is_provider = isinstance(error, NotGranted)
+    reason = f"Sign in at {origin}." if is_provider else error.details.get("wall", error.message)
+    arguments = {"reason": str(reason)[:MAX_REASON_CHARACTERS]}
     try:
-        await kernel.call(client, "browser_ask_user", {"reason": reason}, approval_timeout=timeout)
-    except NeedsUser:
-        return False
+        await kernel.call(client, "browser_ask_user", arguments, approval_timeout=timeout)
+    except NeedsUser as unanswered:
+        if not is_provider:
+            return False
+        leave = "Let it load in the Otus popup, " if "url" in error.details else "Otus reads nothing there: "
+        raise NeedsUser(
+            f"The site wants you to sign in at {origin}. {leave}sign in, and resume.", origin=origin
+        ) from unanswered
     return True

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
+
+from otus.policy.origins import origin_of
+from otus.policy.sign_in import is_sign_in_url
 
 if TYPE_CHECKING:
     from otus.kernel.kernel import Kernel
@@ -21,6 +25,11 @@ class Request:
     client: str
     origins: dict[str, Part] = field(default_factory=dict)
     reason: str | None = None  # set while the person has the tab
+
+    def want(self, parts: dict[str, Part]) -> None:
+        """The newest wishes come first, and the oldest give way."""
+        earlier = {origin: part for origin, part in self.origins.items() if origin not in parts}
+        self.origins = dict(islice((parts | earlier).items(), MAX_ORIGINS))
 
 
 class Inbox:
@@ -55,16 +64,37 @@ class Inbox:
         return self._kernel.grants.find(origin) is not None
 
     def _note(self, event: dict[str, Any]) -> None:
-        if event["type"] == "grant_request" and "origin" in event:
-            origins = self._request_of(event).origins
-            origins[event["origin"]] = event.get("part", "site")
-            if len(origins) > MAX_ORIGINS:
-                del origins[next(iter(origins))]
-        elif event["type"] == "needs_user":
-            self._request_of(event).reason = event["reason"] if event["waiting"] else None
+        match event:
+            case {"type": "grant_request", "origin": origin, "client_id": asker, "client": label}:
+                parts = {origin: event["part"]} if "part" in event else self._parts(origin, asker)
+                self._request_of(asker, label).want(parts)
+            case {"type": "needs_user", "client_id": asker, "client": label}:
+                request = self._request_of(asker, label)
+                request.reason = event["reason"] if event["waiting"] else None
+            case {"type": "session", "session": {"id": run, "status": "running" | "done"}}:
+                self._requests.pop(f"run-{run}", None)
+            case {"type": "session", "session": {"id": run, "error": {"details": details}}}:
+                # What the run did not find may lie in a frame that it could not search.
+                frames: dict[str, Part] = dict.fromkeys(details.get("unread", ()), "frame")
+                if frames:
+                    self._request_of(f"run-{run}", "").want(frames)
 
-    def _request_of(self, event: dict[str, Any]) -> Request:
-        request = self._requests.setdefault(event["client_id"], Request(event["client"]))
+    def _parts(self, origin: str, client_id: str) -> dict[str, Part]:
+        """The part that the origin plays in the client's tab. A site comes with its frames."""
+        client = self._kernel.clients.get(client_id)
+        tab = client.current if client else None
+        if tab is None:
+            return {origin: "site"}
+        stop = tab.fence.last_stop
+        if stop and origin_of(stop.url) == origin and is_sign_in_url(stop.url):
+            return {origin: "sign_in"}
+        frames: dict[str, Part] = {frame.origin: "frame" for frame in tab.frames if frame.origin}
+        if origin == tab.origin:
+            return frames | {origin: "site"}
+        return {origin: frames.get(origin, "site")}
+
+    def _request_of(self, client_id: str, label: str) -> Request:
+        request = self._requests.setdefault(client_id, Request(label))
         if len(self._requests) > MAX_CLIENTS:
             del self._requests[next(iter(self._requests))]
         return request
@@ -84,7 +114,7 @@ def _request_matter(client_id: str, request: Request) -> dict[str, Any]:
     return {
         "id": f"{'turn' if request.reason else 'grant'}:{client_id}",
         "title": "Your turn" if request.reason else "Access needed",
-        "message": request.reason or f"{request.client} asks for {', '.join(request.origins)}",
+        "message": request.reason or f"Otus asks for {', '.join(request.origins)}",
         "client_id": client_id,
         "client": request.client,
         "reason": request.reason,

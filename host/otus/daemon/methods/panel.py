@@ -4,12 +4,26 @@ from __future__ import annotations
 
 from typing import Any
 
+from pydantic import Field
+
 from otus.daemon.declaration import Context, Params, method
 from otus.daemon.panel_keys import CODE_SECONDS
+from otus.errors import NotFound
+from otus.kernel.clients import Client
 
 
 class OfClient(Params):
-    client_id: str
+    client_id: str = Field(max_length=200)
+
+
+class Origins(Params):
+    origins: list[str]
+
+
+def client_named(context: Context, client_id: str) -> Client:
+    if client := context.kernel.clients.get(client_id):
+        return client
+    raise NotFound("That agent is no longer connected.")
 
 
 @method("panel.link", Params, owner=True, offline=True)
@@ -29,3 +43,16 @@ async def attention(context: Context, _: Params) -> list[dict[str, Any]]:
 async def dismiss(context: Context, params: OfClient) -> None:
     """Drop a client's grant requests, and grant nothing."""
     context.peer.service.inbox.dismiss(params.client_id)
+
+
+@method("panel.hand_back", OfClient, owner=True, offline=True)
+async def hand_back(context: Context, params: OfClient) -> None:
+    """Tell a client that waits for the person that they are done."""
+    for tab in client_named(context, params.client_id).tabs:
+        tab.presence.done.emit(None)
+
+
+@method("panel.granted", Origins, owner=True, offline=True)
+async def granted(context: Context, params: Origins) -> dict[str, Any]:
+    """Those of the origins that a grant covers."""
+    return {"granted": [each for each in params.origins if context.kernel.grants.find(each)]}
