@@ -101,7 +101,7 @@ export function attentionView(link, run) {
   }
 
   return {
-    events: ["approval", "grant_request", "grants", "needs_user"],
+    events: ["approval", "grant_request", "grants", "needs_user", "session"],
     async refresh() {
       /** @type {any[]} */
       const matters = await link.ask("panel.attention");
@@ -120,7 +120,7 @@ export function attentionView(link, run) {
       const newest = matters.at(-1);
       if (matters.length <= before) return;
       byId("announcer").textContent = `${newest.title}: ${newest.message}`;
-      byId("main").scrollTop = 0;
+      scrollTo(0, 0);
     },
   };
 }

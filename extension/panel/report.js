@@ -15,6 +15,7 @@ const STATUS_NAMES = {
   done: "Done",
   needs_approval: "Needs approval",
   needs_user: "Needs you",
+  needs_access: "Needs access",
   paused: "Paused",
   failed: "Failed",
 };
@@ -27,7 +28,8 @@ export const statusPill = (status) => h("span", { class: `pill ${status}` }, sta
 
 /** @param {any} report @param {Link} link @param {RunView} run */
 export function showReport(report, link, run) {
-  const { session, status, steps, error } = report;
+  const { session, steps, error } = report;
+  const status = report.status === "failed" && error?.code === "not_granted" ? "needs_access" : report.status;
   const isRunning = status === "running";
   showAll(byId("session-status"), [status], statusPill);
   byId("session-time").textContent = progress(report);
@@ -76,10 +78,15 @@ function outcomeCard({ status, answer, answer_source, downloads, stopped_before,
     answer && answer_source && meta(`From ${answer_source}`),
     stopped_before && h("p", {}, `Stopped where you asked: ${stopped_before}`),
     ...downloads.map(downloadRow),
-    error && h("p", { class: "message" }, error.message),
+    error && h("p", { class: "message" }, ...withCode(error.message)),
   ].filter(Boolean);
   const tone = { done: "good", failed: "bad" }[/** @type {string} */ (status)] ?? "";
   return h("div", { class: `card ${tone}`, hidden: parts.length === 0 }, ...parts);
+}
+
+/** The host puts commands between backticks. @param {string} message */
+function withCode(message) {
+  return message.split(/`([^`]+)`/).map((part, place) => (place % 2 ? h("code", {}, part) : part));
 }
 
 /** @param {string} path */

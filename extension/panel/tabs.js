@@ -27,7 +27,7 @@ export class Tabs {
   select(id) {
     this.current = id;
     this.#show();
-    byId("main").scrollTop = 0;
+    scrollTo(0, 0);
     this.#onSelected();
   }
 

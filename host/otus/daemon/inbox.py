@@ -11,6 +11,7 @@ from otus.policy.sign_in import is_sign_in_url
 
 if TYPE_CHECKING:
     from otus.kernel.kernel import Kernel
+    from otus.page.tab import Tab
 
 MAX_CLIENTS = 10  # with open requests; the oldest gives way
 MAX_ORIGINS = 8  # in one request
@@ -25,6 +26,14 @@ class Request:
     client: str
     origins: dict[str, Part] = field(default_factory=dict)
     reason: str | None = None  # set while the person has the tab
+    tab: Tab | None = None
+
+    def add_frames(self) -> None:
+        """A site comes with its frames. They are known only a moment after its tab is attached."""
+        if self.tab and self.origins.get(self.tab.origin) == "site":
+            for frame in self.tab.frames:
+                if frame.origin and len(self.origins) < MAX_ORIGINS:
+                    self.origins.setdefault(frame.origin, "frame")
 
     def want(self, parts: dict[str, Part]) -> None:
         """The newest wishes come first, and the oldest give way."""
@@ -42,6 +51,7 @@ class Inbox:
         """Oldest first. Each has an `id`, a `title` and a `message`, for a notification."""
         matters = [_approval_matter(each.to_json()) for each in self._kernel.approvals.pending()]
         for client_id, request in list(self._requests.items()):
+            request.add_frames()
             request.origins = {
                 origin: part
                 for origin, part in request.origins.items()
@@ -66,12 +76,13 @@ class Inbox:
     def _note(self, event: dict[str, Any]) -> None:
         match event:
             case {"type": "grant_request", "origin": origin, "client_id": asker, "client": label}:
-                parts = {origin: event["part"]} if "part" in event else self._parts(origin, asker)
-                self._request_of(asker, label).want(parts)
+                client, request = self._kernel.clients.get(asker), self._request_of(asker, label)
+                request.tab = client.current if client else None
+                request.want({origin: event.get("part") or self._part(origin, request.tab)})
             case {"type": "needs_user", "client_id": asker, "client": label}:
                 request = self._request_of(asker, label)
                 request.reason = event["reason"] if event["waiting"] else None
-            case {"type": "session", "session": {"id": run, "status": "running" | "done"}}:
+            case {"type": "session", "session": {"id": run, "status": "done"}}:
                 self._requests.pop(f"run-{run}", None)
             case {"type": "session", "session": {"id": run, "error": {"details": details}}}:
                 # What the run did not find may lie in a frame that it could not search.
@@ -79,19 +90,15 @@ class Inbox:
                 if frames:
                     self._request_of(f"run-{run}", "").want(frames)
 
-    def _parts(self, origin: str, client_id: str) -> dict[str, Part]:
-        """The part that the origin plays in the client's tab. A site comes with its frames."""
-        client = self._kernel.clients.get(client_id)
-        tab = client.current if client else None
+    @staticmethod
+    def _part(origin: str, tab: Tab | None) -> Part:
         if tab is None:
-            return {origin: "site"}
+            return "site"
         stop = tab.fence.last_stop
         if stop and origin_of(stop.url) == origin and is_sign_in_url(stop.url):
-            return {origin: "sign_in"}
-        frames: dict[str, Part] = {frame.origin: "frame" for frame in tab.frames if frame.origin}
-        if origin == tab.origin:
-            return frames | {origin: "site"}
-        return {origin: frames.get(origin, "site")}
+            return "sign_in"
+        is_framed = origin != tab.origin and any(origin == frame.origin for frame in tab.frames)
+        return "frame" if is_framed else "site"
 
     def _request_of(self, client_id: str, label: str) -> Request:
         request = self._requests.setdefault(client_id, Request(label))
