@@ -82,7 +82,12 @@ class Job:
         """Work until the run ends or halts, and save how it did. Never raises."""
         started = time.monotonic()
         self.ledger.announce()
-        with self._kernel.events.connected(self._watch_approvals):
+        for tab in self.client.tabs:
+            tab.presence.forget_escape()  # it was pressed before the owner chose to go on
+        with (
+            self._kernel.events.connected(self._watch_approvals),
+            self.client.escaped.connected(lambda _: self.halt(at_once=True)),
+        ):
             self._work = asyncio.create_task(self._run())
             await asyncio.wait([self._work])
         error = self._fault(self._work)

@@ -147,7 +147,7 @@ class Run:
                 return await self._planner.perform(step, self._driver)
         except OtusError as error:
             if error.code in _MAY_BE_A_WALL and (reason := await self._wall()):
-                raise NeedsUser(f"{reason} ({error.message})") from error
+                raise NeedsUser(f"{reason} ({error.message})", wall=reason) from error
             raise
 
     async def _wall(self) -> str | None:

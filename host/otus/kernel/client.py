@@ -13,6 +13,7 @@ from otus.cdp.session import Session
 from otus.errors import NotFound, OtusError, TooLarge
 from otus.kernel.options import ClientOptions
 from otus.page.tab import Tab
+from otus.signals import Signal
 
 if TYPE_CHECKING:
     from otus.kernel.kernel import Kernel
@@ -29,6 +30,7 @@ class Client:
         self.tabs: list[Tab] = []
         self.current: Tab | None = None
         self.turn = asyncio.Lock()
+        self.escaped: Signal[None] = Signal()  # the person pressed Esc in one of its tabs
         self.copied = False  # the clipboard holds what this client put there
         self._ref_numbers = itertools.count(1)
         self._idle_timers: list[asyncio.TimerHandle] = []
@@ -110,6 +112,7 @@ class Client:
         tab = Tab(
             browser, tab_id, self, self._ref_numbers, opened_by_otus=opened_by_otus, opener=opener
         )
+        tab.presence.escaped.connect(self.escaped.emit)
         self.tabs.append(tab)
         self.current = tab
         self.run_errand(browser.mark_tab(tab_id, f"Otus: {self.options.label}"))

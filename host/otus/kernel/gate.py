@@ -133,6 +133,13 @@ class Gate:
         self._record(intent, asker, "not_granted")
         if origin_of(origin) is None:
             raise Denied("This is not a web page. Navigate to an http or https address first.")
+        if self.may_load(origin):
+            raise NotGranted(
+                f"{origin} is a sign-in page, which may load but not be read. "
+                "Hand it to the person with browser_ask_user.",
+                origin=origin,
+                sign_in=True,
+            )
         self._events.emit(
             {
                 "type": "grant_request",

@@ -9,7 +9,7 @@ from __future__ import annotations
 import asyncio
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
 from otus.cdp.session import Json, Session
@@ -25,12 +25,18 @@ _DOCUMENTS = {"patterns": [{"resourceType": "Document", "requestStage": "Request
 _USED_BY_HAND = ("anchorClick", "formSubmissionGet", "formSubmissionPost")
 
 
+class Stop(NamedTuple):
+    url: str
+    is_plain_load: bool  # a GET of the tab's own page, which can be made again as it was
+
+
 class Fence:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self.up = False
         self.acting = False  # a call is driving the tab right now
         self.blocked_url: str | None = None
+        self.last_stop: Stop | None = None  # kept until the next action, for a hand-over
         self._causes: dict[str, str] = {}  # why each frame's page asked for its next document
         self._popup_rule: tuple[list[str], list[str]] | None = None
         self._sessions: set[Session] = set()
@@ -52,7 +58,7 @@ class Fence:
 
     def put_up(self) -> None:
         self.acting = True
-        self.blocked_url = None
+        self.blocked_url = self.last_stop = None
         if self._linger:
             self._linger.cancel()
         if not self.up:
@@ -87,8 +93,8 @@ class Fence:
         if self._linger:
             self._linger.cancel()
 
-    def note_blocked(self, url: str) -> None:
-        self.blocked_url = url
+    def note_blocked(self, url: str, *, is_plain_load: bool = False) -> None:
+        self.blocked_url, self.last_stop = url, Stop(url, is_plain_load)
         self._tab.stir()
 
     async def _uncover_popups(self) -> None:
@@ -111,7 +117,9 @@ class Fence:
             if self._is_agents(event["frameId"]):
                 self._causes.pop(event["frameId"], None)
                 session.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
-                self.note_blocked(url)
+                is_own_page = event["frameId"] == self._tab.main.id
+                is_get = event["request"]["method"] == "GET"
+                self.note_blocked(url, is_plain_load=is_own_page and is_get)
                 return
             if patient:
                 asyncio.get_running_loop().call_later(
