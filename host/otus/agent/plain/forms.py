@@ -34,7 +34,7 @@ _FIRST, _LAST, _FULL = "first name", "last name", "full name"
 
 
 def _button(node: Node) -> float:
-    return pressable(node) if node.is_clickable and not node.is_field else 0
+    return pressable(node) if (node.is_clickable or node.is_icon) and not node.is_field else 0
 
 
 def sender(verb: str, page: Page, form: Target | None = None) -> Match:

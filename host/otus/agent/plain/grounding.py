@@ -19,6 +19,7 @@ from otus.errors import Ambiguous, NotFound, TooLarge
 Want = Callable[[Node], float]
 Scored = list[tuple[float, Node]]
 
+PAGER_HINTS = frozenset({"pagination", "pager", "paging"})
 _TIE = 0.012
 _BY_KIND_ALONE = 0.87
 _ANY_RECORD = frozenset(stems("item row line entry record card result hit listing"))
@@ -32,7 +33,9 @@ def anything(node: Node) -> float:
 def pressable(node: Node) -> float:
     if node.is_control:
         return 0.9 if node.is_text_field else 1
-    return 0.98 if node.is_clickable else 0.68
+    if node.is_clickable or node.is_icon:
+        return 0.98 if node.is_clickable else 0.96
+    return 0 if node.is_in_prose or node.tag == "#text" else 0.68
 
 
 def typable(node: Node) -> float:
@@ -290,7 +293,7 @@ def _main_list(target: Target, records: list[Node]) -> list[Node]:
     lists: dict[Node, list[Node]] = {}
     for node in records:
         is_header = all(it.tag == "th" or it.role == "columnheader" for it in node.children or [node])
-        if not is_header and not any(it.role in _FURNITURE for it in node.lineage()):
+        if not is_header and not any(it.role in _FURNITURE or it.hint_words & PAGER_HINTS for it in node.lineage()):
             lists.setdefault(node.fellows[0], []).append(node)
     if target.within or not lists:
         return [node for rows in lists.values() for node in rows]

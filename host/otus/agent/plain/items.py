@@ -23,7 +23,7 @@ _MARKS = re.compile(r"star|like|flag|pin|follow|bookmark|favou?rite|mute|mark as
 
 
 def clickable(node: Node) -> float:
-    return pressable(node) if node.is_clickable and not node.is_text_field else 0
+    return pressable(node) if (node.is_clickable or node.is_icon) and not node.is_text_field else 0
 
 
 def entrance(node: Node, page: Page) -> Node:

@@ -89,7 +89,7 @@ def _is_dialog(node: Node) -> bool:
 _FITS: dict[str, tuple[Callable[[Node], bool], Callable[[Node], bool]]] = {
     "button": (_role("button"), _is_pressable),
     "link": (_role("link"), _is_pressable),
-    "icon": (lambda node: _is_pressable(node) and len(node.text) < 3, _is_pressable),
+    "icon": (lambda node: node.is_icon or (_is_pressable(node) and len(node.text) < 3), _is_pressable),
     "line": (lambda node: node.is_text_field and node.tag == "input", lambda node: node.is_text_field),
     "textarea": (lambda node: node.is_text_field and node.tag != "input", lambda node: node.is_text_field),
     "field": (lambda node: node.is_text_field, lambda node: node.is_field),

@@ -148,6 +148,12 @@ class Node:
         return self.is_control or self.has("pointer")
 
     @cached_property
+    def is_icon(self) -> bool:
+        """Small, blank and named only in its markup. Many show a pointer only when hovered."""
+        sides = (self.box.right - self.box.left, self.box.bottom - self.box.top)
+        return bool(self.hints) and not self.text and all(6 <= side <= 48 for side in sides)
+
+    @cached_property
     def is_disclosure(self) -> bool:
         return self.is_clickable and (self.has("expanded") or self.has("collapsed"))
 
@@ -184,7 +190,7 @@ class Node:
         """Whether it is a few words in the middle of a sentence."""
         before = self.document.nodes[self.index - 1]
         is_next = before.tag == "#text" and before.parent is self.parent
-        return is_next and before.own_text[-1].isalnum() and before.box.bottom > self.box.top
+        return is_next and before.own_text[-1] not in ".:!?|·•" and before.box.bottom > self.box.top
 
     @property
     def record(self) -> Node | None:

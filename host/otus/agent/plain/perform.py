@@ -165,7 +165,10 @@ async def _click(scene: Scene, step: Step) -> None:
         if step.verb is Verb.OPEN and node.has("expanded"):
             continue
         is_plain_text = not node.is_clickable and node.text and not node.record
-        if not await forms.press(scene, node) and is_plain_text and not await scene.changed():
+        before = scene.page
+        if await forms.press(scene, node) or not is_plain_text:
+            continue
+        if not await scene.watch(lambda page, then=before: page.new_since(then), patience=1):  # type: ignore[misc]
             raise NotFound(f"{target.describe()} is only text: it was clicked, and nothing happened.")
 
 

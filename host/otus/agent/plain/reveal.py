@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from otus.agent.plain.grounding import Match, Want, locate, pressable
+from otus.agent.plain.grounding import PAGER_HINTS, Match, Want, locate, pressable
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.scene import PATIENCE_SECONDS, Scene
 from otus.agent.plain.scoring import SURE, name_score
@@ -53,6 +53,7 @@ async def _look(
             if ways := [it for it in _openers(hidden.nodes[0], page) if it.identity not in opened]:
                 return match, ways[0]
         if seek and not match and not match.counted:
+            opened.update(it.identity for it in page.visible if it.has("selected"))
             closed = (it for it in page.visible if _is_closed(it) and it.identity not in opened)
             if (way := next(closed, None)) or next_page(page):
                 return match, way
@@ -93,7 +94,7 @@ def _openers(hidden: Node, page: Page) -> Iterator[Node]:
         yield from (it for it in nearby if it.hint_words & _OPENER_HINTS)
         yield part.parent
     is_list = any(it.tag in ("ul", "ol") or it.role in ("menu", "listbox") for it in part.subtree()[:3])
-    yield from (it for it in nearby if it.hint_words & _OPENER_HINTS and (it.is_clickable or is_list))
+    yield from (it for it in nearby if it.hint_words & _OPENER_HINTS and (it.is_clickable or it.is_icon or is_list))
     yield from (it for it in nearby if it.role == "heading" and it.is_clickable)
     if is_list and before:
         is_branch = part.parent.tag == "li" or part.role == "menu"
@@ -142,7 +143,7 @@ def next_page(page: Page) -> Node | None:
     for node in match.nodes:
         around = list(node.lineage())[:4]
         is_pager = "page" in node.label.lower() or any(
-            it.hint_words & {"pagination", "pager", "paging"} or "pagina" in it.name.lower() for it in around
+            it.hint_words & PAGER_HINTS or "pagina" in it.name.lower() for it in around
         )
         is_pager = is_pager or (node.role == "link" and not node.form)
         if is_pager and not any(it.has("disabled") or "disabled" in it.hint_words for it in around[:2]):

@@ -10,7 +10,7 @@ from otus.agent.plain.grounding import Match, Want, locate
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.scoring import spellings
 from otus.agent.plan import Driver, Plan, Step, Target
-from otus.errors import Covered, DialogOpen
+from otus.errors import Covered, DialogOpen, Disabled
 from otus.tools.declaration import Reply
 
 PATIENCE_SECONDS = 5.0  # for a target to appear
@@ -91,16 +91,15 @@ class Scene:
 
     async def act(self, tool: str, node: Node, **arguments: Any) -> Reply:
         ref = await self.ref(node)
-        try:
-            return await self.call(tool, ref=ref, **arguments)
-        except Covered:
-            # A field's own suggestions or calendar may lie over the next control.
-            focused = (await self.look()).focused
-            is_in_dialog = focused and any("dialog" in it.role for it in focused.lineage())
-            if not focused or not focused.is_text_field or is_in_dialog:
-                raise
-            await self.call("press_key", key="Escape")
-            return await self.call(tool, ref=ref, **arguments)
+        field = self.page.focused
+        if field and field.is_text_field and not any("dialog" in it.role for it in field.lineage()):
+            try:
+                return await self.call(tool, ref=ref, timeout_seconds=0.5, **arguments)
+            except Covered:  # by the suggestions or the calendar of the field just typed in
+                await self.call("press_key", key="Escape")
+            except Disabled:
+                pass  # it may yet be enabled, so it gets the usual time
+        return await self.call(tool, ref=ref, **arguments)
 
     async def ref(self, node: Node) -> str:
         return str((await self._about(node, "ref"))["ref"])

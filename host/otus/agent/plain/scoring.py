@@ -173,7 +173,7 @@ def _hint_score(said: str, node: Node) -> float:
     """An icon is known by its id, classes and file name, as is a field without a label."""
     is_icon = len(node.name or node.text) < 3 and len(node.children) < 3 and not node.is_field
     is_bare_field = node.is_field and not node.has("labelled")
-    if not node.hints or not (is_bare_field or (is_icon and node.is_clickable)):
+    if not node.hints or not (is_bare_field or (is_icon and (node.is_clickable or node.is_icon))):
         return 0
     own, meant = _terms(said)
     hinted = {term for word in node.hint_words for terms in _terms(word) for term in terms}

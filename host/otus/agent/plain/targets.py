@@ -187,7 +187,7 @@ def _labels(phrase: str, quotes: Quotes, facts: dict[str, Any]) -> Iterator[Targ
         yield from target(named[2], "item" if " or " in named[1] else named[1].strip())
     elif not is_noun:
         if last := re.fullmatch(rf"(.+?) ({NOUN})", phrase, re.I):
-            yield from target(last[1], last[2])
+            yield from target(last[1], last[2]) if not _POSITION.fullmatch(last[1] + " ") else ()
             yield from _typed_controls(quotes.text(last[1]), last[2], facts)
         if first := re.fullmatch(rf"({NOUN}):? (?!{PLACE} )(.+)", phrase, re.I):
             yield from target(first[2], first[1])
