@@ -18,6 +18,8 @@ if ! cmp -s pyproject.toml .venv/pyproject.installed; then
   cp pyproject.toml .venv/pyproject.installed
 fi
 PATH=$PWD/.venv/bin:$PATH
+# The tests start Otus hundreds of times, and Python may have been told to keep no bytecode.
+python -m compileall -q host
 
 programs="npm"
 $quick || programs="$programs chromedriver Xvfb xdotool gnome-keyring-daemon dbus-run-session"

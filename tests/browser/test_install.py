@@ -14,11 +14,13 @@ from pathlib import Path
 import pytest
 
 from tests.rig.installed import Installed
+from tests.rig.model import ScriptedModel, failure
+from tests.rig.reaper import MARK
 
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_doctor_passes_on_a_hard_path_and_shows_no_secret(tmp_path):
+def test_the_doctor_passes_on_a_hard_path_and_shows_no_secret(tmp_path, site):
     folder = tmp_path / "Ünal 李's $HOME"
     folder.mkdir()
     with Installed(folder) as otus:
@@ -35,8 +37,43 @@ def test_the_doctor_passes_on_a_hard_path_and_shows_no_secret(tmp_path):
         assert notes == {"keychain", "model"} and "connection" in states
         assert not any(secret in done.stdout + json.dumps(report) for secret in secrets)
 
+        model = ScriptedModel(site)
+        model.will({"ready": True}, failure(401, "Wrong key"))
+        otus.must("model", "use", "compatible", "small", "--base-url", model.base_url)
+        verdicts = [otus.json("doctor")["checks"][-1] for _ in range(2)]
+        assert [(each["link"], each["state"]) for each in verdicts] == [
+            ("model", "ok"),
+            ("model", "broken"),
+        ]
+
         otus.must("uninstall", "--purge")
         assert not otus.home.exists()
+
+
+PURGE_WITH_KEYCHAIN = """
+set -e
+printf test | gnome-keyring-daemon --unlock --components=secrets >/dev/null
+for name in vault-key "model key for https://api.openai.com" unrelated; do
+  echo value | keyring set otus "$name"
+done
+otus install --browser chromium >/dev/null
+otus uninstall --purge >/dev/null
+for name in vault-key "model key for https://api.openai.com" unrelated; do
+  if keyring get otus "$name" >/dev/null; then echo "$name"; fi
+done
+"""
+
+
+def test_purging_the_default_home_empties_a_real_keychain(tmp_path):
+    env = {
+        "HOME": str(tmp_path),
+        "XDG_RUNTIME_DIR": str(tmp_path),
+        "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
+        MARK: os.environ[MARK],
+    }
+    command = ["dbus-run-session", "--", "sh", "-c", PURGE_WITH_KEYCHAIN]
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "unrelated\n"), done.stderr
 
 
 @pytest.fixture

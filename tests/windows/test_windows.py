@@ -13,7 +13,8 @@ from otus import __version__
 from otus.install.browsers import Browsers
 from otus.install.launcher import handshake, launcher_path
 from otus.install.registration import fault_at
-from otus.install.setup import install, purge, uninstall
+from otus.install.removal import purge, uninstall
+from otus.install.setup import install
 from otus.wire.framing import decode_body, encode_frame, frame, read_body
 from tests.rig.waiting import wait_until
 
@@ -113,6 +114,6 @@ def test_uninstall_with_purge_leaves_nothing(home):
     otus("allow", "https://example.com")
     with start_relay(home):
         uninstall(home)
-        assert purge(home) == []
+        assert purge(home, is_default=False) == []
     with pytest.raises(FileNotFoundError):
         winreg.OpenKey(winreg.HKEY_CURRENT_USER, KEY)

@@ -16,7 +16,8 @@ from otus.errors import NoBrowser
 from otus.install.browsers import Browsers
 from otus.install.extension import extension_dir
 from otus.install.portal import Portal, serve_portal
-from otus.install.setup import install, uninstall
+from otus.install.removal import uninstall
+from otus.install.setup import install
 
 GOAL = (
     'Open Invoices and click "New invoice". Choose "Juniper Labs" as the Customer, '

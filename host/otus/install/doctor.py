@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
-from urllib.parse import urlsplit
 
 from otus import __version__
 from otus.daemon.connection import Connection
-from otus.errors import NoBrowser, OtusError
+from otus.errors import NeedsModel, NoBrowser, OtusError
 from otus.home import bundled
 from otus.install.advice import NO_BROWSER_FIX, extensions_pages, loading_steps
 from otus.install.browsers import Browsers, Place
@@ -138,7 +137,9 @@ class Doctor:
                 self._status = connection.request("status")
         except NoBrowser:
             log = self._home / "run" / "daemon.log"
-            fix = f"The end of {log} has the cause. If a module is missing, run the installer again."
+            fix = (
+                f"The end of {log} has the cause. If a module is missing, run the installer again."
+            )
             yield Finding("daemon", "broken", "It does not start.", fix)
             return
         version = self._status["version"]
@@ -179,16 +180,14 @@ class Doctor:
             yield Finding("keychain", "ok", "the system keychain answers")
 
     def _model(self) -> Iterator[Finding]:
-        chosen = SettingsStore(self._home / "settings.json").current.model
-        if not chosen:
-            detail = "None is chosen, so goals must be plain instructions. See `otus model`."
-            yield Finding("model", "note", detail)
-            return
-        # Only the host of the address, since the rest may hold a key.
-        named = (chosen.get("provider"), chosen.get("model"))
-        host = urlsplit(str(chosen.get("base_url") or "")).hostname
-        detail = " ".join(str(part) for part in (*named, host and f"at {host}") if part)
-        yield Finding("model", "ok", f"{detail} is chosen; `otus model test` tries it")
+        with Connection(owner=True) as connection:
+            try:
+                tried = connection.request("model.test")
+            except NeedsModel:
+                detail = "None is chosen, so goals must be plain instructions. See `otus model`."
+                yield Finding("model", "note", detail)
+            else:
+                yield Finding("model", "ok", f"{tried['name']} answered in {tried['ms']} ms")
 
 
 def _is_in_use(place: Place) -> bool:

@@ -7,6 +7,7 @@ Examples:
 
 from __future__ import annotations
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -26,10 +27,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from otus.install.advice import extensions_pages
     from otus.install.registration import place_json
-    from otus.install.setup import purge, uninstall
+    from otus.install.removal import purge, uninstall
 
     places = uninstall(home())
-    left = purge(home()) if args.purge else []
+    left = purge(home(), is_default=not os.environ.get("OTUS_HOME")) if args.purge else []
     if places:
         lines = [f"Otus is uninstalled. Remove its extension on {extensions_pages(places)}."]
     else:
