@@ -47,7 +47,9 @@ def way_to_choose(option: Target, where: Target | None, page: Page) -> Way:
         return Way(in_sight, is_field=False)
     if lists:
         return Way(lists, is_field=True)
-    if any(not it.label for it in (where, *where.readings)) and (way := _way_anywhere(option, page)):
+    if any(not it.label for it in (where, *where.readings)) and (
+        way := _way_anywhere(option, page)
+    ):
         return way  # "from the list", where the options form no list in the markup
     opener = locate(where, page, lambda node: 0.8 * node.is_clickable * (not node.href))
     return Way(opener, is_field=True)
@@ -74,7 +76,9 @@ def _way_anywhere(option: Target, page: Page) -> Way:
     closed = [
         node
         for node in page.visible
-        if node.tag != "select" and node.is_field and (node.role == "combobox" or fields.suggests(node))
+        if node.tag != "select"
+        and node.is_field
+        and (node.role == "combobox" or fields.suggests(node))
     ]
     is_only = len(closed) == 1 and not in_sight
     return Way(Match(closed, 0.6), is_field=True) if is_only else Way(in_sight, is_field=False)
@@ -91,12 +95,18 @@ async def choose(scene: Scene, options: Sequence[Target], where: Target | None) 
             raise not_found(option if is_there or where is None else where, scene.page)
         if not way.is_field:
             is_hidden = not way.match.nodes[0].is_visible
-            nodes = await reach(scene, option, _choosable) if is_hidden else way.match.settled(option, scene.page)
+            nodes = (
+                await reach(scene, option, _choosable)
+                if is_hidden
+                else way.match.settled(option, scene.page)
+            )
             await _take(scene, nodes)
             continue
         for field in way.match.settled(where or option, scene.page):
             if field.tag == "select":
-                await fields.select(scene, field, options[at:] if field.has("multiple") or where else [option])
+                await fields.select(
+                    scene, field, options[at:] if field.has("multiple") or where else [option]
+                )
             else:
                 await _give(scene, field, option)
         if field.tag == "select" and (field.has("multiple") or where):
@@ -119,7 +129,9 @@ async def _take(scene: Scene, nodes: Sequence[Node]) -> None:
 
 
 async def _give(scene: Scene, field: Node, option: Target) -> None:
-    start = next((it.starts or it.contains for it in option.readings if it.starts or it.contains), "")
+    start = next(
+        (it.starts or it.contains for it in option.readings if it.starts or it.contains), ""
+    )
     if option.quoted and not option.readings:
         await fields.assign(scene, field, option.label)
     elif start and field.is_text_field:

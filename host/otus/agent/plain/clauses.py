@@ -51,7 +51,9 @@ def _unwrapped(goal: str) -> list[str]:
     for raw in goal.replace("’", "'").splitlines():
         line = " ".join(raw.split())
         last = lines[-1] if lines else ""
-        hanging = re.search(r"\b(?:the|into|in|to|as|and|click|on)$", last) and not BULLET.match(line)
+        hanging = re.search(r"\b(?:the|into|in|to|as|and|click|on)$", last) and not BULLET.match(
+            line
+        )
         carried = re.match(r"(?:the|into|to|as|and)\b", line) and not last.endswith(".")
         if last and line and (hanging or carried):
             lines[-1] += " " + line
@@ -68,7 +70,9 @@ def _mend_verbs(line: str) -> str:
         meant = [verb for verb in _MISSPELT if is_typo(word, verb, shortest=4)]
         return found[1] + meant[0] if len(meant) == 1 else found[0]
 
-    return re.sub(r"(^|[,.;] (?:and |then )?|\b(?:and|then|[Pp]lease) )([A-Za-z]{3,9})(?= )", mend, line)
+    return re.sub(
+        r"(^|[,.;] (?:and |then )?|\b(?:and|then|[Pp]lease) )([A-Za-z]{3,9})(?= )", mend, line
+    )
 
 
 def _split_sentences(line: str) -> list[str]:
@@ -113,7 +117,9 @@ def _is_joint(before: str, joint: str, after: str) -> bool:
         return True
     if re.search(r"\b(?:find|locate|copy|drag)$", before, re.I):
         return False  # "find and click", "drag and drop"
-    if re.match(r"do not|don't|dont|never", before, re.I) and re.match(rf"{VERB}(?:,| or |\W*$)", after):
+    if re.match(r"do not|don't|dont|never", before, re.I) and re.match(
+        rf"{VERB}(?:,| or |\W*$)", after
+    ):
         return False  # "do not save, send or delete"
     if _PLACE_FIRST.match(after):
         return True

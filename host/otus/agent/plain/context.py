@@ -26,7 +26,9 @@ def belonging(anchor: Node, candidates: Sequence[Node], side: str = "") -> list[
 
 
 def _heading_of(anchor: Node) -> Node | None:
-    titles = (it for it in anchor.lineage() if it.role == "heading" or it.tag in ("legend", "caption"))
+    titles = (
+        it for it in anchor.lineage() if it.role == "heading" or it.tag in ("legend", "caption")
+    )
     return next(titles, None)
 
 
@@ -37,7 +39,9 @@ def section_under(anchor: Node) -> list[Node]:
         return []
     section = next((it for it in heading.lineage() if it.end > heading.end), heading)
     following = anchor.document.nodes[heading.end : section.end]
-    peers = (at for at, it in enumerate(following) if it.role == "heading" and it.tag <= heading.tag)
+    peers = (
+        at for at, it in enumerate(following) if it.role == "heading" and it.tag <= heading.tag
+    )
     return following[: next(peers, None)] if heading.role == "heading" else following
 
 
@@ -47,7 +51,9 @@ def _under_heading(anchor: Node, candidates: list[Node]) -> list[Node]:
 
 
 def column_header(anchor: Node) -> Node | None:
-    cell = next((it for it in anchor.lineage() if it.tag == "th" or it.role == "columnheader"), None)
+    cell = next(
+        (it for it in anchor.lineage() if it.tag == "th" or it.role == "columnheader"), None
+    )
     if cell and cell.parent and not any(it.tag == "td" and it.text for it in cell.parent.children):
         return cell
     return None
@@ -73,7 +79,9 @@ def _beside(anchor: Node, found: list[Node], ancestor: Node) -> list[Node]:
         own = [node for node in in_line if not _is_text_between(anchor, node)]
         after = [node for node in own if node.index > anchor.index and not node.is_checkable]
         return after or own or in_line
-    if _heading_of(anchor) and any(it.role == "heading" and it.index > anchor.index for it in ancestor.children):
+    if _heading_of(anchor) and any(
+        it.role == "heading" and it.index > anchor.index for it in ancestor.children
+    ):
         return []  # they are under other headings
     following = [node for node in found if node.index > anchor.index]
     labelled_apart = [node for node in following if _has_own_line(node, anchor)]

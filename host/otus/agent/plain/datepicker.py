@@ -48,7 +48,9 @@ async def pick_date(scene: Scene, field: Node, day: date) -> None:
 
 
 async def _turn(scene: Scene, calendar: _Calendar, way: str) -> _Calendar | None:
-    inside = [node for node in calendar.box.subtree() if node.is_visible and node not in calendar.days]
+    inside = [
+        node for node in calendar.box.subtree() if node.is_visible and node not in calendar.days
+    ]
     arrows = locate(Target(label=way), scene.page, pressable, inside).nodes
     by_month = [it for it in arrows if "year" not in f"{it.label} {it.hints}".lower()]
     if not by_month:
@@ -67,7 +69,9 @@ def _calendar_on(page: Page) -> _Calendar | None:
     """A run of numbers from 1 to the month's end, with a month and a year above it."""
     numbers = [node for node in page.visible if re.fullmatch(r"\d\d?", node.own_text)]
     for start, first in enumerate(numbers):
-        days = [it for at, it in enumerate(numbers[start : start + 31], 1) if int(it.own_text) == at]
+        days = [
+            it for at, it in enumerate(numbers[start : start + 31], 1) if int(it.own_text) == at
+        ]
         if len(days) < 28 or days[0] is not first:
             continue
         for box in (it for it in first.lineage() if it.holds(days[-1])):

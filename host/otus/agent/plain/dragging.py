@@ -24,8 +24,14 @@ async def drag(scene: Scene, step: Step, target: Target) -> None:
     for node in await scene.find(target, draggable):
         if step.other:
             onto = (await scene.find(step.other, _landing))[0]
-            await scene.call("drag_to", source_ref=await scene.ref(node), target_ref=await scene.ref(onto))
-        elif (row := node.record) and step.values[-1] != "px" and (len(step.values) > 1 or len(row.fellows) > 1):
+            await scene.call(
+                "drag_to", source_ref=await scene.ref(node), target_ref=await scene.ref(onto)
+            )
+        elif (
+            (row := node.record)
+            and step.values[-1] != "px"
+            and (len(step.values) > 1 or len(row.fellows) > 1)
+        ):
             await _reorder(scene, row, step.values)
         else:
             distance = int(step.values[1]) if step.values[-1] == "px" else _NUDGE_PIXELS
@@ -49,7 +55,9 @@ def _place_meant(values: tuple[str, ...], start: int, count: int, columns: int) 
 async def _reorder(scene: Scene, row: Node, values: tuple[str, ...]) -> None:
     rows = [it for it in row.fellows if it.is_visible]
     start = rows.index(row)
-    end = _place_meant(values, start, len(rows), sum(it.box.shares_line(rows[0].box) for it in rows))
+    end = _place_meant(
+        values, start, len(rows), sum(it.box.shares_line(rows[0].box) for it in rows)
+    )
     if not 0 <= end < len(rows):
         raise NotFound(f"The list of {row.describe()} has no such place.")
     if end == start:
@@ -57,10 +65,17 @@ async def _reorder(scene: Scene, row: Node, values: tuple[str, ...]) -> None:
     # A little past the middle, so that the list makes room on the right side.
     box, past = rows[end].box, 0.2 if end > start else -0.2
     x, y = box.middle
-    await _sweep(scene, row, row.box.middle, (x + past * min(box.right - box.left, 20), y + past * (box.bottom - box.top)))
+    await _sweep(
+        scene,
+        row,
+        row.box.middle,
+        (x + past * min(box.right - box.left, 20), y + past * (box.bottom - box.top)),
+    )
     page = await scene.look()
     parent = page.again(row.parent) if row.parent else None
-    order = [it.text for it in parent.children if it.is_visible and it.tag == row.tag] if parent else []
+    order = (
+        [it.text for it in parent.children if it.is_visible and it.tag == row.tag] if parent else []
+    )
     if order[end : end + 1] != [row.text]:
         raise ValueMismatch(f"{row.describe()} was dragged, but is not in place {end + 1}.")
 
@@ -72,8 +87,18 @@ async def highlight(scene: Scene, node: Node) -> None:
         raise ValueMismatch(f"The text of {node.describe()} could not be highlighted whole.")
 
 
-async def _sweep(scene: Scene, node: Node, start: tuple[float, float], end: tuple[float, float]) -> None:
+async def _sweep(
+    scene: Scene, node: Node, start: tuple[float, float], end: tuple[float, float]
+) -> None:
     if not node.document.is_top:
-        raise Unsupported("Inside a frame, a thing can be dragged only onto another. Name that one.")
-    points = dict(zip(("source_x", "source_y", "target_x", "target_y"), map(round, (*start, *end)), strict=True))
+        raise Unsupported(
+            "Inside a frame, a thing can be dragged only onto another. Name that one."
+        )
+    points = dict(
+        zip(
+            ("source_x", "source_y", "target_x", "target_y"),
+            map(round, (*start, *end)),
+            strict=True,
+        )
+    )
     await scene.call("drag_to", **points)

@@ -34,19 +34,26 @@ def facts_for(target: Target, page: Page) -> list[Fact]:
     """The best answers. More than one means that the page is ambiguous."""
     found = [fact for it in (target, *target.readings) for fact in _read(it, page)]
     best = max((fact.score for fact in found), default=0)
-    top = {fact.text or fact.node.value or fact.node.text: fact for fact in found if fact.score > best - 0.012}
+    top = {
+        fact.text or fact.node.value or fact.node.text: fact
+        for fact in found
+        if fact.score > best - 0.012
+    }
     return list(top.values())
 
 
 async def answer(scene: Scene, target: Target) -> Answer:
     found = await scene.watch(
-        lambda page: facts_for(target, page), lambda facts: len(facts) == 1 and facts[0].score >= SURE
+        lambda page: facts_for(target, page),
+        lambda facts: len(facts) == 1 and facts[0].score >= SURE,
     )
     if not found:
         raise not_found(target, scene.page)
     if len(found) > 1:
         shown = [(fact.text or fact.node.value or fact.node.text)[:80] for fact in found[:6]]
-        raise Ambiguous(f"{target.describe()} could be: {'; '.join(shown)}. Say which.", candidates=shown)
+        raise Ambiguous(
+            f"{target.describe()} could be: {'; '.join(shown)}. Say which.", candidates=shown
+        )
     fact = found[0]
     text = fact.text or await scene.full_text(fact.node)
     if fact.word:
@@ -77,7 +84,10 @@ def _about_the_page(target: Target, page: Page) -> Iterator[Fact]:
     top = next((it for it in page.documents if it.is_top and it.nodes), None)
     if top is None or target.within:
         return
-    if re.fullmatch(r"(?:current |page(?:'s)? )?title(?: of (?:the|this) page)?", target.label) and top.title:
+    if (
+        re.fullmatch(r"(?:current |page(?:'s)? )?title(?: of (?:the|this) page)?", target.label)
+        and top.title
+    ):
         yield Fact(top.nodes[0], 0.9 if "page" in target.label else 0.8, top.title)
     if re.fullmatch(r"(?:current |page(?:'s)? )?url|(?:current|page) address", target.label, re.I):
         yield Fact(top.nodes[0], 0.86, top.url)
@@ -88,8 +98,12 @@ def _about_the_page(target: Target, page: Page) -> Iterator[Fact]:
 
 def _labelled(target: Target, page: Page) -> Iterator[Fact]:
     bare = target.model_copy(update={"within": (), "readings": (), "count": 0, "ordinal": None})
-    labels = locate(bare, page, lambda node: 0 if node.role in ("link", "button") and not node.record else 1)
-    pairs = {value: text for label in labels.nodes for value, text in _values_of(label, target.label)}
+    labels = locate(
+        bare, page, lambda node: 0 if node.role in ("link", "button") and not node.record else 1
+    )
+    pairs = {
+        value: text for label in labels.nodes for value, text in _values_of(label, target.label)
+    }
     if not pairs and similarity("price", target.label) >= SURE:
         pairs = {it: found[0] for it in page.visible if (found := _MONEY.search(it.own_text))}
     nodes, score = list(pairs), labels.score or 0.8
@@ -97,7 +111,9 @@ def _labelled(target: Target, page: Page) -> Iterator[Fact]:
         within = Target(within=target.within, ordinal=target.ordinal, kind="value")
         narrowed = locate(within, page, anything, nodes).nodes
         about_all = all(_is_subject(place, page) for place in target.within) and not target.ordinal
-        nodes = [it for it in nodes if any(it.holds(kept) or kept.holds(it) for kept in narrowed)] or (nodes if about_all else [])
+        nodes = [
+            it for it in nodes if any(it.holds(kept) or kept.holds(it) for kept in narrowed)
+        ] or (nodes if about_all else [])
     yield from (Fact(node, score, pairs[node]) for node in nodes)
 
 
@@ -116,11 +132,19 @@ def _values_of(label: Node, said: str) -> Iterator[tuple[Node, str]]:
     inline = re.fullmatch(r"([^:]{1,60}): +(.+)", label.text)
     if inline and similarity(said, inline[1]):
         yield label, inline[2]
-    elif label.is_in_prose or len(label.text.split()) > len(said.split()) + 3 or re.search(r"\d", label.text.replace(said, "")):
+    elif (
+        label.is_in_prose
+        or len(label.text.split()) > len(said.split()) + 3
+        or re.search(r"\d", label.text.replace(said, ""))
+    ):
         return
     elif (header := column_header(label)) and (table := table_of(label)):
         cells = (it for it in table.subtree() if it.tag == "td" or it.role in ("cell", "gridcell"))
-        yield from ((it, "") for it in cells if it.is_visible and it.text and header.box.shares_column(it.box))
+        yield from (
+            (it, "")
+            for it in cells
+            if it.is_visible and it.text and header.box.shares_column(it.box)
+        )
     elif label.name and label.name != label.text and label.text:
         yield label, ""
     elif value := _following(label):
@@ -129,16 +153,26 @@ def _values_of(label: Node, said: str) -> Iterator[tuple[Node, str]]:
 
 def _following(label: Node) -> Node | None:
     if label.role == "heading":
-        body = (it for it in section_under(label) if it.is_visible and it.text and not it.is_control)
+        body = (
+            it for it in section_under(label) if it.is_visible and it.text and not it.is_control
+        )
         return next(body, None)
     whole = [it for it in label.lineage() if it.text == label.text][-1]
     siblings = [it for it in whole.parent.children if it.is_visible] if whole.parent else []
     after = [it for it in siblings if it.index > whole.index and (it.text.strip(": ") or it.value)]
     if after and not after[0].is_clickable or after and after[0].role in ("link", "textbox"):
-        is_pair = len(siblings) <= 3 or whole.tag in ("dt", "th", "td", "label") or whole.text.endswith(":")
+        is_pair = (
+            len(siblings) <= 3
+            or whole.tag in ("dt", "th", "td", "label")
+            or whole.text.endswith(":")
+        )
         return after[0] if is_pair or after[0].box.shares_line(whole.box) else None
     # A figure with its caption below it, as on a dashboard.
-    return siblings[0] if len(siblings) == 2 and re.search(r"\d", siblings[0].text) and siblings[0] is not whole else None
+    return (
+        siblings[0]
+        if len(siblings) == 2 and re.search(r"\d", siblings[0].text) and siblings[0] is not whole
+        else None
+    )
 
 
 def _in_prose(target: Target, page: Page) -> Iterator[Fact]:
@@ -147,7 +181,12 @@ def _in_prose(target: Target, page: Page) -> Iterator[Fact]:
         return
     wanted = set(stems(target.label)) - _ASIDE
     is_count = re.match("how many|number of", target.label, re.I)
-    blocks = (it for it in page.visible if not it.is_control and (it.tag == "p" or it.own_text and not (it.parent and it.parent.tag == "p")))
+    blocks = (
+        it
+        for it in page.visible
+        if not it.is_control
+        and (it.tag == "p" or it.own_text and not (it.parent and it.parent.tag == "p"))
+    )
     for node in blocks if wanted else ():
         for sentence in re.split(r"(?<=[.!?]) +(?=[A-Z])", node.text):
             terms = stems(sentence)

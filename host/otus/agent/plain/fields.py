@@ -84,12 +84,19 @@ async def _enter(scene: Scene, field: Node, value: str, literally: bool) -> None
 
 def _holds_hex_colour(field: Node) -> bool:
     digits = field.value.removeprefix("#").lower()
-    return len(digits) == 6 and set(digits) <= set("0123456789abcdef") and not digits.isdigit() or digits == field.colour != ""
+    return (
+        len(digits) == 6
+        and set(digits) <= set("0123456789abcdef")
+        and not digits.isdigit()
+        or digits == field.colour != ""
+    )
 
 
 def suggests(field: Node) -> bool:
     hinted = field.hint_words & {"autocomplete", "typeahead", "autosuggest"}
-    return not field.has("datalist") and (field.role == "combobox" or field.has("suggests") or bool(hinted))
+    return not field.has("datalist") and (
+        field.role == "combobox" or field.has("suggests") or bool(hinted)
+    )
 
 
 def best_options(option: Target, texts: Sequence[str]) -> tuple[float, list[str]]:
@@ -120,7 +127,9 @@ async def select(scene: Scene, field: Node, options: Sequence[Target]) -> None:
     for option in options:
         fitting = best_options(option, texts)[1]
         if not fitting:
-            raise NotFound(f"{field.describe()} has no {option.describe()}. It offers: {', '.join(texts[:20])}.")
+            raise NotFound(
+                f"{field.describe()} has no {option.describe()}. It offers: {', '.join(texts[:20])}."
+            )
         if len(fitting) > 1 and all(it.count != 0 for it in (option, *option.readings)):
             raise Ambiguous(f"{option.describe()} could be {' or '.join(fitting[:8])}. Say which.")
         chosen += fitting
@@ -142,7 +151,9 @@ def _option_like(node: Node) -> float:
     return 1 if is_listed or node.is_clickable else 0
 
 
-async def _await_option(scene: Scene, field: Node, option: Target, before: Page, patience: float) -> Match:
+async def _await_option(
+    scene: Scene, field: Node, option: Target, before: Page, patience: float
+) -> Match:
     def read(page: Page) -> Match:
         return locate(option, page, _option_like, _offered(page, before, field))
 
@@ -156,7 +167,9 @@ async def take_suggestion(
     if match or required:
         await scene.act("click", match.settled(option, scene.page)[0])
     else:
-        scene.notes.append(f"{field.describe()} suggested nothing that fits, so the text stays as typed.")
+        scene.notes.append(
+            f"{field.describe()} suggested nothing that fits, so the text stays as typed."
+        )
 
 
 async def pick_from_popup(scene: Scene, field: Node, option: Target) -> None:

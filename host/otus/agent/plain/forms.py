@@ -29,7 +29,9 @@ _SENDING = {
     "subscribe": "subscribe|register|join|submit",
     "login": "login|submit|continue|next|ok|go",
 }
-_REFUSAL = re.compile(r"incorrect|invalid|wrong|failed|not (?:match|recogni)|try again|locked", re.I)
+_REFUSAL = re.compile(
+    r"incorrect|invalid|wrong|failed|not (?:match|recogni)|try again|locked", re.I
+)
 _FIRST, _LAST, _FULL = "first name", "last name", "full name"
 
 
@@ -47,13 +49,26 @@ def sender(verb: str, page: Page, form: Target | None = None) -> Match:
         if match and (at == 0 or match.score >= SURE):
             return Match(match.nodes, match.score if at == 0 else 0.8, match.is_tie)
     focused = page.focused
-    own = [it for it in page.visible if it.has("submits") and not _is_onward(it) and not _is_search(it) or it.has("submits") and verb in ("search", "login")]
+    own = [
+        it
+        for it in page.visible
+        if it.has("submits")
+        and not _is_onward(it)
+        and not _is_search(it)
+        or it.has("submits")
+        and verb in ("search", "login")
+    ]
     own = [it for it in own if focused and it.form is focused.form] or own
-    return Match(own, 0.8, len(own) > 1) if verb in ("submit", "send", "search", "login") else Match()
+    return (
+        Match(own, 0.8, len(own) > 1) if verb in ("submit", "send", "search", "login") else Match()
+    )
 
 
 def _is_search(button: Node) -> bool:
-    return any(it.role == "search" for it in button.lineage()) or similarity("search", button.label) > 0
+    return (
+        any(it.role == "search" for it in button.lineage())
+        or similarity("search", button.label) > 0
+    )
 
 
 def _is_onward(button: Node) -> bool:
@@ -83,7 +98,9 @@ def _way_for(note: Note, page: Page, used: set[tuple[str, int]]) -> choosing.Way
     if not way and len(items := split_list(note.value)) > 1:
         way = choosing.way_to_choose(fields.named(items[0]), Target(label=note.key), page)
     free = [it for it in way.match.nodes if it.identity not in used and not it.has("disabled")]
-    free = [it for it in free if it.is_field or it.has("popup") or not way.is_field and it.is_clickable]
+    free = [
+        it for it in free if it.is_field or it.has("popup") or not way.is_field and it.is_clickable
+    ]
     return choosing.Way(Match(free, way.match.score, len(free) > 1), way.is_field)
 
 
@@ -92,7 +109,13 @@ def _best_placing(
 ) -> tuple[Note, choosing.Way] | None:
     """The next note to place: sure ones first, in the page's order, as one field may fill the next."""
     ways = [(note, way) for note in notes if (way := _way_for(note, page, used))]
-    ways.sort(key=lambda it: (-min(it[1].match.score, SURE), it[1].match.is_tie, it[1].match.nodes[0].index))
+    ways.sort(
+        key=lambda it: (
+            -min(it[1].match.score, SURE),
+            it[1].match.is_tie,
+            it[1].match.nodes[0].index,
+        )
+    )
     return ways[0] if ways else None
 
 
@@ -117,7 +140,9 @@ def _fitted_names(notes: list[Note], page: Page) -> list[Note]:
 
 async def _place(scene: Scene, note: Note, way: choosing.Way) -> Node:
     node = way.match.settled(Target(said=f"the note “{note.key}”"), scene.page)[0]
-    is_whole = way.is_field and not node.has("multiple") or similarity(note.value, node.label) >= SURE
+    is_whole = (
+        way.is_field and not node.has("multiple") or similarity(note.value, node.label) >= SURE
+    )
     try:
         if way.is_field and is_whole:
             await fields.assign(scene, node, note.value)
@@ -166,7 +191,11 @@ async def _next_placing(
 async def _go_onward(scene: Scene, has_notes: bool, sequel: Step | None) -> bool:
     """Press a wizard's Next, if notes are left or the goal's next step lies further on."""
     before = await scene.look()
-    onward = [it for it in before.visible if it.role == "button" and _is_onward(it) and not it.has("disabled")]
+    onward = [
+        it
+        for it in before.visible
+        if it.role == "button" and _is_onward(it) and not it.has("disabled")
+    ]
     if len(onward) != 1:
         return False
     wanted = Match()
@@ -185,7 +214,9 @@ async def _go_onward(scene: Scene, has_notes: bool, sequel: Step | None) -> bool
 
     if not await scene.watch(has_turned):
         said = " ".join(node.own_text for node in scene.page.new_since(before)).strip()
-        raise ValueMismatch(f"The form did not go on after {onward[0].describe()}. {said[:200]}".strip())
+        raise ValueMismatch(
+            f"The form did not go on after {onward[0].describe()}. {said[:200]}".strip()
+        )
     return True
 
 
@@ -196,7 +227,10 @@ def _password_field(page: Page) -> Node | None:
 async def log_in(scene: Scene, notes: Sequence[Note]) -> None:
     scene.mind("login", "logout", "username", "email", "password", "next", "continue")
     door = Target(label="log in")
-    await scene.watch(lambda page: _password_field(page) or locate(door, page, _button) or _account_field(page), patience=2)
+    await scene.watch(
+        lambda page: _password_field(page) or locate(door, page, _button) or _account_field(page),
+        patience=2,
+    )
     page = scene.page
     entry = locate(door, page, _button)
     if not _password_field(page) and not _account_field(page):
@@ -210,7 +244,9 @@ async def log_in(scene: Scene, notes: Sequence[Note]) -> None:
     account = _account_field(scene.page)
     notes = [
         note.model_copy(update={"key": account.label})
-        if account and account.label and max(similarity(it, note.key) for it in ("username", "email", "login")) >= SURE
+        if account
+        and account.label
+        and max(similarity(it, note.key) for it in ("username", "email", "login")) >= SURE
         else note
         for note in notes
     ]
@@ -226,7 +262,11 @@ async def log_in(scene: Scene, notes: Sequence[Note]) -> None:
 def _account_field(page: Page) -> Node | None:
     """The field for a user name or address, on a page that is about signing in."""
     if password := _password_field(page):
-        earlier = [it for it in password.document.nodes[: password.index] if it.is_text_field and it.is_visible]
+        earlier = [
+            it
+            for it in password.document.nodes[: password.index]
+            if it.is_text_field and it.is_visible
+        ]
         return earlier[-1] if earlier else None
     is_sign_in = any(it.role == "heading" and similarity("log in", it.text) for it in page.visible)
     for name in ("username", "email") if is_sign_in else ("username",):
@@ -238,7 +278,11 @@ def _account_field(page: Page) -> Node | None:
 def search_field(page: Page, where: Target | None) -> Match:
     if where and (named := locate(where, page, typable)):
         return named
-    boxes = [it for it in page.visible if it.is_text_field and it.tag == "input" and it.type != "password"]
+    boxes = [
+        it
+        for it in page.visible
+        if it.is_text_field and it.tag == "input" and it.type != "password"
+    ]
     marked = [
         node
         for node in boxes
@@ -248,7 +292,11 @@ def search_field(page: Page, where: Target | None) -> Match:
     ]  # fmt: skip
     if len(marked) > 1:
         marked = [it for it in marked if any(up.role == "main" for up in it.lineage())] or marked
-    if not marked and len(boxes) == 1 and (not boxes[0].label or locate(Target(label="search"), page, _button)):
+    if (
+        not marked
+        and len(boxes) == 1
+        and (not boxes[0].label or locate(Target(label="search"), page, _button))
+    ):
         return Match(boxes, 0.8)
     return Match(marked, 0.9 if marked else 0, len(marked) > 1)
 
@@ -259,11 +307,20 @@ async def search(scene: Scene, query: str, where: Target | None) -> None:
     await scene.watch(lambda page: search_field(page, where) or locate(opener, page, _button))
     if not search_field(scene.page, where) and (icon := locate(opener, scene.page, _button)):
         await scene.act("click", icon.settled(wanted, scene.page)[0])
-    field = (await scene.watch(lambda page: search_field(page, where), patience=1)).settled(wanted, scene.page)[0]
+    field = (await scene.watch(lambda page: search_field(page, where), patience=1)).settled(
+        wanted, scene.page
+    )[0]
     await scene.act("type", field, text=query)
     page = await scene.look()
-    near = [it for up in list((page.again(field) or field).lineage())[:3] for it in up.subtree() if it.is_visible]
-    buttons = Match() if field.form and field.form.tag == "form" else locate(opener, page, _button, near)
+    near = [
+        it
+        for up in list((page.again(field) or field).lineage())[:3]
+        for it in up.subtree()
+        if it.is_visible
+    ]
+    buttons = (
+        Match() if field.form and field.form.tag == "form" else locate(opener, page, _button, near)
+    )
     if buttons.is_sure:
         await scene.act("click", buttons.nodes[0])
     else:

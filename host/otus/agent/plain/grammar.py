@@ -88,7 +88,9 @@ def limits_in(goal: str) -> tuple[Limit, ...]:
         prose = re.sub('["“”]', "", prose)
     clauses = (clause for sentence in sentences(prose) for clause in sentence)
     starts = r"\b(?:stop before|do not|don't|never)\b"
-    tails = (it[found.start() :] if (found := re.search(starts, it, re.I)) else it for it in clauses)
+    tails = (
+        it[found.start() :] if (found := re.search(starts, it, re.I)) else it for it in clauses
+    )
     return tuple(filter(None, (_limit(tail, quotes) for tail in tails)))
 
 
@@ -131,7 +133,9 @@ def _read_sentence(clauses: list[str], reader: Reader) -> None:
         except Unclear:
             raise _needs_model(reader.quotes.shown(whole)) from None
         for step in steps:
-            step = _in_context(step, place and changed(place, loose=place.loose or is_placed), reader)
+            step = _in_context(
+                step, place and changed(place, loose=place.loose or is_placed), reader
+            )
             _add(step, optional or bool(_IF_ANY.search(whole)), reader)
             is_placed = True
     if not is_placed:

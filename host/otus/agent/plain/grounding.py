@@ -84,7 +84,9 @@ def not_found(target: Target, page: Page) -> NotFound:
     nearest = list(dict.fromkeys(node.describe() for node in controls[:6]))
     hint = f"The page has {'; '.join(nearest)}." if nearest else "The page shows no controls."
     if page.unread:
-        hint += f" A frame of {page.unread[0]} was not read: `otus allow {page.unread[0]}` opens it."
+        hint += (
+            f" A frame of {page.unread[0]} was not read: `otus allow {page.unread[0]}` opens it."
+        )
     return NotFound(
         f"Nothing on the page fits {target.describe()}. {hint} Use the page's own words.",
         candidates=nearest,
@@ -186,7 +188,12 @@ def _unnamed_score(target: Target, node: Node, aptness: float) -> float:
         closeness = 2 if node.is_clickable or target.colour or (has_test and node.own_text) else 0
     elif target.kind == "item" and closeness < 2:
         return 0
-    if not node.is_control and target.noun and f"the {target.noun}" in node.text[:200] and closeness < 2:
+    if (
+        not node.is_control
+        and target.noun
+        and f"the {target.noun}" in node.text[:200]
+        and closeness < 2
+    ):
         return 0  # it speaks of the thing, and is not the thing
     is_idle = target.ordinal is None and (node.has("disabled") or aptness < 0.9)
     return (0, 0.8, _BY_KIND_ALONE)[closeness] * (0.98 if is_idle else 1)
@@ -211,7 +218,11 @@ def _owner(node: Node, page: Page) -> Node:
         if ancestor.tag == "label" and (field := page.controlled_by(ancestor)) and field.is_visible:
             return field if not node.is_control else node
         if ancestor.is_control:
-            return ancestor if ancestor.role in ("button", "link") or ancestor.text == node.text != "" else node
+            return (
+                ancestor
+                if ancestor.role in ("button", "link") or ancestor.text == node.text != ""
+                else node
+            )
     return node
 
 
@@ -232,7 +243,12 @@ def _narrowed(nodes: list[Node], place: Target, anchors: Match) -> tuple[list[No
             kept.update(node for node in nodes if panel.holds(node))
         elif holders := [node for node in nodes if node.is_record and node.holds(anchor)]:
             kept.add(holders[-1])
-        elif anchor.children and fit(place.kind, anchor) and place.kind in CONTAINERS and not place.label:
+        elif (
+            anchor.children
+            and fit(place.kind, anchor)
+            and place.kind in CONTAINERS
+            and not place.label
+        ):
             kept.update(node for node in nodes if anchor.holds(node))
         else:
             kept.update(belonging(anchor, nodes, place.side))
@@ -248,7 +264,11 @@ def _by_looks(target: Target, nodes: list[Node]) -> list[Node]:
     if target.size and nodes:
         areas = [node.box.area for node in nodes]
         middle = (min(areas) * max(areas)) ** 0.5
-        nodes = [it for it in nodes if (it.box.area > middle) == (target.size == "large") or len(nodes) == 1]
+        nodes = [
+            it
+            for it in nodes
+            if (it.box.area > middle) == (target.size == "large") or len(nodes) == 1
+        ]
     if target.colour:
         likeness = {node: colours.likeness(target.colour, node.colour) for node in nodes}
         least = 1 if target.count == 0 else max(1, *likeness.values(), 1)
@@ -275,7 +295,9 @@ def _counted(target: Target, nodes: list[Node], score: float, page: Page) -> Mat
         return Match(nodes[:1], score)
     if count is not None and nodes:
         _check_nothing_skipped(target, nodes, None)
-        return Match(nodes, score, is_tie=len(nodes) > count > 0) if len(nodes) >= count else Match()
+        return (
+            Match(nodes, score, is_tie=len(nodes) > count > 0) if len(nodes) >= count else Match()
+        )
     nodes = _likeliest(nodes, page)
     return Match(nodes, score if nodes else 0, is_tie=len(nodes) > 1)
 
@@ -292,8 +314,12 @@ def _main_list(target: Target, records: list[Node]) -> list[Node]:
     """The rows that "the second result" counts: not those of a menu, a header or a pager."""
     lists: dict[Node, list[Node]] = {}
     for node in records:
-        is_header = all(it.tag == "th" or it.role == "columnheader" for it in node.children or [node])
-        if not is_header and not any(it.role in _FURNITURE or it.hint_words & PAGER_HINTS for it in node.lineage()):
+        is_header = all(
+            it.tag == "th" or it.role == "columnheader" for it in node.children or [node]
+        )
+        if not is_header and not any(
+            it.role in _FURNITURE or it.hint_words & PAGER_HINTS for it in node.lineage()
+        ):
             lists.setdefault(node.fellows[0], []).append(node)
     if target.within or not lists:
         return [node for rows in lists.values() for node in rows]

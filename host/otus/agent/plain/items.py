@@ -17,7 +17,16 @@ from otus.agent.plan import Target
 from otus.errors import NeedsModel, NotFound, ValueMismatch
 
 _OPENING = ("open", "view", "details", "show", "read")
-_CLOSING = ("close", "no thanks", "not now", "maybe later", "got it", "cancel", "skip", "reject all")
+_CLOSING = (
+    "close",
+    "no thanks",
+    "not now",
+    "maybe later",
+    "got it",
+    "cancel",
+    "skip",
+    "reject all",
+)
 _CONFIRMING = ("confirm", "yes", "ok")
 _MARKS = re.compile(r"star|like|flag|pin|follow|bookmark|favou?rite|mute|mark as .*")
 
@@ -47,7 +56,9 @@ def entrance(node: Node, page: Page) -> Node:
 
 async def act_on(scene: Scene, verb: str, item: Target | None, is_last: bool) -> None:
     scene.mind(verb, "more", *_OPENING)
-    control = Target(label=verb, said=f"a control to {verb}" + (f" {item.describe()}" if item else ""))
+    control = Target(
+        label=verb, said=f"a control to {verb}" + (f" {item.describe()}" if item else "")
+    )
     if item is None and verb == "confirm":
         match = await scene.watch(lambda page: _confirmer(verb, page, page.visible))
         buttons = list(match.settled(control, scene.page))
@@ -77,8 +88,13 @@ async def _controls_of(scene: Scene, control: Target, item: Target) -> list[Node
     own = placed(control, item.model_copy(update={"loose": False}))
 
     def read(page: Page) -> Match:
-        whole, within = _whole_name(control.label, item, page), locate(own, page, clickable, page.nodes)
-        return max(whole, within, key=lambda it: it.score) or Match(locate(item, page, anything).nodes, 0.5)
+        whole, within = (
+            _whole_name(control.label, item, page),
+            locate(own, page, clickable, page.nodes),
+        )
+        return max(whole, within, key=lambda it: it.score) or Match(
+            locate(item, page, anything).nodes, 0.5
+        )
 
     match = await scene.watch(read, lambda it: it.score >= 0.75 and not it.is_tie)
     if match.score > 0.5:
@@ -86,7 +102,9 @@ async def _controls_of(scene: Scene, control: Target, item: Target) -> list[Node
         shown = locate(own, scene.page, clickable)
         if not is_hidden and shown.score >= match.score:
             match = shown
-        return list(await reach(scene, own, clickable) if is_hidden else match.settled(control, scene.page))
+        return list(
+            await reach(scene, own, clickable) if is_hidden else match.settled(control, scene.page)
+        )
     if item.loose:
         return list(await reach(scene, control, clickable))
     # The row has no such control: it is in the row's menu, or on the thing's own page.
@@ -94,12 +112,19 @@ async def _controls_of(scene: Scene, control: Target, item: Target) -> list[Node
     before = scene.page
     if len(things) > 1 or not things[0].record:
         raise not_found(control, before)
-    menus = [it for it in before.visible if it.is_clickable and (it.has("popup") or name_score("more", it) > 0.7)]
+    menus = [
+        it
+        for it in before.visible
+        if it.is_clickable and (it.has("popup") or name_score("more", it) > 0.7)
+    ]
     door = next(iter(belonging(things[0], menus)), None) or entrance(things[0], before)
     if not door.is_clickable:
         raise not_found(control, before)
     await scene.act("click", door)
-    fresh = await scene.watch(lambda page: locate(control, page, clickable, page.new_since(before)), lambda it: it.score > 0.75)
+    fresh = await scene.watch(
+        lambda page: locate(control, page, clickable, page.new_since(before)),
+        lambda it: it.score > 0.75,
+    )
     return list(fresh.settled(control, scene.page))
 
 
@@ -127,7 +152,9 @@ def _confirmer(verb: str, page: Page, pool: list[Node]) -> Match:
         if match := locate(Target(label=name), page, clickable, pool):
             return match
     buttons = [it for it in pool if it.role == "button" and it.form and "dialog" in it.form.role]
-    others = [it for it in buttons if not any(name_score(name, it) for name in (*_CLOSING, "no", "keep"))]
+    others = [
+        it for it in buttons if not any(name_score(name, it) for name in (*_CLOSING, "no", "keep"))
+    ]
     return Match(others, SURE) if len(others) == 1 < len(buttons) else Match()
 
 
@@ -207,8 +234,14 @@ def _downloader(target: Target | None, page: Page) -> Match:
 async def download(scene: Scene, target: Target | None) -> str:
     scene.mind("download", "export")
     said = target or Target(said="a download")
-    match = await scene.watch(lambda page: _downloader(target, page), lambda it: it.score > 0.7 and not it.is_tie)
-    nodes = match.settled(said, scene.page) if match or not target else await reach(scene, target, clickable)
+    match = await scene.watch(
+        lambda page: _downloader(target, page), lambda it: it.score > 0.7 and not it.is_tie
+    )
+    nodes = (
+        match.settled(said, scene.page)
+        if match or not target
+        else await reach(scene, target, clickable)
+    )
     paths: list[str] = []
     for node in nodes:
         arrived = (await scene.act("click", node)).data.get("downloads")

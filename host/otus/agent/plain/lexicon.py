@@ -44,7 +44,20 @@ _JUDGING = any_of(
 )
 VERB = "(?:{})".format(
     "|".join(
-        [CLICK, TYPE, CHOOSE, TICK, UNTICK, SET, LOG_IN, TELL, ACTION, SUBMIT, _OTHER_VERBS, _JUDGING]
+        [
+            CLICK,
+            TYPE,
+            CHOOSE,
+            TICK,
+            UNTICK,
+            SET,
+            LOG_IN,
+            TELL,
+            ACTION,
+            SUBMIT,
+            _OTHER_VERBS,
+            _JUDGING,
+        ]
     )
 )
 # These start a clause even with a capital, where "Save and Continue" is one label.

@@ -12,7 +12,9 @@ from otus.agent.plan import Note
 
 _KEY = r"[^\W\d][\w '’/()#?.&*-]{0,60}?"
 _LINE = re.compile(rf"\**(?P<key>{_KEY})\**\s*(?:[:：](?!//)\**|=|\t)\s*(?P<value>.*)")
-_PAIR = re.compile(r"(?:^|[,;] *(?:and )?|\.? and |\. )(?P<key>[^\W\d][\w '’/-]{0,40}?) ?(?::(?!//)|=) *")
+_PAIR = re.compile(
+    r"(?:^|[,;] *(?:and )?|\.? and |\. )(?P<key>[^\W\d][\w '’/-]{0,40}?) ?(?::(?!//)|=) *"
+)
 _FILL = rf"(?:{COURTESY},? )*(?:do the rest|fill|complete|populate|enter|use|register|sign up|log ?in|sign in)\b"
 _INTRODUCTION = re.compile(
     rf"(?P<lead>(?:^|.*?[.,] |.*? (?:and|then) ){_FILL}(?:[^:=\"“]*?: +(?=[^:=,]+[:=])"
@@ -23,7 +25,10 @@ _SEQUEL = re.compile(
     rf"[.;]\s+(?=[A-Z])|[,;]? (?:and )?then |[,;]? (?:and|but) (?={INPUT_VERB}|submit|save|stop|do)"
     rf"|[,;] (?={INPUT_VERB}|submit|stop|do)"
 )
-_HEADING = re.compile(r"(?:my |the |here are (?:the |my )?)?(?:notes|details|data|values|steps|task|goal|to ?do)", re.I)
+_HEADING = re.compile(
+    r"(?:my |the |here are (?:the |my )?)?(?:notes|details|data|values|steps|task|goal|to ?do)",
+    re.I,
+)
 _INSTRUCTION = re.compile(
     rf"(?:{COURTESY},? )*(?:{INPUT_VERB} (?!of\b)|(?:go to|open|search for|complete|use|tell me) )"
     r"|(?:step \d+|then|finally|next|first)$",

@@ -213,7 +213,9 @@ class Node:
             return after.own_text
         if before is None or len(before.own_text) > _LONGEST_LABEL:
             return ""
-        is_above = 0 <= self.box.top - before.box.bottom + 4 < 40 and before.box.left < self.box.right
+        is_above = (
+            0 <= self.box.top - before.box.bottom + 4 < 40 and before.box.left < self.box.right
+        )
         return before.own_text if is_above or before.box.shares_line(self.box) else ""
 
     def _first_text(self, nodes: Iterator[Node]) -> Node | None:

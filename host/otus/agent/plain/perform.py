@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 
 from otus.agent.plain import choosing, dragging, facts, fields, forms, items
-from otus.agent.plain.grounding import Match, anything, checkable, locate, not_found, pressable, typable
+from otus.agent.plain.grounding import (
+    Match,
+    anything,
+    checkable,
+    locate,
+    not_found,
+    pressable,
+    typable,
+)
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.reveal import reach, toggle
 from otus.agent.plain.scene import Scene
@@ -80,7 +88,9 @@ async def _meant(scene: Scene, step: Step) -> Step:
 
 def _likelihood(step: Step, page: Page) -> float:
     if step.verb in (Verb.CHOOSE, Verb.SET):
-        return choosing.way_to_choose(_options(step)[0], step.target, page).match.score * _is_offered(step, page)
+        return choosing.way_to_choose(
+            _options(step)[0], step.target, page
+        ).match.score * _is_offered(step, page)
     if step.target is None:
         return 0.6
     if step.verb is Verb.TELL:
@@ -95,7 +105,11 @@ def _is_offered(step: Step, page: Page) -> float:
     """Less, where the list is there and the option is not: "Tea, Milk" may be two options."""
     way = choosing.way_to_choose(_options(step)[0], step.target, page)
     if not way or not way.is_field or not (field := way.match.nodes[0]).options:
-        return 0.8 if way.is_field and way and not way.match.nodes[0].is_text_field and ", " in step.value else 1
+        return (
+            0.8
+            if way.is_field and way and not way.match.nodes[0].is_text_field and ", " in step.value
+            else 1
+        )
     return 1 if all(fields.best_options(it, field.options)[1] for it in _options(step)) else 0.6
 
 
@@ -107,7 +121,9 @@ async def _answered_dialog(scene: Scene, step: Step) -> bool:
     if not dialog:
         return False
     target = step.target or Target()
-    said = [step.value] if step.verb is Verb.ACT else [it.label for it in (target, *target.readings)]
+    said = (
+        [step.value] if step.verb is Verb.ACT else [it.label for it in (target, *target.readings)]
+    )
     words = {word.lower() for word in said}
     if step.verb is Verb.TYPE and dialog["type"] == "prompt":
         await scene.call("handle_dialog", accept=True, prompt_text=step.value)
@@ -143,7 +159,9 @@ async def _go(scene: Scene, step: Step) -> None:
     if step.verb is Verb.GO:
         await scene.call("navigate", url=step.value)
     else:
-        await scene.call({Verb.BACK: "go_back", Verb.FORWARD: "go_forward"}.get(step.verb, "refresh"))
+        await scene.call(
+            {Verb.BACK: "go_back", Verb.FORWARD: "go_forward"}.get(step.verb, "refresh")
+        )
 
 
 @_handles(Verb.CLICK, Verb.OPEN)
@@ -169,7 +187,9 @@ async def _click(scene: Scene, step: Step) -> None:
         if await forms.press(scene, node) or not is_plain_text:
             continue
         if not await scene.watch(lambda page, then=before: page.new_since(then), patience=1):  # type: ignore[misc]
-            raise NotFound(f"{target.describe()} is only text: it was clicked, and nothing happened.")
+            raise NotFound(
+                f"{target.describe()} is only text: it was clicked, and nothing happened."
+            )
 
 
 def _openable(node: Node) -> float:
@@ -177,8 +197,16 @@ def _openable(node: Node) -> float:
 
 
 def _sending_verb(target: Target) -> str | None:
-    named = (verb for verb in ("submit", "login", "send", "search") if similarity(verb, target.label) >= SURE)
-    return next(named, None) if target.label.islower() and not target.quoted and not target.within else None
+    named = (
+        verb
+        for verb in ("submit", "login", "send", "search")
+        if similarity(verb, target.label) >= SURE
+    )
+    return (
+        next(named, None)
+        if target.label.islower() and not target.quoted and not target.within
+        else None
+    )
 
 
 @_handles(Verb.DOUBLE_CLICK, Verb.RIGHT_CLICK, Verb.HOVER, Verb.FOCUS)
@@ -186,7 +214,11 @@ async def _point(scene: Scene, step: Step) -> None:
     tool = "hover" if step.verb is Verb.HOVER else step.verb.value.replace("-", "_")
 
     def want(node: Node) -> float:
-        return (1 if node.is_field else 0.9 * node.is_control) if tool == "focus" else max(pressable(node), 0.9)
+        return (
+            (1 if node.is_field else 0.9 * node.is_control)
+            if tool == "focus"
+            else max(pressable(node), 0.9)
+        )
 
     for node in await reach(scene, _target(step), want, seek=step.seek):
         await scene.act(tool, node)
@@ -194,7 +226,11 @@ async def _point(scene: Scene, step: Step) -> None:
 
 def _unnamed_field(page: Page) -> Match:
     """Where text goes when the goal names no field: the one in focus, or the only one."""
-    boxes = [it for it in page.visible if it.is_text_field and not it.has("disabled") and not it.has("readonly")]
+    boxes = [
+        it
+        for it in page.visible
+        if it.is_text_field and not it.has("disabled") and not it.has("readonly")
+    ]
     if page.focused in boxes and not page.focused.value:
         boxes = [page.focused]
     return Match(boxes, 0.9, len(boxes) > 1)
@@ -242,7 +278,11 @@ async def _tick(scene: Scene, step: Step) -> None:
         patience=1 if step.optional else 5,
     )
     if match and not locate(target, scene.page, checkable, scene.page.nodes):
-        boxes = [it for it in match.settled(target, scene.page) if it.record and not it.name or it.record and similarity("select", it.name)]
+        boxes = [
+            it
+            for it in match.settled(target, scene.page)
+            if it.record and not it.name or it.record and similarity("select", it.name)
+        ]
     else:
         boxes = list(await reach(scene, target, checkable, seek=step.seek)) if match else []
     if not boxes:
@@ -265,7 +305,13 @@ async def _expand(scene: Scene, step: Step) -> None:
     wanted = "expanded" if step.verb is Verb.EXPAND else "collapsed"
 
     def want(node: Node) -> float:
-        return 1 if node.is_disclosure else 0.9 * pressable(node) if node.is_clickable or node.record else 0
+        return (
+            1
+            if node.is_disclosure
+            else 0.9 * pressable(node)
+            if node.is_clickable or node.record
+            else 0
+        )
 
     target = _target(step)
     match = await scene.match(target, want, patience=1)
@@ -285,7 +331,9 @@ async def _close(scene: Scene, step: Step) -> None:
 async def _act(scene: Scene, step: Step) -> None:
     sequel = _sequel(scene)
     # A next step that clicks or types may be the goal's own answer to what the page asks.
-    is_whole = sequel is None or (sequel.verb is Verb.ACT and sequel.target is not None and sequel.value == step.value)
+    is_whole = sequel is None or (
+        sequel.verb is Verb.ACT and sequel.target is not None and sequel.value == step.value
+    )
     await items.act_on(scene, step.value, step.target, is_whole)
 
 
@@ -293,7 +341,11 @@ async def _act(scene: Scene, step: Step) -> None:
 async def _scroll(scene: Scene, step: Step) -> None:
     if not step.values:
         node = (await reach(scene, _target(step), anything, seek=True))[0]
-        await (scene.call("scroll_to_text", text=node.text[:200]) if node.text else scene.act("hover", node))
+        await (
+            scene.call("scroll_to_text", text=node.text[:200])
+            if node.text
+            else scene.act("hover", node)
+        )
         return
     box = None
     if step.target:
@@ -324,7 +376,9 @@ async def _upload(scene: Scene, step: Step) -> None:
     def read(page: Page) -> Match:
         inputs = [node for node in page.nodes if node.type == "file"]
         if step.target is None:
-            return Match(inputs, 1, len(inputs) > 1) or locate(Target(label="upload"), page, items.clickable)
+            return Match(inputs, 1, len(inputs) > 1) or locate(
+                Target(label="upload"), page, items.clickable
+            )
         beside = placed(Target(kind="value"), step.target)
         return (
             locate(step.target, page, anything, inputs)
@@ -345,7 +399,11 @@ async def _download(scene: Scene, step: Step) -> str:
 @_handles(Verb.WAIT, Verb.EXPECT)
 async def _wait(scene: Scene, step: Step) -> None:
     if step.target is None:
-        await (scene.call("wait", seconds=float(step.value)) if step.values else scene.call("wait_for_network_idle"))
+        await (
+            scene.call("wait", seconds=float(step.value))
+            if step.values
+            else scene.call("wait_for_network_idle")
+        )
         return
     target, is_leaving = step.target, bool(step.values)
 

@@ -89,23 +89,41 @@ def _openers(hidden: Node, page: Page) -> Iterator[Node]:
         return
     before = [it for it in part.parent.children if it.index < part.index and it.is_visible][-2:]
     nearby = [node for sibling in reversed(before) for node in sibling.subtree() if node.is_visible]
-    yield from (it for it in nearby if it.has("collapsed") or (it.has("popup") and not it.has("expanded")))
+    yield from (
+        it for it in nearby if it.has("collapsed") or (it.has("popup") and not it.has("expanded"))
+    )
     if part.parent.role == "treeitem" or part.parent.has("collapsed"):
         yield from (it for it in nearby if it.hint_words & _OPENER_HINTS)
         yield part.parent
-    is_list = any(it.tag in ("ul", "ol") or it.role in ("menu", "listbox") for it in part.subtree()[:3])
-    yield from (it for it in nearby if it.hint_words & _OPENER_HINTS and (it.is_clickable or it.is_icon or is_list))
+    is_list = any(
+        it.tag in ("ul", "ol") or it.role in ("menu", "listbox") for it in part.subtree()[:3]
+    )
+    yield from (
+        it
+        for it in nearby
+        if it.hint_words & _OPENER_HINTS and (it.is_clickable or it.is_icon or is_list)
+    )
     yield from (it for it in nearby if it.role == "heading" and it.is_clickable)
     if is_list and before:
         is_branch = part.parent.tag == "li" or part.role == "menu"
-        yield from (it for it in before[-1:] if is_branch and name_score("menu", it) < SURE and not it.href)
-        yield from (it for it in nearby if name_score("menu", it) >= SURE or name_score("more", it) >= SURE)
+        yield from (
+            it for it in before[-1:] if is_branch and name_score("menu", it) < SURE and not it.href
+        )
+        yield from (
+            it for it in nearby if name_score("menu", it) >= SURE or name_score("more", it) >= SURE
+        )
         yield from (it for it in before[-1:] if part.parent.tag == "li" and it.href)
 
 
 async def _open(scene: Scene, opener: Node) -> None:
     """A branch of a menu often opens under the pointer, and a click on it would go somewhere."""
-    is_branch = opener.role.startswith("menuitem") or opener.href or (opener.parent and opener.parent.tag == "li" and opener.text and not opener.is_disclosure)
+    is_branch = (
+        opener.role.startswith("menuitem")
+        or opener.href
+        or (
+            opener.parent and opener.parent.tag == "li" and opener.text and not opener.is_disclosure
+        )
+    )
     if is_branch:
         before = scene.page
         await scene.act("hover", opener)
@@ -122,10 +140,18 @@ async def _open(scene: Scene, opener: Node) -> None:
 async def toggle(scene: Scene, node: Node, *, opening: bool) -> None:
     """Open or shut a section, a menu or a branch of a tree, by its own handle if it has one."""
     row = node.record
-    parts = [it for it in row.children if it.tag in ("ul", "ol")] if row and not node.is_disclosure else []
+    parts = (
+        [it for it in row.children if it.tag in ("ul", "ol")]
+        if row and not node.is_disclosure
+        else []
+    )
     if parts and parts[0].is_visible == opening:
         return
-    handles = [it for it in row.children if it.hint_words & _OPENER_HINTS and it.is_visible] if row and parts else []
+    handles = (
+        [it for it in row.children if it.hint_words & _OPENER_HINTS and it.is_visible]
+        if row and parts
+        else []
+    )
     if opening:
         await _open(scene, next(iter(handles), node))
     elif node.role == "treeitem":
@@ -146,7 +172,9 @@ def next_page(page: Page) -> Node | None:
             it.hint_words & PAGER_HINTS or "pagina" in it.name.lower() for it in around
         )
         is_pager = is_pager or (node.role == "link" and not node.form)
-        if is_pager and not any(it.has("disabled") or "disabled" in it.hint_words for it in around[:2]):
+        if is_pager and not any(
+            it.has("disabled") or "disabled" in it.hint_words for it in around[:2]
+        ):
             return node
     return None
 

@@ -36,7 +36,9 @@ def _each(phrase: str, reader: Reader, pair: Pair) -> Sequence[Step]:
     groups: list[str] = []
     for piece in re.split(r"((?:,? and|[,;]) )", phrase):
         is_joint = re.fullmatch(r"(?:,? and|[,;]) ", piece)
-        if groups and (is_joint or not attempt(pair, groups[-1].rstrip(",; ").removesuffix(" and"), reader)):
+        if groups and (
+            is_joint or not attempt(pair, groups[-1].rstrip(",; ").removesuffix(" and"), reader)
+        ):
             groups[-1] += piece
         else:
             groups.append(piece)
@@ -50,7 +52,9 @@ def _keyed(phrase: str, reader: Reader) -> Note:
     article = r"(?:(?:the|my|an?) )?"
     link = r"(?: is| of| as| set to|:| =)? "
     found = (
-        re.fullmatch(rf"{article}(?P<key>[\w'-]+(?: [\w'-]+){{0,3}}?){link}(?P<value>{QUOTE})", phrase)
+        re.fullmatch(
+            rf"{article}(?P<key>[\w'-]+(?: [\w'-]+){{0,3}}?){link}(?P<value>{QUOTE})", phrase
+        )
         or re.fullmatch(rf"{article}(?P<key>{_COMMON_KEY}){link}(?P<value>.+)", phrase, re.I)
         or re.fullmatch(rf"(?P<value>.+) (?:as|for) {article}(?P<key>[\w' -]+)", phrase)
         or re.fullmatch(rf"{article}(?P<key>[\w' -]+?)(?: is| set to| =) (?P<value>.+)", phrase)
@@ -113,23 +117,41 @@ def _fill_from_notes(found: Found, reader: Reader) -> Sequence[Step] | None:
     return None
 
 
-@rule(rf"(?:do(?= the rest)|fill(?: in| out)?|complete) {_FORM}(?: in| out)?(?: with| using|:|,) (?P<pairs>.+)")
+@rule(
+    rf"(?:do(?= the rest)|fill(?: in| out)?|complete) {_FORM}(?: in| out)?(?: with| using|:|,) (?P<pairs>.+)"
+)
 def _fill_with(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return attempt(lambda: [Step(verb=Verb.FILL, notes=_keyed_list(found["pairs"], reader))]) or None
+    return (
+        attempt(lambda: [Step(verb=Verb.FILL, notes=_keyed_list(found["pairs"], reader))]) or None
+    )
 
 
-@rule(r"(?P<verb>register|sign[ -]?up|subscribe)(?: (?:to|for) the \w+)? (?:with|using) (?P<pairs>.+)")
+@rule(
+    r"(?P<verb>register|sign[ -]?up|subscribe)(?: (?:to|for) the \w+)? (?:with|using) (?P<pairs>.+)"
+)
 def _register(found: Found, reader: Reader) -> Sequence[Step] | None:
     pairs = re.sub(r"^(?=\S+@\S+$)", "email ", found["pairs"])
     notes = reader.take_notes() if re.fullmatch(_NOTES, pairs) else _keyed_list(pairs, reader)
     verb = "subscribe" if found["verb"].lower() == "subscribe" else "register"
-    return [Step(verb=Verb.FILL, notes=notes), Step(verb=Verb.SUBMIT, values=(verb,))] if notes else None
+    return (
+        [Step(verb=Verb.FILL, notes=notes), Step(verb=Verb.SUBMIT, values=(verb,))]
+        if notes
+        else None
+    )
 
 
-@rule(rf"(?:add|post|leave|send) (?:an?|the) (?P<what>comment|note|message|review)(?: saying| that says|:)? (?P<text>{QUOTE})")
+@rule(
+    rf"(?:add|post|leave|send) (?:an?|the) (?P<what>comment|note|message|review)(?: saying| that says|:)? (?P<text>{QUOTE})"
+)
 def _post(found: Found, reader: Reader) -> Sequence[Step] | None:
-    text, field = reader.value(found["text"]), Target(label=found["what"], said=f"the {found['what']}")
-    return [Step(verb=Verb.TYPE, values=(text,), target=field), Step(verb=Verb.SUBMIT, values=("send",))]
+    text, field = (
+        reader.value(found["text"]),
+        Target(label=found["what"], said=f"the {found['what']}"),
+    )
+    return [
+        Step(verb=Verb.TYPE, values=(text,), target=field),
+        Step(verb=Verb.SUBMIT, values=("send",)),
+    ]
 
 
 @rule(r"copy (?P<rest>.+?)(?: to the clipboard)?", r"copy and paste (?P<rest>.+)")
@@ -166,7 +188,9 @@ def _typed_into(value: str, field: str, reader: Reader) -> Sequence[Step]:
         return _copying(value, field, reader)
     if cased := re.fullmatch(r"(.+)( in (?:all )?(?:upper|lower|capital|caps).*)", field):
         value, field = value + cased[2], cased[1]
-    if named := re.fullmatch(rf"(?:the|my) [a-z -]+ ({QUOTE})|the {_COMMON_KEY} (\S*[\d@A-Z]\S*)", value):
+    if named := re.fullmatch(
+        rf"(?:the|my) [a-z -]+ ({QUOTE})|the {_COMMON_KEY} (\S*[\d@A-Z]\S*)", value
+    ):
         value = named[1] or named[2]
     if re.search(" into | in the ", value):
         raise Unclear(value)
@@ -202,7 +226,9 @@ def _setting(notes: Sequence[Note]) -> list[Step]:
     ]
 
 
-@rule(rf"(?:fill(?: in| out)?|populate|complete|replace(?: the text in)?|overwrite) (?P<rest>.+ with .+)")
+@rule(
+    rf"(?:fill(?: in| out)?|populate|complete|replace(?: the text in)?|overwrite) (?P<rest>.+ with .+)"
+)
 def _fill_field(found: Found, reader: Reader) -> Sequence[Step] | None:
     rest = re.sub(r" (?:in|out) with ", " with ", found["rest"])
     return _each(rest, reader, _field_then_value("with")) or None
@@ -213,8 +239,12 @@ def _type(found: Found, reader: Reader) -> Sequence[Step] | None:
     rest = found["rest"]
     if re.match(r"an? (?:\w+ ){2,}", rest) and not re.match(r"an? \w+ (?:of|in|into) ", rest):
         raise Unclear(rest)  # it describes a value, and gives none
-    if later := re.fullmatch(rf"(?:the following |this )?(?:into |in )?(.+?)(?::|,) ({QUOTE})", rest):
-        rest = f"{later[2]} into {later[1]}" if not has_quote(later[1]) or is_quote(later[1]) else rest
+    if later := re.fullmatch(
+        rf"(?:the following |this )?(?:into |in )?(.+?)(?::|,) ({QUOTE})", rest
+    ):
+        rest = (
+            f"{later[2]} into {later[1]}" if not has_quote(later[1]) or is_quote(later[1]) else rest
+        )
     pairs = _each(rest, reader, _value_then_field)
     if found[0].lower().startswith(("use", "add", "give")):
         return pairs or None
@@ -225,7 +255,11 @@ def _type(found: Found, reader: Reader) -> Sequence[Step] | None:
         bare = attempt(lambda: [Step(verb=Verb.TYPE, values=(reader.value(rest),))])
         return bare if bare and has_quote(rest) else keyed
     if pairs:
-        named = _field_then_value("as")(rest, reader) if found[0].lower().startswith(("fill", "enter")) else []
+        named = (
+            _field_then_value("as")(rest, reader)
+            if found[0].lower().startswith(("fill", "enter"))
+            else []
+        )
         return either(pairs, named)
     if re.search(r" (?:into|in the) ", rest):
         raise Unclear(rest)
@@ -261,7 +295,9 @@ def _clear(found: Found, reader: Reader) -> Sequence[Step] | None:
     rf"(?!{VERB})(?P<rest>[\w' -]{{1,40}} (?:should|must|needs to) be .+)",
 )
 def _set(found: Found, reader: Reader) -> Sequence[Step] | None:
-    rest = re.sub(r" is set to |: | (?:should|must|needs to) be (?:set to )?", " to ", found["rest"])
+    rest = re.sub(
+        r" is set to |: | (?:should|must|needs to) be (?:set to )?", " to ", found["rest"]
+    )
     is_moved = re.match("drag|move", found[0], re.I)
     if is_moved and not re.search(r"slider|handle| to -?[\d.]+%?$", rest, re.I):
         return None
@@ -277,7 +313,9 @@ def _listed(verb: Verb, phrase: str, reader: Reader) -> Sequence[Step]:
         return sure(whole, phrase)
     items = read_list(re.sub(r"^both (?=.* and )", "", phrase))
     if shared := re.fullmatch(rf"(?:the )?{ORDINAL} (.+?)(?:(?<=x)es|s)?", items[-1]):
-        items = [f"{it} {shared[1]}" if re.fullmatch(rf"(?:the )?{ORDINAL}", it) else it for it in items]
+        items = [
+            f"{it} {shared[1]}" if re.fullmatch(rf"(?:the )?{ORDINAL}", it) else it for it in items
+        ]
     each = attempt(lambda: [Step(verb=verb, target=reader.target(item)) for item in items])
     if len(items) == 1 or not each:
         return sure(whole, phrase)
@@ -286,15 +324,22 @@ def _listed(verb: Verb, phrase: str, reader: Reader) -> Sequence[Step]:
 
 def _picked(values: str, field: str, reader: Reader) -> Sequence[Step]:
     target = reader.target(field) if field else None
-    if re.match(rf"(?:the |an? |any |all\b|every|both(?!.* and ))|{ORDINAL} {NOUN}|(?!.* the ).+ {NOUN}$", values):
+    if re.match(
+        rf"(?:the |an? |any |all\b|every|both(?!.* and ))|{ORDINAL} {NOUN}|(?!.* the ).+ {NOUN}$",
+        values,
+    ):
         option = reader.target(values)
         if not re.search(r",| and (?!end)", values):
             return [Step(verb=Verb.CHOOSE, other=option, target=target)]
         parts = [it.target for step in _listed(Verb.CHOOSE, values, reader) for it in step.family()]
-        each = [Step(verb=Verb.CHOOSE, other=it, target=target) for it in parts if it and it != option]
+        each = [
+            Step(verb=Verb.CHOOSE, other=it, target=target) for it in parts if it and it != option
+        ]
         return either([Step(verb=Verb.CHOOSE, other=option, target=target)], each)
     items = read_list(values.removeprefix("both "))
-    whole = attempt(lambda: [Step(verb=Verb.CHOOSE, values=(reader.option(values),), target=target)])
+    whole = attempt(
+        lambda: [Step(verb=Verb.CHOOSE, values=(reader.option(values),), target=target)]
+    )
     each = attempt(
         lambda: [Step(verb=Verb.CHOOSE, values=tuple(map(reader.option, items)), target=target)]
     )
@@ -318,12 +363,17 @@ def _choose_nothing(found: Found, reader: Reader) -> Sequence[Step] | None:
     return [Step(verb=Verb.UNTICK, target=boxes)]
 
 
-@rule(rf"(?P<verb>{CHOOSE}|{TICK}) only (?P<what>.+)", rf"only (?P<verb>{CHOOSE}|{TICK}) (?P<what>.+)")
+@rule(
+    rf"(?P<verb>{CHOOSE}|{TICK}) only (?P<what>.+)", rf"only (?P<verb>{CHOOSE}|{TICK}) (?P<what>.+)"
+)
 def _choose_only(found: Found, reader: Reader) -> Sequence[Step] | None:
     kept = tuple(map(reader.option, read_list(found["what"])))
     beside = Target(label=kept[0], loose=True)
     others = placed(Target(kind="checkbox", count=0, but=kept, said="the other checkboxes"), beside)
-    return [Step(verb=Verb.CHOOSE, values=kept), Step(verb=Verb.UNTICK, target=others, optional=True)]
+    return [
+        Step(verb=Verb.CHOOSE, values=kept),
+        Step(verb=Verb.UNTICK, target=others, optional=True),
+    ]
 
 
 @rule(r"(?:highlight|select (?=(?:all )?the text ))(?: ?(?:all )?the text (?:in|of))? (?P<what>.+)")
@@ -345,7 +395,11 @@ def _sort(found: Found, reader: Reader) -> Sequence[Step] | None:
     header = Target(label=values[0], kind="column", said=values[0])
     return either(
         [Step(verb=Verb.CHOOSE, values=values, target=control)],
-        [Step(verb=Verb.CLICK, target=header) if verb == "sort" else Step(verb=Verb.CHOOSE, values=values)],
+        [
+            Step(verb=Verb.CLICK, target=header)
+            if verb == "sort"
+            else Step(verb=Verb.CHOOSE, values=values)
+        ],
     )
 
 
@@ -366,14 +420,22 @@ def _upload(found: Found, reader: Reader) -> Sequence[Step] | None:
     return [Step(verb=Verb.UPLOAD, values=(reader.quotes.text(parts[1]),), target=target)]
 
 
-@rule(r"(?:search(?: (?P<where>(?:the|this|my|in) .+?|\S+\.\w+))? for|look up|search):? (?P<what>.+)")
+@rule(
+    r"(?:search(?: (?P<where>(?:the|this|my|in) .+?|\S+\.\w+))? for|look up|search):? (?P<what>.+)"
+)
 def _search(found: Found, reader: Reader) -> Sequence[Step] | None:
     what, where = found["what"], found["where"] or ""
     if re.fullmatch(rf"the {NOUN} (?:from|by|that) .+", what):
         return None  # a thing on the page, not a query
-    if box := re.fullmatch(rf"(.+) (?:in|using|with|on) (the .*(?:box|bar|field|site|page)|\S+\.\w+)", what):
+    if box := re.fullmatch(
+        rf"(.+) (?:in|using|with|on) (the .*(?:box|bar|field|site|page)|\S+\.\w+)", what
+    ):
         what, where = box[1], box[2]
     going = [Step(verb=Verb.GO, values=(where,))] if re.fullmatch(r"\S+\.\w+", where) else []
-    field = changed(reader.target(where.removeprefix("in ")), loose=True) if where and not going else None
+    field = (
+        changed(reader.target(where.removeprefix("in ")), loose=True)
+        if where and not going
+        else None
+    )
     query = reader.value(re.sub(r"^an? ", "", what))
     return [*going, Step(verb=Verb.SEARCH, values=(query,), target=field)]

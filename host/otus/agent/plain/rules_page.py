@@ -54,7 +54,9 @@ _KEYS = {
 }  # fmt: skip
 _ALSO_BUTTONS = frozenset("delete home end return up down left right".split())
 _WAY = "up|down|left|right"
-_SHOWS = any_of("appears? shows?_up loads? is_visible is_shown is_displayed is_there be_visible show")
+_SHOWS = any_of(
+    "appears? shows?_up loads? is_visible is_shown is_displayed is_there be_visible show"
+)
 _GOES = any_of("disappears? go_away goes_away is_gone vanish(?:es)? closes? finish(?:es)? be_gone")
 _PARTS = r"(?:the |all the |each |every )?(?:\w+ )?(?:sections|tabs|tree|pages|menus|folders|list|results)"
 
@@ -124,7 +126,9 @@ def _chord(phrase: str) -> str | None:
     return None
 
 
-@rule(r"(?:press|hit|push|tap) (?P<key>.+?)(?: (?:in|on|inside) (?P<field>.+?))?(?: to \w+(?: it)?)?")
+@rule(
+    r"(?:press|hit|push|tap) (?P<key>.+?)(?: (?:in|on|inside) (?P<field>.+?))?(?: to \w+(?: it)?)?"
+)
 def _press_key(found: Found, reader: Reader) -> Sequence[Step] | None:
     key = _chord(reader.quotes.text(found["key"]))
     if key is None:
@@ -137,7 +141,10 @@ def _press_key(found: Found, reader: Reader) -> Sequence[Step] | None:
 def _menu_path(found: Found, reader: Reader) -> Sequence[Step] | None:
     path = re.sub(r" (?:from|in) the menu(?: bar)?$", "", found["path"])
     *menus, item = (reader.target(part) for part in re.split(r"->|[>→»]", path))
-    return [*(Step(verb=Verb.EXPAND, target=menu) for menu in menus), Step(verb=Verb.CLICK, target=item)]
+    return [
+        *(Step(verb=Verb.EXPAND, target=menu) for menu in menus),
+        Step(verb=Verb.CLICK, target=item),
+    ]
 
 
 @rule(r"(?P<verb>double|right)[ -]?(?:click|tap)(?: on)? (?P<what>.+)")
@@ -227,17 +234,23 @@ def _scroll(found: Found, reader: Reader) -> Sequence[Step] | None:
         box = shape["box"] or shape["of"] or "the page"
         target = None if re.fullmatch(r"(?:the |this )?page", box) else reader.target(box)
         return [Step(verb=Verb.SCROLL, values=(way,), target=target)]
-    to = re.fullmatch(rf"(?: (?:{_WAY}))? (?:to|until you (?:see|find|reach)) (.+)| (.+) into view", rest)
+    to = re.fullmatch(
+        rf"(?: (?:{_WAY}))? (?:to|until you (?:see|find|reach)) (.+)| (.+) into view", rest
+    )
     return [Step(verb=Verb.SCROLL, target=reader.target(to[1] or to[2]))] if to else None
 
 
-@rule(rf"(?:wait|pause|sleep)(?: for)? (?P<count>\d+\.\d+|{NUMBER}|a) ?(?P<unit>s|secs?|seconds?|ms)")
+@rule(
+    rf"(?:wait|pause|sleep)(?: for)? (?P<count>\d+\.\d+|{NUMBER}|a) ?(?P<unit>s|secs?|seconds?|ms)"
+)
 def _pause(found: Found, reader: Reader) -> Sequence[Step] | None:
     count = found["count"].lower()
     seconds = float(count) if count[0].isdigit() else 1 if count == "a" else number_of(count)
     seconds /= 1000 if found["unit"] == "ms" else 1
     if seconds > MAX_WAIT_SECONDS:
-        raise InvalidInput(f"A goal may wait {MAX_WAIT_SECONDS} s at most. Wait for a text instead.")
+        raise InvalidInput(
+            f"A goal may wait {MAX_WAIT_SECONDS} s at most. Wait for a text instead."
+        )
     return [Step(verb=Verb.WAIT, values=(f"{seconds:g}",))]
 
 
@@ -284,13 +297,18 @@ def _drag(found: Found, reader: Reader) -> Sequence[Step] | None:
     ):
         place = {"top": 1, "bottom": -1}.get(to[2]) or number_of(to[3] or to[4])
         return dragging(to[1], ("to position", str(place)))
-    if corner := re.fullmatch(r"(.+?) to the (top|middle|center|centre|bottom)[ -](left|right|middle|center|centre)", rest):
+    if corner := re.fullmatch(
+        r"(.+?) to the (top|middle|center|centre|bottom)[ -](left|right|middle|center|centre)", rest
+    ):
         return dragging(corner[1], ("to the", corner[2], corner[3]))
     ways = cuts(rest, "onto|on to|into|inside|to|over|on|in")
     return either(*(attempt(dragging, what, (), onto) for what, onto in ways)) or None
 
 
-@rule(r"download(?: (?P<what>.+))?", r"(?:save|export) (?P<what>.+ as (?:an? )?(?:csv|pdf|excel|xlsx|json))")
+@rule(
+    r"download(?: (?P<what>.+))?",
+    r"(?:save|export) (?P<what>.+ as (?:an? )?(?:csv|pdf|excel|xlsx|json))",
+)
 def _download(found: Found, reader: Reader) -> Sequence[Step] | None:
     what = found["what"] or "it"
     if form := re.fullmatch(r"(.+) (?:as|in) (?:an? )?(\w+)(?: file| format)?", what):
@@ -311,14 +329,23 @@ def _download(found: Found, reader: Reader) -> Sequence[Step] | None:
     r"(?P<what>how (?:many|much) .+?)(?: (?:are there|there are|were found|are (?:shown|listed)))?",
 )
 def _tell(found: Found, reader: Reader) -> Sequence[Step] | None:
-    what = re.sub(r"^how much (?:is|are|does|do) (.+?)(?: costs?)?$", r"the price of \1", found["what"], flags=re.I)
-    if found[0].lower().startswith(("report", "return", "get ")) and not re.match("the |its ", what):
+    what = re.sub(
+        r"^how much (?:is|are|does|do) (.+?)(?: costs?)?$",
+        r"the price of \1",
+        found["what"],
+        flags=re.I,
+    )
+    if found[0].lower().startswith(("report", "return", "get ")) and not re.match(
+        "the |its ", what
+    ):
         return None
     if what in ("it", "that") and reader.steps and reader.steps[-1].verb is Verb.FIND:
         return [Step(verb=Verb.TELL, target=reader.steps.pop().target)]
     if re.match(r"about |why |how (?!many)|an? |whether |if |you ", what):
         raise Unclear(what)
-    each = attempt(lambda: [Step(verb=Verb.TELL, target=reader.target(it)) for it in read_list(what)])
+    each = attempt(
+        lambda: [Step(verb=Verb.TELL, target=reader.target(it)) for it in read_list(what)]
+    )
     whole = attempt(lambda: [Step(verb=Verb.TELL, target=reader.target(what))])
     return sure(either(whole, each if len(each) > 1 else []), what)
 
@@ -368,7 +395,9 @@ def _mark(found: Found, reader: Reader) -> Sequence[Step] | None:
     return [Step(verb=Verb.ACT, values=(f"mark as {found['state']}",), target=item)]
 
 
-@rule(r"(?:add|put) (?P<what>.+) (?:to|in|into) (?:the |my )?(?P<where>cart|basket|bag|wish ?list|favou?rites)")
+@rule(
+    r"(?:add|put) (?P<what>.+) (?:to|in|into) (?:the |my )?(?P<where>cart|basket|bag|wish ?list|favou?rites)"
+)
 def _add_to(found: Found, reader: Reader) -> Sequence[Step] | None:
     item = _item(found["what"], reader)
     return [Step(verb=Verb.ACT, values=(f"add to {found['where']}",), target=item)]

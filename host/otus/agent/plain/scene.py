@@ -56,7 +56,9 @@ class Scene:
     async def changed(self, seconds: float = QUIET_SECONDS) -> bool:
         self._is_current = False
         stamps = [document.stamp for document in self.page.documents]
-        reply = await self._driver.call("browser_survey_wait", {"stamps": stamps, "seconds": seconds})
+        reply = await self._driver.call(
+            "browser_survey_wait", {"stamps": stamps, "seconds": seconds}
+        )
         return bool(reply.data["changed"])
 
     async def watch(
@@ -78,7 +80,9 @@ class Scene:
 
     async def match(self, target: Target, want: Want, patience: float = PATIENCE_SECONDS) -> Match:
         self.mind(*_wording([target]))
-        return await self.watch(lambda page: locate(target, page, want), lambda it: it.is_sure, patience)
+        return await self.watch(
+            lambda page: locate(target, page, want), lambda it: it.is_sure, patience
+        )
 
     async def find(self, target: Target, want: Want) -> Sequence[Node]:
         return (await self.match(target, want)).settled(target, self.page)
@@ -94,7 +98,7 @@ class Scene:
         field = self.page.focused
         if field and field.is_text_field and not any("dialog" in it.role for it in field.lineage()):
             try:
-                return await self.call(tool, ref=ref, timeout_seconds=0.5, **arguments)
+                return await self.call(tool, ref=ref, wait_seconds=0.5, **arguments)
             except Covered:  # by the suggestions or the calendar of the field just typed in
                 await self.call("press_key", key="Escape")
             except Disabled:

@@ -165,7 +165,9 @@ def _names(node: Node) -> Iterator[tuple[str, float]]:
 
 def name_score(said: str, node: Node, *, quoted: bool = False) -> float:
     forgiving = node.is_control and not quoted and not node.is_checkable
-    named = max(weight * similarity(said, name, forgiving=forgiving) for name, weight in _names(node))
+    named = max(
+        weight * similarity(said, name, forgiving=forgiving) for name, weight in _names(node)
+    )
     return max(named, _hint_score(said, node))
 
 

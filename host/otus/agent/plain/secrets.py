@@ -64,7 +64,9 @@ def _mentioned(goal: str) -> Iterator[str]:
         # In "reset the password for Ada", the next word is only the sentence going on.
         is_word = re.fullmatch(r"[A-Za-z][a-z'-]*", value)
         is_last = re.match(r"[.,;]|\s*$| and | then ", prose[found.end() :])
-        is_given = found["link"] == " is" or re.search(r"(?:with|and|using)(?: the)? $", prose[: found.start()])
+        is_given = found["link"] == " is" or re.search(
+            r"(?:with|and|using)(?: the)? $", prose[: found.start()]
+        )
         if is_declared or not is_word or (is_last and is_given and value not in ("field", "box")):
             yield quotes.text(value).strip('"“”')
     for digits in re.finditer(rf"{_SECRET}\D{{0,12}}(\d{{3,6}}(?:[ -]\d{{3,6}})+)", prose, re.I):

@@ -20,7 +20,13 @@ PLACE = any_of(
     "for of on from by at with belonging_to sent_by posted_by written_by after before about "
     "to_the_left_of to_the_right_of left_of right_of"
 )
-_SIDES = {"above": "above", "before": "above", "below": "below", "beneath": "below", "after": "below"}
+_SIDES = {
+    "above": "above",
+    "before": "above",
+    "below": "below",
+    "beneath": "below",
+    "after": "below",
+}
 _HERE = re.compile(
     r",? (?:(?:shown |listed )?(?:below|above)$|(?:on|in|from) (?:the|this) (?:page|screen|site)$"
     r"|again$|(?:that|which) (?:appears|opens|pops up|shows up|comes up)$|below(?= (?:in|to|into)\b))"
@@ -45,7 +51,9 @@ _LOOKS = re.compile(
     rf"(?:(?P<size>small|little|big|large)(?:e?r|ger)? )?(?:shades? of )?"
     rf"(?:(?P<colour>{COLOUR})(?:[ -]colou?red)?(?: |$))?"
 )
-_RECENT = re.compile(rf"\b(?:most recent|latest|newest) (?={NOUN} (?:from|by) )|(?<='s )(?:latest|newest) ")
+_RECENT = re.compile(
+    rf"\b(?:most recent|latest|newest) (?={NOUN} (?:from|by) )|(?<='s )(?:latest|newest) "
+)
 _ANOTHER_CLAUSE = re.compile(
     rf"(?:,|\band|\bor|\bso) (?:[a-z]+ (?:it|them|me|us)\b|(?!{NOUN}|{PLACE}|all |both )[a-z]+ (?:the|an?|my) )"
 )
@@ -64,7 +72,9 @@ def read_target(phrase: str, quotes: Quotes) -> Target:
     if (
         not phrase
         or len(phrase.split()) > MAX_PHRASE_WORDS
-        or re.search(rf"\b{JUDGEMENT}", _HERE.sub("", _TEXT_TEST.sub("", plain)).replace(" which says", ""))
+        or re.search(
+            rf"\b{JUDGEMENT}", _HERE.sub("", _TEXT_TEST.sub("", plain)).replace(" which says", "")
+        )
         or _ANOTHER_CLAUSE.search(plain)
     ):
         raise Unclear(phrase)
@@ -193,7 +203,9 @@ def _labels(phrase: str, quotes: Quotes, facts: dict[str, Any]) -> Iterator[Targ
             yield from target(first[2], first[1])
             nth = re.fullmatch(rf"(?:#|number |no\. ?)?({NUMBER})", first[2])
             if nth and not re.fullmatch(_NUMBERED_BY_THE_PAGE, first[1], re.I):
-                yield from _labels(first[1].lower(), quotes, {**facts, "ordinal": number_of(nth[1])})
+                yield from _labels(
+                    first[1].lower(), quotes, {**facts, "ordinal": number_of(nth[1])}
+                )
         # A word for what a named thing is adds nothing to its name: invoice INV-8.
         common = rf"(?!{NOUN}|{VERB}|{PLACE}|{ORDINAL}|{COLOUR}|the |an? |not? |other )[a-z]+"
         proper = rf"{QUOTE}|[A-Z\d@#]\S*(?: [A-Z\d]\S*)*"

@@ -34,7 +34,9 @@ def read_date(text: str, day_first: bool) -> date | None:
     text = text.strip().lower()
     if text in _DAYS_AWAY:
         return date.today() + timedelta(_DAYS_AWAY[text])
-    text = re.sub(r"^(?:mon|tue|wed|thu|fri|sat|sun)\w*,? |\b(?:the|of) |(?<=\d)(?:st|nd|rd|th)\b", "", text)
+    text = re.sub(
+        r"^(?:mon|tue|wed|thu|fri|sat|sun)\w*,? |\b(?:the|of) |(?<=\d)(?:st|nd|rd|th)\b", "", text
+    )
     parts = re.split(r"[\s,./-]+", text)
     named = [month for part in parts if (month := month_of(part))]
     numbers = [int(part) for part in parts if re.fullmatch(r"[0-9]{1,4}", part)]
@@ -64,7 +66,9 @@ def written_as(day: date, pattern: str) -> str | None:
 
 def read_time(text: str) -> str | None:
     text = {"noon": "12:00", "midnight": "0:00"}.get(text.lower(), text)
-    found = re.fullmatch(r"(\d\d?)(?:[:.](\d\d))?(:\d\d)? ?(?:([ap])\.? ?m\.?)?", text.strip(), re.I)
+    found = re.fullmatch(
+        r"(\d\d?)(?:[:.](\d\d))?(:\d\d)? ?(?:([ap])\.? ?m\.?)?", text.strip(), re.I
+    )
     if not found or not (found[2] or found[4]):
         return None
     hour = int(found[1])
@@ -79,7 +83,9 @@ def for_input(kind: str, text: str, day_first: bool) -> str:
         return day.isoformat()
     if kind == "month" and (day := read_date(f"1 {text}", day_first=True)):
         return day.isoformat()[:7]
-    if kind == "datetime-local" and (both := re.fullmatch(r"(.+?),? (?:at )?(\d\d?(?::\d\d)? ?[apm.]*)", text, re.I)):
+    if kind == "datetime-local" and (
+        both := re.fullmatch(r"(.+?),? (?:at )?(\d\d?(?::\d\d)? ?[apm.]*)", text, re.I)
+    ):
         day, clock = read_date(both[1], day_first), read_time(both[2])
         return f"{day}T{clock}" if day and clock else text
     if kind == "time":
