@@ -42,6 +42,7 @@ class Cookbook:
     ) -> Recipe:
         self.store.path(name)
         recipe = recipe_from(await self._runner.session(session), name, params)
+        check_steps(recipe)
         await asyncio.to_thread(self.store.add, recipe, replace=replace)
         return recipe
 
@@ -111,7 +112,7 @@ class Cookbook:
         tabs: int,
         again: bool,
     ) -> dict[str, Any]:
-        """Run once for each row that is left. `key` names the batch from one attempt to the next."""
+        """Run each row that is left. `key` names the batch from one attempt to the next."""
         recipe = await self.load(name)
         check_steps(recipe)
         in_rows = {column for row in rows for column in row.values}
@@ -144,7 +145,7 @@ class Cookbook:
             or (old.role, old.name) != (failed.target.role, failed.target.name)
         ):
             raise InvalidInput(
-                f"Step {index + 1} of {recipe.name} differs from that run. Edit it by hand."
+                f"Step {index + 1} of {recipe.name} differs from that run. Edit its file."
             )
         new = RecipeTarget.model_validate(repair)
         escaped = {
@@ -170,14 +171,12 @@ class Cookbook:
         for name in session.secrets:
             if session.recipe and name.startswith(SECRET_PREFIX):
                 param = name.removeprefix(SECRET_PREFIX)
-                found[name] = (
-                    await asyncio.to_thread(self.store.recall, session.recipe, param) or ""
-                )
+                found[name] = await asyncio.to_thread(self.store.recall, session.recipe, param)
         return found
 
     async def _with_keychain(self, recipe: Recipe, given: Mapping[str, str]) -> dict[str, str]:
         values = dict(given)
         for name, param in recipe.params.items():
             if param.type == "secret" and name not in values:
-                values[name] = await asyncio.to_thread(self.store.recall, recipe.name, name) or ""
+                values[name] = await asyncio.to_thread(self.store.recall, recipe.name, name)
         return values

@@ -8,15 +8,17 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from otus.agent.attempt import since
 from otus.agent.builtin import PlainPlanner, reading_of
-from otus.agent.driver import RunDriver, since
+from otus.agent.driver import RunDriver
 from otus.agent.ledger import Ledger
 from otus.agent.left_tabs import LeftTabs
 from otus.agent.plan import Plan, Verb
 from otus.agent.planner import Planner
+from otus.agent.recovery import doubt_about
 from otus.agent.replay import RecipePlanner
 from otus.agent.restore import reopen, restore
-from otus.agent.run import Run, doubt_about, status_of
+from otus.agent.run import Run, status_of
 from otus.errors import InvalidInput, NeedsModel, OtusError, Stopped, StorageFailed
 from otus.policy.modes import Mode
 from otus.tools.runs import Caller
@@ -194,7 +196,7 @@ class Job:
         ):
             error = doubt
         session.cut_short |= error is not None and error.code == "outcome_unknown"
-        session.status = status_of(error) if error else "done"  # type: ignore[assignment]
+        session.status = status_of(error) if error else "done"
         session.error = self.ledger.error_json(error) if error else None
         session.approval = session.error["details"].get("approval") if session.error else None
         if session.error:

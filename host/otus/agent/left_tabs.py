@@ -56,7 +56,7 @@ class LeftTabs:
         if own or unfinished or known or earlier:
             self._left[session.id] = _Left(
                 client.id,
-                session.profile or (client.current and client.current.browser.id),
+                session.profile or (client.current.browser.id if client.current else None),
                 {**(earlier.own_tabs if earlier else {}), **own},
                 known,
                 unfinished,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from otus.agent.binding import PATIENCE_SECONDS, act_on
@@ -50,30 +51,18 @@ def check_steps(recipe: Recipe) -> None:
 
 def steps_of(recipe: Recipe, values: Mapping[str, str]) -> list[StepRecord]:
     """The steps with the values put in, so that the session needs the recipe no more."""
-    sending = [it for it in recipe.steps if it.do in _SENDING and "checked" not in it.arguments]
+    last = next((step for step in reversed(recipe.steps) if step.do != "read"), None)
     records = []
     for step in recipe.steps:
-        put = fill_url if step.do == "navigate" else fill
-        spec = map_text(
-            step.model_dump(exclude_defaults=True), lambda text, put=put: put(text, values)
-        )  # type: ignore[misc]
-        text = RecipeStep.model_validate(spec).describe()
+        put = partial(fill_url if step.do == "navigate" else fill, values=values)
+        spec = map_text(step.model_dump(exclude_defaults=True), put)
+        record = StepRecord(text=RecipeStep.model_validate(spec).describe(), spec=spec)
+        record.decisive = step is last and step.do in _SENDING and "checked" not in step.arguments
         if step.do == "read":  # parsed first, so that a value cannot add an instruction
-            plan = _reading(str(step.arguments["text"]), recipe.name)
-            spec = {
-                "do": "read",
-                "plan": plan.rewritten(lambda it: fill(it, values)).model_dump(
-                    mode="json", exclude_defaults=True
-                ),
-            }
-        records.append(
-            StepRecord(
-                text=text,
-                spec=spec,
-                decisive=bool(sending) and step is sending[-1],
-                reads_only=step.do == "read",
-            )
-        )
+            plan = _reading(str(step.arguments["text"]), recipe.name).rewritten(put)
+            record.spec = {"plan": plan.model_dump(mode="json", exclude_defaults=True)}
+            record.reads_only = True
+        records.append(record)
     check = recipe.check
     check = Check(
         text=fill(check.text, values), url=fill_url(check.url, values), download=check.download

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 from urllib.parse import unquote_plus
 
-from otus.agent.binding import act_on, look_at
+from otus.agent.binding import PATIENCE_SECONDS, act_on, look_at
 from otus.agent.driver import RunDriver
 from otus.agent.placeholders import map_text
 from otus.errors import Ambiguous, NeedsUser, NotFound, UserActive
@@ -40,13 +41,14 @@ async def restore(driver: RunDriver) -> None:
         driver.ledger.progress(f"Reopening {url}")
         await reopen(driver, url)
     driver.redid_input = True
+    driver.ledger.journal.set(cut_short=True)  # until the whole form is back
     driver.reopened_after_commit = not tail and any(it.commit for it in session.actions)
-    for place, action in enumerate(redo):
-        await _redo(driver, action, redo[place + 1 :])
+    await _redo(driver, redo)
     for index, action in enumerate(session.actions):
         if action.step == session.next_step and action in tail:
             action.state = "lost"
             driver.ledger.journal.put("actions", index)
+    driver.ledger.journal.set(restored_at=time.time())
 
 
 def harmless_tail(session: Session) -> list[ActionRecord]:
@@ -89,9 +91,10 @@ async def _is_intact(driver: RunDriver, tail: Sequence[ActionRecord]) -> bool:
     if tail[-1].opened_dialog:  # while that is open, nothing can be read and nothing has changed
         return True
     last = tail[-1]
+    given_at = max(last.at, session.restored_at)
     if last.target and not last.navigated:
         seen = await driver.call("browser_documents", {"origin": last.target.origin})
-        if all(document["loaded_at"] > last.at for document in seen.data["documents"]):
+        if all(document["loaded_at"] > given_at for document in seen.data["documents"]):
             return False
     for action in takewhile(_enters, reversed(tail)):
         if action.target and action.tool == "browser_type" and action.arguments.get("text"):
@@ -101,34 +104,49 @@ async def _is_intact(driver: RunDriver, tail: Sequence[ActionRecord]) -> bool:
     return True
 
 
-async def _redo(driver: RunDriver, action: ActionRecord, later: Sequence[ActionRecord]) -> None:
-    target = action.target and _target(action.target)
-    try:
-        if target:
-            await look_at(driver, target)
-    except (NotFound, Ambiguous) as error:
-        # A page that kept its draft may open on a later part of the form.
-        if any([await _still_shows(driver, it) for it in (action, *later) if not _enters(it)]):
-            return
-        raise _not_restored(target) from error
-    if not _enters(action) and await _still_shows(driver, action):
-        return
-    arguments: dict[str, Any] = map_text(action.arguments, driver.ledger.placeholders.reveal)
-    try:
-        await act_on(driver, action.tool, arguments, target, action.onto and _target(action.onto))
-    except UserActive as error:
-        if "field" not in error.details:  # a field that the person filled stays theirs
-            raise
-    except (NotFound, Ambiguous) as error:
-        raise _not_restored(target) from error
+async def _redo(driver: RunDriver, actions: Sequence[ActionRecord]) -> None:
+    actions = await _not_kept_by_the_page(driver, actions)
+    # Judged before anything is done again, since one click may show what a later one did too.
+    survived = [await _shows(driver, action, action.changes) for action in actions]
+    for place, action in enumerate(actions):
+        following = actions[place + 1 : place + 2]
+        if survived[place] and all([await _has_target(driver, it, 0) for it in following]):
+            continue
+        arguments: dict[str, Any] = map_text(action.arguments, driver.ledger.placeholders.reveal)
+        target, onto = (_target(it) if it else None for it in (action.target, action.onto))
+        try:
+            await act_on(driver, action.tool, arguments, target, onto)
+        except UserActive as error:
+            if "field" not in error.details:  # a field that the person filled stays theirs
+                raise
+        except (NotFound, Ambiguous) as error:
+            raise _not_restored(action) from error
 
 
-async def _still_shows(driver: RunDriver, action: ActionRecord) -> bool:
-    """Whether what the action brought onto the page is there already."""
-    if not action.changes or action.target is None or action.navigated:
+async def _not_kept_by_the_page(
+    driver: RunDriver, actions: Sequence[ActionRecord]
+) -> Sequence[ActionRecord]:
+    """A page that saves its draft may open on a later part of the form."""
+    if not actions or await _has_target(driver, actions[0], PATIENCE_SECONDS):
+        return actions
+    for place, action in reversed(list(enumerate(actions))):
+        if await _shows(driver, action, [*action.changes, *action.controls]):
+            return actions[place + 1 :]
+    raise _not_restored(actions[0])
+
+
+async def _has_target(driver: RunDriver, action: ActionRecord, seconds: float) -> bool:
+    try:
+        return not action.target or bool(await look_at(driver, _target(action.target), seconds))
+    except (NotFound, Ambiguous):
         return False
-    query = {"origin": action.target.origin, "texts": action.changes}
-    seen = await driver.call("browser_documents", query)
+
+
+async def _shows(driver: RunDriver, click: ActionRecord, texts: Sequence[str]) -> bool:
+    """Whether what a click brought onto the page is there already."""
+    if not texts or click.target is None or click.navigated or _enters(click):
+        return False
+    seen = await driver.call("browser_documents", {"origin": click.target.origin, "texts": texts})
     return any(document["shows"] for document in seen.data["documents"])
 
 
@@ -137,8 +155,9 @@ def _target(stored: TargetRecord) -> RecipeTarget:
     return RecipeTarget(**facts, nth=stored.nth if stored.twins > 1 else None)
 
 
-def _not_restored(target: RecipeTarget | None) -> NeedsUser:
+def _not_restored(action: ActionRecord) -> NeedsUser:
+    control = _target(action.target).describe() if action.target else "such control"
     return NeedsUser(
-        f"The reopened page has no {target.describe() if target else 'such control'}, so the form "
-        "could not be filled again. If the site wants you to sign in, do so, and resume."
+        f"The reopened page has no {control}, so the form could not be filled again. If the site "
+        "wants you to sign in, do so, and resume."
     )

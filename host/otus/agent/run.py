@@ -7,10 +7,12 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from otus.agent.driver import LimitReached, RunDriver, since
+from otus.agent.attempt import LimitReached, since
+from otus.agent.driver import RunDriver
 from otus.agent.handover import hand_over, is_for_the_person, sign_in_wall
 from otus.agent.plan import StepResult
 from otus.agent.planner import Brief, Planner
+from otus.agent.recovery import refuse_doubt
 from otus.errors import (
     Denied,
     NeedsModel,
@@ -18,12 +20,11 @@ from otus.errors import (
     NotFound,
     NotGranted,
     OtusError,
-    OutcomeUnknown,
     TooLarge,
     UserActive,
 )
 from otus.policy.modes import Mode
-from otus.store.record import Session, StepRecord
+from otus.store.record import Status, StepRecord
 
 if TYPE_CHECKING:
     from otus.kernel.clients import Client
@@ -187,26 +188,9 @@ class Run:
         self._ledger.journal.set(stopped_before=clause)
 
 
-def status_of(error: OtusError) -> str:
+def status_of(error: OtusError) -> Status:
     if error.code == "needs_approval":
         return "needs_approval"
     if is_for_the_person(error) or error.code == "outcome_unknown":
         return "needs_user"
     return "paused" if error.code in ("stopped", "user_active") else "failed"
-
-
-def doubt_about(session: Session) -> OutcomeUnknown | None:
-    action = session.commit_in_doubt()
-    if action is None:
-        return None
-    return OutcomeUnknown(
-        f"Step {action.step + 1} ({session.steps[action.step].text}) may or may not have reached "
-        "the site, and Otus never sends it again unasked. Look there, and then run "
-        f"`otus resume {session.id} --assume sent` or `--assume not-sent`.",
-        step=action.step,
-    )
-
-
-def refuse_doubt(session: Session) -> None:
-    if doubt := doubt_about(session):
-        raise doubt

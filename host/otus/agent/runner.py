@@ -14,8 +14,8 @@ from otus.agent.ledger import Ledger
 from otus.agent.left_tabs import LeftTabs
 from otus.agent.placeholders import Placeholders
 from otus.agent.plain.secrets import secrets_in
-from otus.agent.run import doubt_about
-from otus.errors import Busy, Denied, InvalidInput, Stopped, TooLarge
+from otus.agent.recovery import as_left, decide, doubt_about
+from otus.errors import Busy, Denied, InvalidInput, TooLarge
 from otus.policy.modes import Mode, tightest
 from otus.policy.origins import web_url
 from otus.store.record import Session
@@ -94,7 +94,7 @@ class Runner:
                 self.store.journal(session), await self._secrets(session, secrets or {})
             )
             if assume:
-                _decide(session, was_sent=assume == "sent")
+                decide(session, was_sent=assume == "sent")
             if follow_up:
                 self._follow_up(ledger, follow_up, planner)
             session.status, session.error, session.approval = "running", None, None
@@ -163,7 +163,7 @@ class Runner:
         live = {name: job.session for name, (job, _) in self._jobs.items()}
         stored, damaged, total = await asyncio.to_thread(self.store.newest, limit)
         live |= {name: job.session for name, (job, _) in self._jobs.items()}
-        sessions = [live.get(session.id) or _as_left(session) for session in stored]
+        sessions = [live.get(session.id) or as_left(session) for session in stored]
         return {"sessions": [it.summary() for it in sessions], "damaged": damaged, "total": total}
 
     async def remove(self, name: str) -> str:
@@ -223,7 +223,7 @@ class Runner:
                 raise Busy(f"Run {job.session.id} is using this tab. Wait for it, or stop it.")
 
     async def _load(self, session_id: str) -> Session:
-        return _as_left(await asyncio.to_thread(self.store.load, session_id))
+        return as_left(await asyncio.to_thread(self.store.load, session_id))
 
     def _label(self, caller: Caller) -> str:
         client = self.kernel.clients.get(caller.client_id)
@@ -285,38 +285,3 @@ def _checked(goal: str) -> str:
     if not goal.strip():
         raise InvalidInput('The goal is empty. Say what to do, such as "click Sign in".')
     return goal.strip().replace("\r\n", "\n")
-
-
-def _as_left(session: Session) -> Session:
-    """A stored session that says it is running was cut off with its daemon."""
-    if session.status == "running":
-        doubt = doubt_about(session)
-        session.status, session.approval = "needs_user" if doubt else "paused", None
-        session.error = (doubt or Stopped("The daemon ended during this run.")).to_json()
-        for step in session.steps[session.next_step :][:1]:
-            if step.state == "running" and _ended_with_its_click(session):
-                step.state = "done"
-            if step.state in ("done", "skipped"):
-                session.next_step += 1
-            elif step.state == "running":
-                step.state, session.cut_short = "waiting", not step.reads_only
-    return session
-
-
-def _ended_with_its_click(session: Session) -> bool:
-    step = session.steps[session.next_step]
-    last = session.actions_of(session.next_step)[-1:]
-    return not step.compound and any(it.commit and not it.opened_dialog for it in last)
-
-
-def _decide(session: Session, *, was_sent: bool) -> None:
-    action = session.commit_in_doubt()
-    if action is None:
-        raise InvalidInput("No commit of this session is in doubt. Resume it without --assume.")
-    action.state = "done" if was_sent else "lost"
-    step = session.steps[action.step]
-    if was_sent:
-        session.held_form, session.cut_short = {}, False
-        if not step.compound:
-            step.state, step.result = "done", "The owner said that it was sent."
-            session.next_step = action.step + 1

@@ -63,10 +63,10 @@ class RecipeStore:
     def remember(self, name: str, param: str, value: str) -> None:
         keychain.set_secret(_secret_name(name, param), value)
 
-    def recall(self, name: str, param: str) -> str | None:
+    def recall(self, name: str, param: str) -> str:
         with suppress(OtusError):  # with no keychain, the caller is asked for the value
-            return keychain.get_secret(_secret_name(name, param))
-        return None
+            return keychain.get_secret(_secret_name(name, param)) or ""
+        return ""
 
     def _forget_secrets(self, name: str) -> None:
         with suppress(OtusError):  # a damaged file names no secrets, and no keychain holds none

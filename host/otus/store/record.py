@@ -25,6 +25,7 @@ _UNREPORTED = (
     "held_form",
     "tab",
     "cut_short",
+    "restored_at",
 )
 
 
@@ -82,7 +83,8 @@ class ActionRecord(Record):
     state: ActionState = "done"
     commit: bool = False
     form: dict[str, str] = {}  # what a commit sent, secrets masked
-    changes: list[str] = []
+    changes: list[str] = []  # the prose that it brought onto the page
+    controls: list[str] = []  # and the names of the controls
     navigated: bool = False  # to a new document
     downloaded: bool = False
     opened_dialog: bool = False
@@ -108,6 +110,7 @@ class Session(Record):
     url: str | None = None  # where it began
     last_url: str | None = None
     tab: str | None = None
+    restored_at: float = 0  # when its input was last given again, in seconds since the epoch
     cut_short: bool = False  # input may have reached the tab and not the record
     steps: list[StepRecord] = []
     next_step: int = 0
@@ -158,5 +161,7 @@ class Session(Record):
         if self.error is None:
             del data["error"]
         data["notes"] = [note for step in self.steps for note in step.notes]
-        first = {name: data[name] for name in ("status", "error", "answer") if name in data}
+        first: dict[str, Any] = {
+            name: data[name] for name in ("status", "error", "answer") if name in data
+        }
         return {"session": self.id, **first, **data}

@@ -103,7 +103,7 @@ def _caller(call: Call) -> Caller:
 def _reply(report: dict[str, Any]) -> Reply:
     if report["status"] == "done":
         return Reply(text=_describe(report), data=report)
-    error = report.get("error") or Busy("The run goes on.").to_json()
+    error: dict[str, Any] = report.get("error") or Busy("The run goes on.").to_json()
     message = (
         f"{error['message']}\n{_describe(report)}\n"
         f'Continue with browser_resume(session_id="{report["session"]}").'

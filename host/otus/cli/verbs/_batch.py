@@ -11,10 +11,9 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from otus.cli import exits
-from otus.cli.client_options import client_from
 from otus.cli.daemon import ask
 from otus.cli.output import note, one_line, show
-from otus.cli.verbs._runs import Follower
+from otus.cli.verbs._runs import Follower, client_of
 from otus.errors import InvalidInput, OutcomeUnknown, Stopped
 from otus.extract.export import to_csv
 from otus.store.rows import Column, Row, read_rows
@@ -39,9 +38,7 @@ def run_batch(args: Namespace, declared: dict[str, dict[str, Any]], shared: dict
     }
     watcher = _Watcher(args)
     try:
-        outcome = ask(
-            "recipes.run_each", request, on_notification=watcher, client=client_from(args)
-        )
+        outcome = ask("recipes.run_each", request, on_notification=watcher, client=client_of(args))
         watcher.results = {row["row"]: row for row in outcome["rows"]}
     except KeyboardInterrupt:
         raise Stopped(f"Interrupted. {_GO_ON}") from None

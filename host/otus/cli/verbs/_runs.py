@@ -55,6 +55,12 @@ class Follower:
                 say(step_line(params["index"], params))
 
 
+def client_of(args: Namespace) -> dict[str, Any]:
+    client = client_from(args)
+    client["options"].setdefault("label", "terminal")
+    return client
+
+
 def follow(args: Namespace, method: str, params: dict[str, Any]) -> Report:
     """Start a run and wait for its end. Ctrl-C stops it, and keeps it resumable."""
     follower = Follower(args)
@@ -63,7 +69,7 @@ def follow(args: Namespace, method: str, params: dict[str, Any]) -> Report:
             method,
             {**params, "mode": args.mode},
             on_notification=follower,
-            client=client_from(args),
+            client=client_of(args),
         )
     except KeyboardInterrupt:
         if follower.session is None:
@@ -84,7 +90,7 @@ def refuse(args: Namespace, error: OtusError) -> int:
     """Report a run that has no result, in the shape of one that has."""
     if not args.json:
         raise error
-    empty = {"answer": None, "downloads": [], "steps": []}
+    empty: Report = {"answer": None, "downloads": [], "steps": []}
     session = error.details.get("session")
     print_json({"status": "failed", "session": session, **empty, "error": error.to_json()})
     return exits.exit_code(error.code)

@@ -1,0 +1,58 @@
+"""What a session says after a crash, and the owner's decision on a commit in doubt."""
+
+from __future__ import annotations
+
+from otus.errors import InvalidInput, OutcomeUnknown, Stopped
+from otus.store.record import Session
+
+
+def doubt_about(session: Session) -> OutcomeUnknown | None:
+    action = session.commit_in_doubt()
+    if action is None:
+        return None
+    return OutcomeUnknown(
+        f"Step {action.step + 1} ({session.steps[action.step].text}) may or may not have reached "
+        "the site, and Otus never sends it again unasked. Look there, and then run "
+        f"`otus resume {session.id} --assume sent` or `--assume not-sent`.",
+        step=action.step,
+    )
+
+
+def refuse_doubt(session: Session) -> None:
+    if doubt := doubt_about(session):
+        raise doubt
+
+
+def as_left(session: Session) -> Session:
+    """A stored session that says it is running was cut off with its daemon."""
+    if session.status == "running":
+        doubt = doubt_about(session)
+        session.status, session.approval = "needs_user" if doubt else "paused", None
+        session.error = (doubt or Stopped("The daemon ended during this run.")).to_json()
+        for step in session.steps[session.next_step :][:1]:
+            if step.state == "running" and _ended_with_its_click(session):
+                step.state = "done"
+            if step.state in ("done", "skipped"):
+                session.next_step += 1
+            elif step.state == "running":
+                step.state, session.cut_short = "waiting", not step.reads_only
+    return session
+
+
+def _ended_with_its_click(session: Session) -> bool:
+    step = session.steps[session.next_step]
+    last = session.actions_of(session.next_step)[-1:]
+    return not step.compound and any(it.commit and not it.opened_dialog for it in last)
+
+
+def decide(session: Session, *, was_sent: bool) -> None:
+    action = session.commit_in_doubt()
+    if action is None:
+        raise InvalidInput("No commit of this session is in doubt. Resume it without --assume.")
+    action.state = "done" if was_sent else "lost"
+    step = session.steps[action.step]
+    if was_sent:
+        session.held_form, session.cut_short = {}, False
+        if not step.compound:
+            step.state, step.result = "done", "The owner said that it was sent."
+            session.next_step = action.step + 1
