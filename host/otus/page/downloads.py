@@ -21,6 +21,7 @@ class Downloads:
         self._announced: list[str] = []
         self._seen: dict[str, Download] = {}
         self._own: set[str] = set()
+        self.expected = False  # the page has asked for one in this action
 
     def follow(self, root: Session) -> None:
         disconnect = self._tab.browser.download_changed.connect(self._changed)
@@ -53,6 +54,7 @@ class Downloads:
         self._tab.stir()
 
     def begin_action(self) -> None:
+        self.expected = False
         self._announced.clear()
         self._seen = {key: each for key, each in self._seen.items() if key in self._own}
 

@@ -16,8 +16,10 @@ from otus.page.frame import Frame, PageChanged
 from otus.page.reading import readable_frames
 from otus.page.state import cut, read_state, render_lines, shown_url
 from otus.page.tab import SLOW_LOAD_SECONDS, Tab
+from otus.page.tape import Request
 
 FIRST_CHANGE_MS = 150  # how long an action that changed nothing is given to change something
+DRAWING_MS = 30  # from the answer to a request until the page shows it
 REQUEST_SECONDS = 2.0  # for the requests that the action made
 BUSY_SECONDS = 2.0  # for a page that says it is loading
 LOAD_SECONDS = 1.5  # from a parsed document to its load event
@@ -48,6 +50,7 @@ class Watch:
         self._added: list[tuple[Frame, list[int | str]]] = []
         self._gone: list[str] = []
         self._busy = False
+        self._looked_at = self._began
         tab.popup, tab.popups_expected, tab.file_chooser = None, 0, None
         tab.downloads.begin_action()
 
@@ -79,12 +82,13 @@ class Watch:
             elif self._busy and (left := self._began + BUSY_SECONDS - time.monotonic()) > 0:
                 await self._look(frame, round(left * 1000))
                 continue
-            else:
+            elif not self._answered_unseen():
                 break
-            await self._look(frame, 0 if self._added or self._new_frames() else 30)
-        if tab.popups_expected:
-            arrived = lambda: tab.popup or tab.fence.blocked_url or tab.downloads.any  # noqa: E731
-            await tab.wait_until(arrived, POPUP_SECONDS)
+            await self._look(frame, 0 if self._new_frames() else DRAWING_MS)
+        if tab.popups_expected or tab.downloads.expected:
+            await tab.wait_until(
+                lambda: tab.popup or tab.fence.blocked_url or tab.downloads.any, POPUP_SECONDS
+            )
         await tab.wait_until(lambda: not tab.downloads.running, DOWNLOAD_SECONDS)
 
     async def _follow_navigation(self, deadline: float) -> None:
@@ -105,19 +109,27 @@ class Watch:
         )
 
     def _requests(self) -> bool:
+        return any(each.in_flight for each in self._work())
+
+    def _answered_unseen(self) -> bool:
+        return any(each.ended and each.ended > self._looked_at for each in self._work())
+
+    def _work(self) -> list[Request]:
+        """The requests that the action made, for as long as they are waited for."""
         since = max(self._began, self.tab.main.committed_at)
         if time.monotonic() > since + REQUEST_SECONDS:
-            return False
-        requests = [each for each in self.tab.tape.in_flight(since) if each.kind in _WORK]
+            return []
+        requests = [each for each in self.tab.tape.made_since(since) if each.kind in _WORK]
         if not (self._added or self._gone or self._new_frames()) or self._busy:
-            return bool(requests)
+            return requests
         # With a result on show, a request to another site is most likely a counter's.
-        return any(_site(each.url) == _site(each.origin) for each in requests)
+        return [each for each in requests if _site(each.url) == _site(each.origin)]
 
     def _new_frames(self) -> list[Frame]:
         return [f for f in self.tab.frames if f.commits != self._commits.get(f, -1)]
 
     async def _look(self, acted: Frame | None, patience_ms: int) -> None:
+        self._looked_at = time.monotonic()
         new = self._new_frames()
         frames = [
             frame for frame in readable_frames(self.tab) if frame not in new and frame.document

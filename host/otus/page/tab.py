@@ -183,6 +183,8 @@ class Tab:
         if news in ("hit", "missed"):
             if frame := self.tree.by_context(session, event["executionContextId"]):
                 frame.receipt = news
+        elif news == "download":
+            self.downloads.expected = True
         elif news != "changed":
             self.presence.note(news)
         self.stir()

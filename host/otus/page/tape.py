@@ -7,6 +7,7 @@ import time
 from collections import deque
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from otus.cdp.session import Json, Session
@@ -74,8 +75,11 @@ class Tape:
         session.on("Network.loadingFailed", self._ended)
         session.on("Page.frameNavigated", self._navigated)
 
-    def in_flight(self, since: float = 0) -> list[Request]:
-        return [each for each in self._open.values() if each.started >= since and each.in_flight]
+    def in_flight(self) -> list[Request]:
+        return [each for each in self._open.values() if each.in_flight]
+
+    def made_since(self, moment: float) -> list[Request]:
+        return list(takewhile(lambda each: each.started >= moment, reversed(self.requests)))
 
     def _origin(self, frame_id: str | None) -> str:
         frame = self._tab.tree.frames.get(frame_id or "")

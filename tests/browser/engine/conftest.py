@@ -18,7 +18,7 @@ class Driver:
     def __getattr__(self, tool):
         return lambda **arguments: self.agent.call(f"browser_{tool}", **arguments).text
 
-    def fails(self, code, tool, **arguments):
+    def fails(self, code, tool, /, **arguments):
         with pytest.raises(OtusError) as caught:
             self.agent.call(f"browser_{tool}", **arguments)
         assert caught.value.code == code, str(caught.value)

@@ -71,10 +71,12 @@ def test_each_kind_of_download_happens_once_and_is_named(page, site):
     page.open(
         f"<a href='{url}'>Plain</a> <a href='{url}' target=_blank>Apart</a> <button onclick=\""
         "Object.assign(document.createElement('a'), {download: 'made.csv',"
-        " href: URL.createObjectURL(new Blob(['a,b\\n']))}).click()\">Made</button>"
+        " href: self.URL.createObjectURL(new Blob(['a,b\\n']))}).click()\">Made</button>"
     )
     for label in ("Plain", "Apart", "Made"):
-        [path] = page.agent.call("browser_click", label=label).data["downloads"]
+        reply = page.agent.call("browser_click", label=label)
+        assert len(reply.data["downloads"]) == 1, reply.text
+        [path] = reply.data["downloads"]
         assert Path(path).read_text() == "a,b\n"
     assert [request.path for request in site.requests].count("/ledger") == 2
     assert "Made" in page.get_state()

@@ -96,7 +96,7 @@ def test_an_ungranted_frame_by_every_route(page, site):
     [
         "<a href='URL'>Leave</a>",
         "<a href='URL' target=_blank rel=noopener>Leave</a>",
-        "<button onclick='open(`URL`)'>Leave</button>",
+        "<button onclick='window.open(`URL`)'>Leave</button>",
         "<button onclick='location = `URL`'>Leave</button>",
         "<form action='URL' method=post><button>Leave</button></form>",
         "<iframe name=side></iframe><a href='URL' target=side>Leave</a>",

@@ -108,7 +108,7 @@ def test_scrolling(page):
     page.open(
         "<div role=region aria-label=Log style='height:100px;overflow:auto'>"
         + "".join(f"<p style='height:30px;margin:0'>Line {n}" for n in range(99))
-        + "</div><div style='height:3000px'></div>End"
+        + "</div><div style='height:3000px'></div><p>End"
     )
     assert "at 90 of" in page.scroll(label="Log")
     assert "End" in page.scroll(pages=99)

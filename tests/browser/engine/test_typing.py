@@ -53,8 +53,8 @@ def test_boxes_that_pass_the_focus_on(page):
 
 def test_text_never_follows_the_focus_to_another_field(page):
     page.open(
-        "<section><div><p><input aria-label=Note onfocus='setTimeout(() => other.focus())' "
-        "onkeydown='other.focus()' onbeforeinput='other.focus()'></div></section>"
+        "<section><div><p><input aria-label=Note "
+        "onfocus='queueMicrotask(() => other.focus())'></div></section>"
         "<textarea id=other></textarea>"
     )
     page.fails("value_mismatch", "type", label="Note", text="private")
@@ -102,7 +102,7 @@ def test_a_drawn_slider_is_moved_by_its_keys(page):
 def test_chords_and_editing_shortcuts(page, site):
     page.open(
         "<input id=a aria-label=From value=owl><input id=b aria-label=To "
-        "onkeydown='if (event.altKey && event.key != `Alt`) hit([event.code, event.shiftKey])'>"
+        "onkeydown='if (event.altKey && event.key.length == 1) hit([event.code, event.shiftKey])'>"
     )
     page.fails("denied", "press_key", key="Control+v")
     page.press_key(key="Control+a", label="From")

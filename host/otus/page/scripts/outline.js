@@ -288,7 +288,9 @@ export class Outline {
     const box = element.getBoundingClientRect();
     if (!box.height) return 0;
     if (box.top > band.bottom) return 1;
-    return box.bottom < band.top && box.top + element.scrollHeight < band.top ? -1 : 0;
+    if (box.bottom >= band.top) return 0;
+    const spills = box.top + element.scrollHeight >= band.top;
+    return spills && getComputedStyle(element).overflowY === "visible" ? 0 : -1;
   }
 }
 

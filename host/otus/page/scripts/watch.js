@@ -58,6 +58,12 @@ export function startWatching() {
   for (const root of watched.roots) if (!root.isConnected) watched.roots.delete(root);
   watchRoot(document);
   for (const type of QUIET_EVENTS) document.addEventListener(type, noteChange, true);
+  navigation.addEventListener("navigate", noteDownload);
+}
+
+/** The browser tells of a download only later, when it has begun. @param {NavigateEvent} event */
+function noteDownload(event) {
+  if (event.downloadRequest !== null) report("download");
 }
 
 export function stopWatching() {
@@ -67,6 +73,7 @@ export function stopWatching() {
   watched.touched.clear();
   watched.version++;
   for (const type of QUIET_EVENTS) document.removeEventListener(type, noteChange, true);
+  navigation.removeEventListener("navigate", noteDownload);
 }
 
 /**

@@ -1,6 +1,6 @@
 // Matching what a caller wrote against what the page says.
 import { allRoots } from "./shadow.js";
-import { isVisible, parentOf, squeeze, textOf, UNREAD_TAGS } from "./tree.js";
+import { isVisible, lineageOf, parentOf, squeeze, textOf, UNREAD_TAGS } from "./tree.js";
 
 /** How well a text fits: lower is better. */
 export const FIT = { exact: 0, same: 1, begins: 2, contains: 3, none: 9 };
@@ -78,6 +78,10 @@ export function placesOfText(wanted, roots = allRoots()) {
       if (fitOf(text) !== FIT.none) places.set(element, fitOf(text));
       element = places.has(element) || text.endsWith("…") ? null : parentOf(element);
     }
+  }
+  // Climbing can reach an element that fits only because a smaller place lies in it.
+  for (const place of [...places.keys()]) {
+    for (const outer of lineageOf(parentOf(place))) if (tried.has(outer)) places.delete(outer);
   }
   return [...places].map(([element, fit]) => ({ element, fit }));
 }
