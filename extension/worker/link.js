@@ -124,19 +124,22 @@ export class Link {
   }
 }
 
-/** @type {Promise<string> | undefined} */
-let profile;
+/** @type {Promise<string[]> | undefined} */
+let ids;
 
 async function introduction() {
-  profile ??= profileId();
+  // Session storage outlasts this worker, but not the browser, whose tab ids end with it.
+  ids ??= Promise.all([keptId("local", "profile"), keptId("session", "life")]);
+  const [profile, life] = await ids;
   const { version } = chrome.runtime.getManifest();
-  return { version, profile: await profile, product: product() };
+  return { version, profile, life, product: product() };
 }
 
-async function profileId() {
-  const { profile = crypto.randomUUID().slice(0, 8) } = await chrome.storage.local.get("profile");
-  await chrome.storage.local.set({ profile });
-  return String(profile);
+/** @param {"local" | "session"} area @param {string} name */
+async function keptId(area, name) {
+  const { [name]: id = crypto.randomUUID().slice(0, 8) } = await chrome.storage[area].get(name);
+  await chrome.storage[area].set({ [name]: id });
+  return String(id);
 }
 
 function product() {

@@ -4,8 +4,10 @@ const LOAD_WAIT_MS = 10_000;
 
 /** @type {Set<number>} the groups that Otus made; the person's own are left alone */
 const groups = new Set();
-/** @type {Promise<unknown>} */
-let grouping = Promise.resolve();
+/** @type {Promise<unknown>} it starts with the groups of an earlier worker */
+let grouping = chrome.storage.session.get("groups").then((kept) => {
+  for (const id of /** @type {number[]} */ (kept.groups ?? [])) groups.add(id);
+});
 
 /** @param {chrome.tabs.Tab} tab */
 function describe({ id, url, pendingUrl, title, active, openerTabId }) {
@@ -70,6 +72,7 @@ async function regroup(tabId, title) {
   if (group) return chrome.tabs.group({ tabIds: tabId, groupId: group.id });
   const groupId = await chrome.tabs.group({ tabIds: tabId, createProperties: { windowId } });
   groups.add(groupId);
+  chrome.storage.session.set({ groups: [...groups] });
   return chrome.tabGroups.update(groupId, { title, color: "orange" });
 }
 

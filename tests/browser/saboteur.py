@@ -23,7 +23,7 @@ def target(chromium, url):
     return wait_until(listed, f"a target at {url}")
 
 
-def command(chromium, url, method, **params):
+def command(chromium, url, method, /, **params):
     """Send one command to the target whose address ends in `url`."""
 
     async def exchange(address):
@@ -51,9 +51,17 @@ def close(chromium, url):
     httpx.get(address, trust_env=False, timeout=30).raise_for_status()
 
 
+def crash(chromium, url):
+    command(chromium, url, "Page.crash")
+
+
 def discard(chromium, url):
     find = f"chrome.tabs.query({{}}).then(tabs => tabs.find(t => t.url == {json.dumps(url)}))"
     assert evaluate(chromium, WORKER, f"{find}.then(t => chrome.tabs.discard(t.id))")["discarded"]
+
+
+def tab_groups(chromium):
+    return [group["title"] for group in evaluate(chromium, WORKER, "chrome.tabGroups.query({})")]
 
 
 def relay_of(chromium):

@@ -45,7 +45,7 @@ def start_relay(home):
     environment = {name: value for name, value in os.environ.items() if name != "OTUS_HOME"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     relay = subprocess.Popen([launcher_path(home)], env=environment, bufsize=0, **pipes)
-    introduction = {"version": __version__, "profile": "wine", "product": "Test/1"}
+    introduction = {"version": __version__, "profile": "wine", "life": "1", "product": "Test/1"}
     hello = json.dumps([{"method": "Otus.hello", "params": introduction}]).encode()
     relay.stdin.write(frame(hello.ljust(0x0A0D)))  # text mode would spoil this length
     assert hear(relay)["method"] == "Otus.welcome"

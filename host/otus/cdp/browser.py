@@ -53,6 +53,7 @@ class Browser(ABC):
     """Methods raise `NoBrowser` when the link is gone, and `NotFound` for an unknown tab."""
 
     id: str  # the same for one profile across restarts
+    life = ""  # changes when the browser restarts, if it may then use a tab's id again
     kind: Literal["extension", "direct"]
     product: str
 

@@ -30,10 +30,16 @@ class ExtensionBrowser(Browser):
     kind = "extension"
 
     def __init__(
-        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, profile: str, product: str
+        self,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        profile: str,
+        life: str,
+        product: str,
     ) -> None:
         super().__init__(Connection(self._write))
         self.id = profile
+        self.life = life
         self.product = product
         self.panel_message: Signal[Json] = Signal()
         self._writer = writer
@@ -55,7 +61,9 @@ class ExtensionBrowser(Browser):
                 hello = decode_body(await reader.readexactly(size))[0]["params"]
             version = str(hello["version"])
             if version == __version__:
-                return cls(reader, writer, str(hello["profile"]), str(hello["product"]))
+                return cls(
+                    reader, writer, *(str(hello[key]) for key in ("profile", "life", "product"))
+                )
         except (OSError, EOFError, OtusError, LookupError, TypeError):
             raise NoBrowser("An extension connected but did not introduce itself.") from None
         message = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 import secrets
 
@@ -11,8 +12,10 @@ _NAME = re.compile(r"[\w.-]{1,64}")
 _RESERVED = re.compile(r"(agent|run|panel)-.*|panel|owner")
 
 
-def new_client_id() -> str:
-    return f"agent-{secrets.token_hex(4)}"
+def unnamed_client_id(key: str | None) -> str:
+    """The same key gives the same id. Others may see the id, and cannot get the key from it."""
+    key = key or secrets.token_hex()
+    return f"agent-{hashlib.blake2s(key.encode(), digest_size=8).hexdigest()}"
 
 
 def chosen_client_id(name: str) -> str:

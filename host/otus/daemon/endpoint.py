@@ -68,8 +68,10 @@ def read_owner_token(home: Path | str | None = None) -> str | None:
 def publish(endpoint: Endpoint, owner_token: str) -> None:
     """Announce a daemon that is listening. It also ends the effect of `mark_stopped`."""
     folder = run_dir()
-    _replace(folder / "owner.token", owner_token)
-    _replace(folder / "endpoint.json", json.dumps({"version": FORMAT_VERSION, **vars(endpoint)}))
+    replace_file(folder / "owner.token", owner_token)
+    replace_file(
+        folder / "endpoint.json", json.dumps({"version": FORMAT_VERSION, **vars(endpoint)})
+    )
     clear_stopped()
 
 
@@ -101,8 +103,9 @@ def _read(home: Path | str | None, name: str) -> str:
         return file.read()
 
 
-def _replace(path: Path, text: str) -> None:
+def replace_file(path: Path, text: str) -> None:
+    """Whole or not at all, but not synced: nothing in `run/` matters after a power cut."""
     draft = path.with_suffix(".new")
-    with open(draft, "w", encoding="ascii", opener=lambda p, f: os.open(p, f, 0o600)) as file:
+    with open(draft, "w", encoding="utf-8", opener=lambda p, f: os.open(p, f, 0o600)) as file:
         file.write(text)
     draft.replace(path)

@@ -57,12 +57,14 @@ class Peer:
         return clients.get(self.client_id) or clients.open(self.client_id, options)
 
     async def reach_browser(self) -> None:
-        """Connect or launch the browser that the client asked for, if it asked for one."""
+        """Connect or launch the browser that the client asked for, and find its tabs there."""
         wish = self.service.direct.wish_of(self.client_id)
         if wish:
             if not wish.cdp_url:
                 await self.service.await_arrivals()
             await self.service.direct.connect_for(self.client(), wish)
+        if self.service.kept_tabs:
+            await self.service.kept_tabs.take_back(self.client())
 
     def notify(self, method: str, params: dict[str, Any]) -> None:
         if self._send:

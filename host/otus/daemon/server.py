@@ -15,6 +15,7 @@ from aiohttp import web
 from otus.daemon import endpoint, spawn
 from otus.daemon.catalog import declared_methods, tool_methods
 from otus.daemon.http_port import http_app
+from otus.daemon.kept_tabs import KeptTabs
 from otus.daemon.link_port import LinkPort
 from otus.daemon.service import Service
 from otus.daemon.tokens import Tokens
@@ -68,6 +69,7 @@ def log_faults(redactor: Redactor) -> None:
 async def serve(home: Path) -> None:
     service, tokens = Service(home), Tokens()
     kernel = service.kernel
+    service.kept_tabs = KeptTabs(kernel, endpoint.run_dir() / "tabs.json")
     log_faults(kernel.redactor)
     for token in (tokens.agent, tokens.owner):
         kernel.redactor.learn(token, sure=True)

@@ -13,6 +13,7 @@ from otus.agent.runner import Runner
 from otus.cdp.browser import Browser
 from otus.daemon.direct_browsers import DirectBrowsers
 from otus.daemon.inbox import Inbox
+from otus.daemon.kept_tabs import KeptTabs
 from otus.daemon.panel_keys import PanelKeys
 from otus.daemon.peer import Peer, Send
 from otus.kernel.kernel import Kernel
@@ -31,6 +32,7 @@ class Service:
         self.direct = DirectBrowsers(self.kernel, lambda: self.runner.busy)
         self.inbox = Inbox(self.kernel)
         self.panel_keys = PanelKeys()
+        self.kept_tabs: KeptTabs | None = None  # a daemon's: an embedded service has no successor
         self.url = ""  # of the HTTP port, once there is one
         self._started = time.monotonic()
         self.stop_requested = asyncio.Event()
@@ -66,7 +68,8 @@ class Service:
     async def _part(self, peer: Peer, cancelled: list[asyncio.Task[None]]) -> None:
         if cancelled:
             await asyncio.wait(cancelled)
-        if peer.ends_client:
+        is_back = any(other.client_id == peer.client_id for other in self.peers)
+        if peer.ends_client and not is_back:
             await self.close_client(peer.client_id)
 
     async def await_arrivals(self) -> None:
@@ -80,12 +83,19 @@ class Service:
                     changed.clear()
 
     async def close_client(self, client_id: str, *, close_tabs: bool = False) -> None:
+        if self.kept_tabs:
+            if close_tabs and (client := self.kernel.clients.get(client_id)):
+                await self.kept_tabs.take_back(client)
+            self.kept_tabs.forget(client_id)
         if self.kernel.clients.get(client_id):
             await self.kernel.clients.close(client_id, close_tabs=close_tabs)
         await self.direct.release(client_id)
 
     async def close(self) -> None:
         await self.runner.close()
+        if self.kept_tabs:
+            self.kept_tabs.close()
+            self.kept_tabs = None
         for peer in list(self.peers):
             peer.close()
         await asyncio.gather(*self._tidying)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import itertools
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ from otus.cdp.browser import Browser
 from otus.cdp.session import Session
 from otus.errors import NotFound, OtusError, TooLarge
 from otus.kernel.options import ClientOptions
+from otus.page.refs import RefNumbers
 from otus.page.tab import Tab
 from otus.signals import Signal
 
@@ -32,7 +32,7 @@ class Client:
         self.turn = asyncio.Lock()
         self.escaped: Signal[None] = Signal()  # the person pressed Esc in one of its tabs
         self.copied = False  # the clipboard holds what this client put there
-        self._ref_numbers = itertools.count(1)
+        self.refs = RefNumbers()
         self._idle_timers: list[asyncio.TimerHandle] = []
         self._errands: set[asyncio.Task[None]] = set()
 
@@ -84,7 +84,8 @@ class Client:
             browser = await self.browser()
             if browser.id != tab.browser.id:
                 return None
-            tab.browser = browser  # the same profile, perhaps over a new link
+            if tab.closed:  # its browser restarted while this call waited for it
+                continue
             try:
                 await tab.attach()
             except NotFound:
@@ -107,17 +108,42 @@ class Client:
         return tab
 
     def hold(
-        self, browser: Browser, tab_id: str, *, opened_by_otus: bool, opener: Tab | None = None
+        self,
+        browser: Browser,
+        tab_id: str,
+        *,
+        opened_by_otus: bool,
+        opener: Tab | None = None,
+        origin: str = "",
     ) -> Tab:
         tab = Tab(
-            browser, tab_id, self, self._ref_numbers, opened_by_otus=opened_by_otus, opener=opener
+            browser,
+            tab_id,
+            self,
+            self.refs,
+            opened_by_otus=opened_by_otus,
+            opener=opener,
+            origin=origin,
         )
         tab.presence.escaped.connect(self.escaped.emit)
         self.tabs.append(tab)
         self.current = tab
-        self.run_errand(browser.mark_tab(tab_id, f"Otus: {self.options.label}"))
+        tab.navigated.connect(lambda _: self._kernel.clients.changed.emit(None))
+        self._mark(tab)
         self._kernel.clients.announce()
         return tab
+
+    def rejoin(self, browser: Browser) -> None:
+        """A profile has connected again. If it restarted, the old ids may name anybody's tabs."""
+        for tab in [tab for tab in self.tabs if tab.browser.id == browser.id]:
+            if tab.browser.life == browser.life:
+                tab.browser = browser
+                self._mark(tab)
+            else:
+                self.forget(tab)
+
+    def _mark(self, tab: Tab) -> None:
+        self.run_errand(tab.browser.mark_tab(tab.id, f"Otus: {self.options.label}"))
 
     async def follow_popup(self, opener: Tab, tab_id: str) -> None:
         if len(self.tabs) >= MAX_TABS:
@@ -166,6 +192,7 @@ class Client:
         self.wake()
         for tab in self.tabs:
             tab.fence.rest()
+        self._kernel.clients.changed.emit(None)
         later = asyncio.get_running_loop().call_later
         self._idle_timers.append(later(DETACH_SECONDS, lambda: self.run_errand(self._detach_all())))
         if minutes := self.options.idle_minutes:

@@ -10,6 +10,7 @@ from otus.errors import OtusError
 from otus.kernel.client import Client
 from otus.kernel.options import ClientOptions
 from otus.page.tab import Tab
+from otus.signals import Signal
 
 if TYPE_CHECKING:
     from otus.kernel.kernel import Kernel
@@ -21,6 +22,7 @@ class Clients:
     def __init__(self, kernel: Kernel) -> None:
         self._kernel = kernel
         self._by_id: dict[str, Client] = {}
+        self.changed: Signal[None] = Signal()  # who holds what, or where it is, may have changed
         kernel.browsers.added.connect(self._follow)
 
     def open(self, client_id: str, options: ClientOptions) -> Client:
@@ -55,7 +57,6 @@ class Clients:
         held = self.holder(browser, tab_id)
         if held and held[0] is client:
             client.current = tab = held[1]
-            tab.browser = browser
         else:
             if held:
                 await held[0].release(held[1], close=False)
@@ -69,9 +70,12 @@ class Clients:
         return tab
 
     def announce(self) -> None:
+        self.changed.emit(None)
         self._kernel.events.emit({"type": "clients"})
 
     def _follow(self, browser: Browser) -> None:
+        for client in self.all():
+            client.rejoin(browser)
         browser.tab_opened.connect(partial(self._opened, browser))
         browser.tab_closed.connect(partial(self._closed, browser))
         browser.tab_replaced.connect(partial(self._replaced, browser))
@@ -89,6 +93,7 @@ class Clients:
     def _replaced(self, browser: Browser, ids: tuple[str, str]) -> None:
         if held := self.holder(browser, ids[0]):
             held[1].id = ids[1]
+            self.changed.emit(None)
 
     def _blocked(self, browser: Browser, popup: BlockedPopup) -> None:
         if held := self.holder(browser, popup.opener_id):

@@ -14,6 +14,16 @@ if TYPE_CHECKING:
 MAX_REFS = 50_000  # for one tab; past it the oldest go stale
 
 
+class RefNumbers(Iterator[int]):
+    """A count that can be read and moved on, so that no ref is used again after a restart."""
+
+    upcoming = 1
+
+    def __next__(self) -> int:
+        self.upcoming += 1
+        return self.upcoming - 1
+
+
 class Refs:
     def __init__(self, numbers: Iterator[int]) -> None:
         self.numbers = numbers  # shared by one caller's tabs, so that no ref means two things

@@ -61,6 +61,7 @@ class Tab:
         *,
         opened_by_otus: bool,
         opener: Tab | None = None,
+        origin: str = "",
     ) -> None:
         self.browser = browser
         self.id = tab_id
@@ -68,6 +69,7 @@ class Tab:
         self.opened_by_otus = opened_by_otus
         self.opener = opener
         self.opener_origin = opener.origin if opener else ""
+        self._origin_before = origin  # stands in until the tab is attached
         self.refs = Refs(ref_numbers)
         self.tree = FrameTree(self)
         self.tape = Tape(self)
@@ -106,7 +108,7 @@ class Tab:
 
     @property
     def origin(self) -> str:
-        return self.tree.main.origin if self.tree.main else ""
+        return self.tree.main.origin if self.tree.main else self._origin_before
 
     async def attach(self) -> None:
         async with self._attaching:

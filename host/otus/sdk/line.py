@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
@@ -17,6 +18,7 @@ class Line:
         self.dial = dial
         self.opening = opening
         self.client_id: str | None = opening.get("id")
+        self._key = secrets.token_hex()  # the next daemon knows this client by it
         self._channel: Channel | None = None
         self._dialling = asyncio.Lock()
         self._closed = False
@@ -27,8 +29,9 @@ class Line:
                 raise InvalidInput("This client is closed. Make a new one.")
             if self._channel is None or self._channel.ended:
                 channel = await self.dial()
+                opening = {**self.opening, "key": self._key}
                 try:
-                    self.client_id = (await channel.request("client.open", self.opening))["id"]
+                    self.client_id = (await channel.request("client.open", opening))["id"]
                 except BaseException:
                     await channel.close()
                     raise

@@ -16,6 +16,11 @@ class Tools(ABC, Generic[R]):
     @abstractmethod
     def call(self, tool: str, /, **arguments: Any) -> R: ...
 
+    def ask_user(self, reason: str) -> R:
+        """Hand the tab to the person for a sign-in, a code or a CAPTCHA, and wait until the app
+        is back or they say that they are done."""
+        return self.call("browser_ask_user", reason=reason)
+
     def batch(self, steps: Sequence[Mapping[str, Any]]) -> R:
         """Run several tools in order, in one call. Name targets by label, so that they outlive a
         change of page. Stops at the first failure."""

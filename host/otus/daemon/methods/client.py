@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from otus.daemon.client_names import chosen_client_id, new_client_id
+from otus.daemon.client_names import chosen_client_id, unnamed_client_id
 from otus.daemon.declaration import Context, Params, method
 from otus.daemon.direct_browsers import Wish
 from otus.errors import InvalidInput, Unsupported
@@ -18,6 +18,12 @@ class Opening(Params):
     id: str | None = Field(
         None,
         description="a named client keeps its tabs between connections",
+    )
+    key: str | None = Field(
+        None,
+        min_length=16,
+        max_length=200,
+        description="a random secret, by which a client with no id is known after a restart",
     )
     options: ClientOptions = Field(default_factory=ClientOptions)
     cdp_url: str | None = Field(
@@ -47,7 +53,7 @@ async def open_client(context: Context, params: Opening) -> dict[str, Any]:
     elif params.id is not None:
         peer.client_id = chosen_client_id(params.id)
     elif peer.can_be_notified:  # over HTTP the Otus-Client header has named it
-        peer.client_id, peer.ends_client = new_client_id(), True
+        peer.client_id, peer.ends_client = unnamed_client_id(params.key), True
     peer.options = options
     context.kernel.clients.open(peer.client_id, options)
     wish = Wish(params.cdp_url, options.profile, params.headless)
