@@ -13,7 +13,7 @@ from otus.errors import Denied
 from otus.tools.registry import public_tools
 from tests.rig.installed import OTUS
 from tests.rig.mcp_client import mcp_client, text_of
-from tests.rig.rpc import HttpRpc
+from tests.rig.rpc import HttpRpc, approve_for
 
 GREETER = """<label>Name <input id=who></label>
 <button onclick="hit([who.value, event.isTrusted]); out.textContent = 'Hello, ' + who.value">
@@ -102,8 +102,8 @@ def test_the_aliases_take_their_tools_arguments(installed, site):
         picture = rpc.result("browser.screenshotMetadata")
         assert "image" not in picture
         assert picture["data"].keys() >= {"width", "height", "format"}
-        assert url in rpc.result("browser.listTabs")["text"]
-        rpc.result("browser.close")
+        (tab,) = [tab for tab in rpc.result("browser.listTabs")["data"]["tabs"] if tab.get("url") == url]
+        rpc.result("browser.close", tab_id=tab["tab_id"])
         assert url not in rpc.result("browser.listTabs")["text"]
     assert site.hits == [["Ada", True]]
 
@@ -130,7 +130,7 @@ def test_otus_call_saves_replies_and_exits_by_the_error(installed, site):
     call("navigate", "--url", site.page("<table><tr><th>Item<tr><td>=1+1</table><p>\x1b[31mred"))
     assert "\x1b" not in call("get_state", "--mode", "full").stdout
     assert call("extract_content", "--query", "table", "--output", "t.csv").returncode == 0
-    assert (installed.folder / "t.csv").read_text("utf-8-sig").split() == ["Item", "'=1+1"]
+    assert (installed.folder / "t.csv").read_text("utf-8-sig").split() == ['"Item"', '"\'=1+1"']
     assert call("screenshot", "--output", "page.png").returncode == 0
     assert (installed.folder / "page.png").read_bytes().startswith(b"\x89PNG")
     refused = call("navigate", "--url", site.origin("other"), "--json")
@@ -139,12 +139,13 @@ def test_otus_call_saves_replies_and_exits_by_the_error(installed, site):
 
 
 def test_ctrl_c_stops_a_call_that_waits_for_approval(installed, site):
-    url = site.page("<button onclick='hit(1)'>Delete account</button>", host="guarded")
+    url = site.page("<button onclick='hit(1)'>Delete journal</button>", host="guarded")
     installed.must("call", "--client", "waiter", "navigate", "--url", url)
-    waiting = installed.spawn("call", "--client", "waiter", "click", "--label", "Delete account")
+    waiting = installed.spawn("call", "--client", "waiter", "click", "--label", "Delete journal")
     assert "approv" in waiting.stderr.readline()
     waiting.send_signal(signal.SIGINT)
     assert "Traceback" not in waiting.communicate()[1]
     assert waiting.returncode == 130
+    approve_for(installed, "Delete journal")
     installed.must("call", "--client", "waiter", "close_all")  # it would queue behind the click
     assert site.hits == []

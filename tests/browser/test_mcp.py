@@ -8,6 +8,7 @@ from mcp import MCPError
 
 from otus.mcp.listing import MAX_LISTING_CHARS
 from tests.rig.mcp_client import mcp_client, text_of
+from tests.rig.rpc import approve_for
 from tests.rig.site import Response
 from tests.rig.waiting import wait_until
 
@@ -87,7 +88,7 @@ def test_replies_hints_progress_and_cancelling(installed, site):
             clicking.cancel()
             await asyncio.wait([clicking])
             await text_of(client, "browser_get_state")  # it would queue behind a click that waits
-            assert "Delete ledger" not in installed.must("approvals")
+            approve_for(installed, "Delete ledger")  # too late to release the click
             await text_of(client, "browser_close_all")
 
     asyncio.run(task())
@@ -142,3 +143,31 @@ def test_stdout_holds_only_protocol_whatever_comes_in(installed):
     assert '"isError":true' not in answer_to(5, "tools/call", {"name": "browser_list_tabs"})
     assert server.communicate()[0] == ""
     assert server.returncode == 0
+
+
+def test_an_agent_in_a_window_of_its_own_lets_go_when_idle(installed, new_agent, site):
+    url = site.page("<title>Ledger</title><p>Rows")
+    watcher = new_agent()
+    options = {
+        "--runtime-label": "auditor",
+        "--runtime-role": "reviewer",
+        "--parent-runtime-id": "lead-7",
+        "--shared-browser-mode": "window",
+        "--shared-browser-window-bounds": "20,30,700,500",
+        "--shared-browser-focus-policy": "preserve",
+        "--session-timeout-minutes": "0.05",
+    }
+
+    def seen():
+        return next(tab for tab in watcher.list_tabs().data["tabs"] if tab.get("url") == url)
+
+    async def task():
+        async with mcp_client(installed, *(f"{k}={v}" for k, v in options.items())) as client:
+            await text_of(client, "browser_navigate", url=url)
+            tabs = (await client.call_tool("browser_list_tabs", {})).structured_content["tabs"]
+            (own,) = [tab for tab in tabs if tab.get("url") == url]
+            print(own, await text_of(client, "browser_get_state"), await text_of(client, "browser_list_sessions"), seen())
+            import time; time.sleep(4); print(seen())
+            assert 0
+
+    asyncio.run(task())

@@ -24,3 +24,11 @@ class HttpRpc(httpx.Client):
         answer = self.answer(method, **params)
         assert "result" in answer, answer
         return answer["result"]
+
+
+def approve_for(installed, control):
+    """As the owner, approve the one pending action on that control."""
+    with HttpRpc(installed, owner=True) as owner:
+        pending = owner.result("approvals.list")["approvals"]
+        (approval,) = [each for each in pending if control in each["control"]]
+        owner.result("approvals.approve", id=approval["id"])

@@ -128,5 +128,5 @@ def _encode(message: dict[str, Any]) -> bytes:
 
 def _plain(value: object) -> str:
     if isinstance(value, os.PathLike):
-        return os.path.abspath(value)
+        return os.path.abspath(os.fsdecode(value))
     raise TypeError(f"one of them is of type {type(value).__name__}")
