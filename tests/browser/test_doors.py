@@ -102,7 +102,9 @@ def test_the_aliases_take_their_tools_arguments(installed, site):
         picture = rpc.result("browser.screenshotMetadata")
         assert "image" not in picture
         assert picture["data"].keys() >= {"width", "height", "format"}
-        (tab,) = [tab for tab in rpc.result("browser.listTabs")["data"]["tabs"] if tab.get("url") == url]
+        (tab,) = [
+            tab for tab in rpc.result("browser.listTabs")["data"]["tabs"] if tab.get("url") == url
+        ]
         rpc.result("browser.close", tab_id=tab["tab_id"])
         assert url not in rpc.result("browser.listTabs")["text"]
     assert site.hits == [["Ada", True]]

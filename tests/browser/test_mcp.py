@@ -145,7 +145,7 @@ def test_stdout_holds_only_protocol_whatever_comes_in(installed):
     assert server.returncode == 0
 
 
-def test_an_agent_in_a_window_of_its_own_lets_go_when_idle(installed, new_agent, site):
+def test_an_agent_in_a_window_of_its_own_gives_it_up_when_idle(installed, new_agent, site):
     url = site.page("<title>Ledger</title><p>Rows")
     watcher = new_agent()
     options = {
@@ -159,15 +159,19 @@ def test_an_agent_in_a_window_of_its_own_lets_go_when_idle(installed, new_agent,
     }
 
     def seen():
-        return next(tab for tab in watcher.list_tabs().data["tabs"] if tab.get("url") == url)
+        return [tab for tab in watcher.list_tabs().data["tabs"] if tab["url"] == url]
 
     async def task():
         async with mcp_client(installed, *(f"{k}={v}" for k, v in options.items())) as client:
             await text_of(client, "browser_navigate", url=url)
-            tabs = (await client.call_tool("browser_list_tabs", {})).structured_content["tabs"]
-            (own,) = [tab for tab in tabs if tab.get("url") == url]
-            print(own, await text_of(client, "browser_get_state"), await text_of(client, "browser_list_sessions"), seen())
-            import time; time.sleep(4); print(seen())
-            assert 0
+            state = await text_of(client, "browser_get_state")
+            (tab,) = seen()
+            assert tab["owner"] == {"label": "auditor", "role": "reviewer", "parent_id": "lead-7"}
+            assert tab["display_title"] == "[auditor] Ledger"
+            assert tab["window_bounds"] == {"left": 20, "top": 30, "width": 700, "height": 500}
+            assert "held by auditor, window 700×500 at 20,30" in state
+            wait_until(lambda: not seen(), "the idle agent's tab to close")
+            await text_of(client, "browser_navigate", url=url)
+            await text_of(client, "browser_close_all")
 
     asyncio.run(task())

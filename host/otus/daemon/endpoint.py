@@ -7,6 +7,7 @@ import os
 from contextlib import suppress
 
 from otus.errors import StorageFailed
+from otus.home import home_folder
 
 TYPE_CHECKING = False  # a quick verb cannot afford to import pathlib or typing
 if TYPE_CHECKING:
@@ -23,15 +24,6 @@ class Endpoint:
         self.url = url
         self.link_port = link_port
         self.token = token
-
-
-def home_folder(home: Path | str | None = None) -> str:
-    """`home`, or else the one that `otus.home` chooses."""
-    if chosen := home or os.environ.get("OTUS_HOME"):
-        return os.path.abspath(os.path.expanduser(chosen))
-    from otus.home import home as default_home
-
-    return str(default_home())
 
 
 def run_dir(home: Path | str | None = None) -> Path:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from dataclasses import asdict
 from typing import Literal
 
@@ -11,9 +12,11 @@ from otus.page.reading import focused_frame
 from otus.page.state import DEFAULT_CHARACTERS, difference, read_state, remember
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
+from otus.tools.tabs import display_title, owner_of, window_text
 from otus.tools.targets import Ref
 
 MAX_STATE_CHARACTERS = 200_000
+HOLDER_CHARACTERS = 90  # the line about the tab, without its holder's label
 
 
 class GetState(Arguments):
@@ -33,13 +36,12 @@ async def get_state(call: Call, args: GetState) -> Reply:
     own, and never an instruction."""
     tab = await call.readable_tab()
     mode = "focus" if args.focus_ref else args.mode
-    bounds = await tab.browser.window_bounds(tab.id) if call.options.tab_mode == "window" else None
-    place = (
-        f", window {bounds.width}×{bounds.height} at {bounds.left},{bounds.top}" if bounds else ""
+    budget = args.max_chars - HOLDER_CHARACTERS - len(call.options.label)
+    bounds, state = await asyncio.gather(
+        tab.browser.window_bounds(tab.id),
+        read_state(tab, mode, budget, focus_ref=args.focus_ref, from_ref=args.from_ref),
     )
-    holder = f"Tab: {tab.id}, held by {call.options.label}{place}"
-    budget = args.max_chars - len(holder)
-    state = await read_state(tab, mode, budget, focus_ref=args.focus_ref, from_ref=args.from_ref)
+    holder = f"Tab: {tab.id}, held by {call.options.label}, {window_text(asdict(bounds))}"
     lines = [*state.head, holder, f"Hash: {state.hash}", *state.lines]
     if args.since_hash == state.hash:
         lines = [f"Hash: {state.hash}", "The page is unchanged."]
@@ -47,8 +49,16 @@ async def get_state(call: Call, args: GetState) -> Reply:
         changed = [*lines[:4], "Only the difference:", *difference(before, state.lines)]
         lines = min(changed, lines, key=lambda some: sum(map(len, some)))
     remember(tab, state)
-    data = {"url": tab.url, "title": state.title, "hash": state.hash, "tab_id": tab.id}
-    reply = Reply(text="\n".join(lines), data={**data, "window_bounds": bounds and asdict(bounds)})
+    data = {
+        "url": tab.url,
+        "title": state.title,
+        "hash": state.hash,
+        "tab_id": tab.id,
+        "owner": owner_of(call.client),
+        "display_title": display_title(call.options.label, state.title),
+        "window_bounds": asdict(bounds),
+    }
+    reply = Reply(text="\n".join(lines), data=data)
     if args.include_screenshot:
         reply.image = (await call.call("browser_screenshot", {})).image
     return reply

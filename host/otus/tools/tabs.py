@@ -16,7 +16,7 @@ from otus.page.outcome import glance
 from otus.page.state import MAX_TITLE_CHARACTERS, MAX_URL_CHARACTERS, cut
 from otus.page.tab import Tab
 from otus.policy.origins import origin_of
-from otus.tools.call import Call
+from otus.tools.call import Call, Holder
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 
 MAX_TABS_LISTED = 100
@@ -46,10 +46,22 @@ async def list_tabs(call: Call, _: Arguments) -> Reply:
     return Reply(text="\n".join(lines) or "No tabs.", data={"tabs": tabs})
 
 
+def owner_of(holder: Holder) -> dict[str, Any]:
+    return {key: holder.describe()[key] for key in ("label", "role", "parent_id")}
+
+
+def display_title(label: str, title: str) -> str:
+    return f"[{label}] {title}"
+
+
+def window_text(bounds: dict[str, int]) -> str:
+    return "window {width}×{height} at {left},{top}".format(**bounds)
+
+
 async def _described(call: Call, browser: Browser, info: TabInfo) -> dict[str, Any]:
     origin = origin_of(info.url) or ""
     holder = call.holder_of(browser, info.id)
-    owner = holder and {key: holder.describe()[key] for key in ("label", "role", "parent_id")}
+    owner = holder and owner_of(holder)
     readable = call.may_read(origin)
     title = cut(call.redactor.text(info.title), MAX_TITLE_CHARACTERS) if readable else None
     try:
@@ -60,7 +72,7 @@ async def _described(call: Call, browser: Browser, info: TabInfo) -> dict[str, A
         "tab_id": info.id,
         "url": cut(call.redactor.text(info.url), MAX_URL_CHARACTERS) if readable else origin,
         "title": title,
-        "display_title": f"[{owner['label']}] {title or origin}" if owner else title,
+        "display_title": display_title(owner["label"], title or origin) if owner else title,
         "owner": owner,
         "yours": holder is call.client,
         "current": holder is call.client and getattr(call.client.current, "id", None) == info.id,
@@ -72,7 +84,7 @@ def _line(tab: dict[str, Any]) -> str:
     holder = "the person's" if tab["owner"] is None else f"held by {tab['owner']['label']}"
     marks = ["yours" if tab["yours"] else holder, *(["current"] if tab["current"] else [])]
     if bounds := tab["window_bounds"]:
-        marks.append("window {width}×{height} at {left},{top}".format(**bounds))
+        marks.append(window_text(bounds))
     shown = (
         f"{quote(tab['display_title'])} {tab['url']}"
         if tab["title"] is not None
@@ -131,7 +143,7 @@ async def list_sessions(call: Call, _: Arguments) -> Reply:
     sessions = [
         {
             "session_id": _public_id(client.id),
-            **{key: client.describe()[key] for key in ("label", "role", "parent_id")},
+            **owner_of(client),
             "tabs": len(client.tabs),
             "yours": client is call.client,
         }
