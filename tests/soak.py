@@ -1,4 +1,4 @@
-"""Drives the real extension for a long time, and fails if anything grows: `python -m tests.soak`."""
+"""Drives the real extension for long, and fails if anything grows: `python -m tests.soak`."""
 
 import argparse
 import sys
@@ -104,9 +104,8 @@ def main():
         samples = list(soak(otus, site, args.actions, args.navigations))
     warm, last = samples[WARM_UP_SAMPLES - 1], samples[-1]
     grown = [name for name, room in ALLOWED_GROWTH.items() if last[name] - warm[name] > room]
-    print(
-        f"{args.actions} actions, {args.navigations} navigations, {time.monotonic() - started:.0f} s"
-    )
+    seconds = time.monotonic() - started
+    print(f"{args.actions} actions, {args.navigations} navigations, {seconds:.0f} s")
     if grown:
         sys.exit(f"Not flat: {', '.join(grown)}.")
     print("All flat.")
