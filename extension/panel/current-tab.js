@@ -5,18 +5,29 @@ import { inExtension } from "./link.js";
 
 /** @typedef {{id: string, title: string, origin: string, frames: string[]}} Page */
 
+export const canLeavePopup =
+  inExtension &&
+  Boolean(chrome.sidePanel) &&
+  chrome.extension.getViews({ type: "popup" }).includes(window);
+
 export class CurrentTab {
-  windowId = -1;
+  #windowId = -1;
 
   /** @param {() => void} onChanged */
   constructor(onChanged) {
     if (!inExtension) return;
     chrome.windows.getCurrent().then(({ id }) => {
-      this.windowId = id ?? -1;
+      this.#windowId = id ?? -1;
     });
     chrome.tabs.onActivated.addListener(onChanged);
     chrome.tabs.onUpdated.addListener((_id, _change, tab) => tab.active && onChanged());
     chrome.webNavigation.onCommitted.addListener(({ frameId }) => frameId > 0 && onChanged());
+  }
+
+  /** Give way to the side panel, which stays open while the page has the focus. */
+  async leavePopup() {
+    await chrome.sidePanel.open({ windowId: this.#windowId });
+    window.close();
   }
 
   /** `frames` holds the other origins that it embeds. @returns {Promise<Page | null>} */

@@ -2,9 +2,9 @@
 
 import { agentsView } from "./agents.js";
 import { attentionView } from "./attention.js";
-import { CurrentTab } from "./current-tab.js";
+import { CurrentTab, canLeavePopup } from "./current-tab.js";
 import { attempt, byId, tell } from "./dom.js";
-import { inExtension, Link } from "./link.js";
+import { Link } from "./link.js";
 import { recipesView } from "./recipes.js";
 import { RunView } from "./run.js";
 import { sessionsView } from "./sessions.js";
@@ -71,13 +71,6 @@ function onEvent(event) {
 
 byId("notice-close").addEventListener("click", () => tell(""));
 
-if (inExtension && location.hash === "#popup" && chrome.sidePanel) {
-  const keepOpen = byId("to-side-panel");
-  keepOpen.hidden = false;
-  keepOpen.addEventListener("click", () =>
-    attempt(keepOpen, async () => {
-      await chrome.sidePanel.open({ windowId: here.windowId });
-      window.close();
-    }),
-  );
-}
+const keepOpen = byId("to-side-panel");
+keepOpen.hidden = !canLeavePopup;
+keepOpen.addEventListener("click", () => attempt(keepOpen, () => here.leavePopup()));

@@ -1,5 +1,6 @@
 // The Run view: the goal box, and the session that it follows.
 
+import { canLeavePopup } from "./current-tab.js";
 import { byId, onSubmit } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { showReport, statusName } from "./report.js";
@@ -13,6 +14,7 @@ const EXAMPLE = "Type “Ada Lovelace” into Name, choose Pro for Plan, then st
 export class RunView {
   events = ["session", "step", "grants", "tab"];
   #link;
+  #here;
   #reveal;
   #where;
   #recalled;
@@ -28,6 +30,7 @@ export class RunView {
    */
   constructor(link, here, reveal) {
     this.#link = link;
+    this.#here = here;
     this.#reveal = reveal;
     this.#where = new Where(link, here);
     this.#recalled = this.#recall();
@@ -58,7 +61,16 @@ export class RunView {
     const waiting = { wait: false, approval_timeout: WAIT_SECONDS };
     const { session } = await this.#link.ask(method, { ...params, ...waiting });
     if (params.tab_id) remember(`tab.${session}`, String(params.tab_id));
+    if (params.goal) remember("goal", "");
     this.follow(session);
+    if (canLeavePopup) this.#stayInView(session);
+  }
+
+  /** Chrome closes a popup at Otus's first click in the page under it. @param {string} session */
+  async #stayInView(session) {
+    const [tabId, page] = await Promise.all([recall(`tab.${session}`), this.#here.page()]);
+    // Chrome refuses once the person's click is some seconds old. The badge still calls them back.
+    if (tabId === page?.id) await this.#here.leavePopup().catch(() => {});
   }
 
   /** @param {string} session @param {object} [more] further parameters of `resume` */
@@ -79,12 +91,12 @@ export class RunView {
     }
   }
 
-  /** An idle panel follows a run that was started elsewhere. @param {any} event */
-  notice(event) {
+  /** Follow a run from another panel, or any run when idle. @param {any} event */
+  notice({ type, session }) {
+    if (type !== "session" || session.status !== "running") return;
     const isIdle = !this.#sessionId && !this.#goal.value;
-    if (isIdle && event.type === "session" && event.session.status === "running") {
-      this.#sessionId = event.session.id;
-    }
+    const isOwnersNext = session.caller === "panel" && this.#report?.status !== "running";
+    if (isIdle || isOwnersNext) this.#sessionId = session.id;
   }
 
   /** @param {string} sessionId */
@@ -119,7 +131,6 @@ export class RunView {
     if (this.#report) await this.resume(this.#report.session, { goal });
     else await this.start("run", { goal, ...(await this.#where.chosen()) });
     this.#goal.value = "";
-    remember("goal", "");
   }
 
   /** @param {any} report */

@@ -1,6 +1,7 @@
 """The owner at the real popup, side panel or web page, played by selenium."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from shutil import which
 from urllib.request import urlopen
@@ -57,23 +58,31 @@ class Owner:
         in_worker(self.browser, "chrome.action.openPopup()")
         self._enter(lambda url: url.endswith("/panel/index.html#popup"))
 
-    def close_popup(self):
-        self.driver.execute_script("setTimeout(() => window.close())")
-        self._enter(lambda url: not url.startswith("chrome-extension:"))
-        views = "chrome.runtime.getContexts({contextTypes: ['POPUP']})"
-        wait_until(lambda: not in_worker(self.browser, views), "the popup to close")
+    def close_panels(self, *, forget=True):
+        """With `forget`, the next panel opens on an empty goal box."""
+        self.driver.switch_to.window(self._tab)
+        views = "chrome.runtime.getContexts({contextTypes: ['POPUP', 'SIDE_PANEL']})"
+        for view in in_worker(self.browser, views):
+            evaluate_in(self.browser, view["documentUrl"], "setTimeout(() => window.close())")
+        wait_until(lambda: not in_worker(self.browser, views), "the panel to close")
+        if forget:
+            in_worker(self.browser, "chrome.storage.session.clear()")
 
     def open_side_panel(self):
         self.open_popup()
         self.sees("Connected")
-        try:
-            self.press("Keep open")
-        except NoSuchWindowException:
-            pass  # the click closes the popup, at times before chromedriver has its answer
+        self.press("Keep open")
+        self.enter_side_panel()
+
+    def enter_side_panel(self):
         self._enter(lambda url: url.endswith("/panel/index.html"))
 
     def run(self, goal):
-        self.find("//textarea").send_keys(goal, Keys.ENTER)
+        self._retry("//textarea", lambda it: it.send_keys(goal, Keys.ENTER))
+
+    def type(self, *keys):
+        for key in keys:
+            self.driver.switch_to.active_element.send_keys(key)
 
     def press(self, name):
         """Click the button, tab or summary whose text or full label is `name`."""
@@ -84,9 +93,6 @@ class Owner:
         field = self.find(f"//label[contains(., '{label}')]/*[self::input or self::select]")
         field.send_keys(*keys)
 
-    def tick(self, label):
-        self.find(f"//label[contains(., '{label}')]").click()
-
     def find(self, xpath):
         return self._retry(xpath, lambda _: None)
 
@@ -96,17 +102,19 @@ class Owner:
         )
 
     def sees(self, *texts, within="body"):
-        try:
-            wait_until(lambda: all(text in self.text(within) for text in texts), str(texts))
-        except BaseException as failure:
-            failure.add_note(f"The panel shows:\n{self.text()}")
-            raise
+        self._wait(lambda: all(text in self.text(within) for text in texts), str(texts))
 
     def status_is(self, status):
         self.sees(status, within="#session:not([hidden]) #session-status")
 
     def badge(self):
         return in_worker(self.browser, "chrome.action.getBadgeText({})")
+
+    def notifications(self):
+        return in_worker(self.browser, "chrome.notifications.getAll()")
+
+    def tab_groups(self):
+        return [group["title"] for group in in_worker(self.browser, "chrome.tabGroups.query({})")]
 
     def use_scheme(self, scheme):
         features = [{"name": "prefers-color-scheme", "value": scheme}]
@@ -128,12 +136,21 @@ class Owner:
                 found = self.driver.find_elements(By.XPATH, xpath)
                 element = next((each for each in found if each.is_displayed()), None)
                 if element:
-                    use(element)
+                    # The popup may close before chromedriver has its answer.
+                    with suppress(NoSuchWindowException):
+                        use(element)
                 return element
             except StaleElementReferenceException:
                 return None
 
-        return wait_until(used, f"the panel to show {xpath}")
+        return self._wait(used, xpath)
+
+    def _wait(self, condition, what):
+        try:
+            return wait_until(condition, f"the panel to show {what}")
+        except AssertionError as failure:
+            failure.add_note(f"It shows:\n{self.text()}")
+            raise
 
     def _enter(self, is_wanted):
         def handle():
