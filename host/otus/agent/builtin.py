@@ -53,7 +53,7 @@ def _record(step: Step, *, decisive: bool) -> StepRecord:
     return StepRecord(
         text=step.describe(),
         spec=step.model_dump(mode="json", exclude_defaults=True),
-        compound=many or bool(step.then) or step.verb in (Verb.FILL, Verb.ACT),
+        compound=many or bool(step.then) or step.verb in (Verb.FILL, Verb.ACT, Verb.ADD),
         reads_only=step.verb in READING and not step.then,
         decisive=decisive,
     )

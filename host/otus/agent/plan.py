@@ -50,6 +50,7 @@ class Verb(StrEnum):
     SUBMIT = "submit"  # by whichever button sends the form; value: the goal's own verb
     LOG_IN = "log in"  # notes: the values that the goal gives
     ACT = "act on"  # value: a verb such as "archive", done by the target's control of that name
+    ADD = "add"  # value: the new thing's name; target: what kind of thing it is
     FIND = "find"  # bring the target into sight, through tabs, sections and pages
     HIGHLIGHT = "highlight"
     COPY = "copy"  # the text of the target, into `other`
@@ -122,6 +123,7 @@ class Step(Shape):
         values = ", ".join(f'"{value}"' for value in self.values)
         other = self.other.describe() if self.other else ""
         bare = " ".join(self.values)
+        pause = f"{bare} s" if bare else "the page"
         words = {
             Verb.FILL: [verb, ", ".join(note.key for note in self.notes) or "the rest"],
             Verb.CHOOSE: [verb, values or other, target and "in", target],
@@ -129,7 +131,8 @@ class Step(Shape):
             Verb.SET: [verb, target, "to", values],
             Verb.SUBMIT: [bare.capitalize() or verb, target],
             Verb.ACT: [bare.capitalize(), target],
-            Verb.WAIT: [verb, target, bare and "to go"] if target else [verb, bare, "s"],
+            Verb.WAIT: [verb, target, bare and "to go"] if target else [verb, pause],
+            Verb.ADD: [verb, target, values],
             Verb.GO: [verb, bare],
             Verb.PRESS: [verb, bare, target and "in", target],
             Verb.SCROLL: [verb, bare, target and ("in" if bare else "to"), target],

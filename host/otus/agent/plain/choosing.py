@@ -84,7 +84,24 @@ def _way_anywhere(option: Target, page: Page) -> Way:
     return Way(Match(closed, 0.6), is_field=True) if is_only else Way(in_sight, is_field=False)
 
 
+def _parted(option: Target, page: Page) -> tuple[Target, Target] | None:
+    """Words that name both an option and its list: "express shipping", "size large"."""
+    parts = option.label.removeprefix("the ").split()
+    for at in range(1, len(parts) if len(parts) < 6 else 0):
+        first, second = " ".join(parts[:at]), " ".join(parts[at:])
+        for value, label in ((first, second), (second, first)):
+            part, where = fields.named(value), Target(label=label, said=label)
+            way = way_to_choose(part, where, page)
+            offered = _offering(part, way.match.nodes) if way.is_field else way.match
+            if offered.score > 0.7 and all(it.is_field for it in offered.nodes):
+                return part, where
+    return None
+
+
 async def choose(scene: Scene, options: Sequence[Target], where: Target | None) -> None:
+    if len(options) == 1 and not way_to_choose(options[0], where, await scene.look()).match.is_sure:
+        parted = None if where else _parted(options[0], scene.page)
+        options, where = ([parted[0]], parted[1]) if parted else (options, where)
     for at, option in enumerate(options):
         way = await scene.watch(
             lambda page, it=option: way_to_choose(it, where, page) or _hidden_way(it, where, page),  # type: ignore[misc]

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 
 from otus.agent.plain.lexicon import CLICK, COURTESY, INPUT_VERB, THANKS, TYPE, VERB
+from otus.agent.plain.mending import mended
 from otus.agent.plain.quoting import QUOTE
-from otus.agent.wording import is_typo
 
 BULLET = re.compile(r"^\s*(?:[-*•–]|\(?\d{1,2}[.)]|step \d{1,2}\s*[:.)-]|\[ ?\])\s+", re.I)
 _NUMBERED = re.compile(rf"(?:^|(?<=\s))(?:step )?\(?\d{{1,2}}[.):] (?={VERB})", re.I)
-_STARTS = re.compile(rf"(?:{COURTESY},? )*{VERB}(?![@:/=]|[.-]\w)", re.I)
+_REMARK = r"i(?:'ll| will|'ve| have|'d like| want| need| already) |whatever you do"
+_STARTS = re.compile(rf"(?:{COURTESY},? )*(?:{VERB}(?![@:/=]|[.-]\w)|{_REMARK})", re.I)
 _PLACE_FIRST = re.compile(
     rf"(?:in|on|under|for|inside|within|next to|from|if) [^,]+?,? (?:{INPUT_VERB}|(?<=, ){VERB})"
 )
@@ -23,20 +24,20 @@ _JOINT = re.compile(
 )
 _LEADING = re.compile(rf"(?:{COURTESY}[,:!]? )+(?!to\b)", re.I)
 _TRAILING = re.compile(rf"(?:, (?i:{THANKS})|(?<!\b[A-Z][a-z]{{2}}) (?!now){THANKS})+$")
-_RUN_ON = re.compile(r"(?<!\bthe)(?<!\bto)(?<!\band) (?=(?:hit|press|click) (?:submit|enter)$)")
-_MISSPELT = (
-    "click press select choose type enter check uncheck untick open search scroll submit close "
-    "expand download upload delete hover focus clear please navigate"
-).split()
-_REAL_WORDS = frozenset("chose lick lose pen scrolls opens types checks clicks presses".split())
+# A whole clause, and the next one with nothing between them.
+_RUN_ON = re.compile(
+    rf"((?:{TYPE} .+ (?:in|into|as)|(?!{TYPE}|do|never|stop|ask|use){VERB}) .*?\S)"
+    r"(?<!\bthe)(?<!\bto)(?<!\band)(?<!\bnot)(?<!\byou)(?<!\bdouble)(?<!\bright)(?<!\bone)"
+    r" ((?:click|untick|uncheck) (?!here)\S.*|(?:hit|press) (?:submit|enter|save))"
+)
 
 
 def sentences(goal: str) -> list[list[str]]:
     found = []
     for line in _unwrapped(goal):
         for item in _NUMBERED.split(line) if _NUMBERED.match(line) else [BULLET.sub("", line)]:
-            for sentence in _split_sentences(_mend_verbs(item.strip())):
-                if parts := [part for part in map(_bare, _split_clauses(sentence)) if part]:
+            for sentence in _split_sentences(mended(item.strip())):
+                if parts := [part for part in _split_clauses(sentence) if part]:
                     found.append(parts)
     return found
 
@@ -62,19 +63,6 @@ def _unwrapped(goal: str) -> list[str]:
     return lines
 
 
-def _mend_verbs(line: str) -> str:
-    def mend(found: re.Match[str]) -> str:
-        word = found[2].lower()
-        if word in _REAL_WORDS or re.fullmatch(VERB, word) or (found[1] and word != found[2]):
-            return found[0]
-        meant = [verb for verb in _MISSPELT if is_typo(word, verb, shortest=4)]
-        return found[1] + meant[0] if len(meant) == 1 else found[0]
-
-    return re.sub(
-        r"(^|[,.;] (?:and |then )?|\b(?:and|then|[Pp]lease) )([A-Za-z]{3,9})(?= )", mend, line
-    )
-
-
 def _split_sentences(line: str) -> list[str]:
     parts, start = [], 0
     for stop in _STOP.finditer(line):
@@ -93,7 +81,7 @@ def _split_sentences(line: str) -> list[str]:
 
 def _is_label(text: str) -> bool:
     """Whether a verb here is more likely the page's word, as in "Tick Read and Delete"."""
-    is_instruction = re.match(rf"(?:{INPUT_VERB}|{COURTESY}|do not|don't|stop before) ", text, re.I)
+    is_instruction = re.match(rf"(?:{INPUT_VERB}|{COURTESY}|do not|don't|stop before) |{_REMARK}", text, re.I)
     return text[0].isupper() and not is_instruction
 
 
@@ -105,11 +93,12 @@ def _split_clauses(sentence: str) -> list[str]:
             parts.append(before)
             start = joint.end()
     parts.append(sentence[start:])
-    return [
-        piece
-        for part in parts
-        for piece in ([part] if re.match(TYPE, part, re.I) else _RUN_ON.split(part.rstrip(".")))
-    ]
+    return [piece for part in parts for piece in _split_run_on(_bare(part))]
+
+
+def _split_run_on(clause: str) -> list[str]:
+    found = _RUN_ON.fullmatch(clause[:1].lower() + clause[1:])
+    return [clause[: found.end(1)], *_split_run_on(found[2])] if found else [clause]
 
 
 def _is_joint(before: str, joint: str, after: str) -> bool:
@@ -121,7 +110,7 @@ def _is_joint(before: str, joint: str, after: str) -> bool:
         rf"{VERB}(?:,| or |\W*$)", after
     ):
         return False  # "do not save, send or delete"
-    if _PLACE_FIRST.match(after):
+    if _PLACE_FIRST.match(after) or re.match(r"(?:do|finish) the rest|my [\w ]+ is ", after):
         return True
     if not starts_clause(after) or (_is_label(after) and not before.isupper()):
         return False
@@ -132,6 +121,8 @@ def _is_joint(before: str, joint: str, after: str) -> bool:
 
 def _bare(clause: str) -> str:
     """Without courtesies and closing punctuation. A value such as `hunter2!` keeps its mark."""
+    if re.match(r"(?:wh[oa]|when|how|can you|could you)", clause, re.I):
+        clause = clause.rstrip("? ")
     clause = re.sub(r"(?:[.,;: ]+|(?<![^\s\d]\d)(?<!\d)[!?]+)$", "", clause.strip())
     if re.fullmatch(rf"(?:(?:{COURTESY}|{THANKS}|steps|there)[,!]? ?)*", clause, re.I):
         return ""

@@ -99,7 +99,7 @@ def _about_the_page(target: Target, page: Page) -> Iterator[Fact]:
 def _labelled(target: Target, page: Page) -> Iterator[Fact]:
     bare = target.model_copy(update={"within": (), "readings": (), "count": 0, "ordinal": None})
     labels = locate(
-        bare, page, lambda node: 0 if node.role in ("link", "button") and not node.record else 1
+        bare, page, lambda node: not _is_command(node)
     )
     pairs = {
         value: text for label in labels.nodes for value, text in _values_of(label, target.label)
@@ -115,6 +115,10 @@ def _labelled(target: Target, page: Page) -> Iterator[Fact]:
             it for it in nodes if any(it.holds(kept) or kept.holds(it) for kept in narrowed)
         ] or (nodes if about_all else [])
     yield from (Fact(node, score, pairs[node]) for node in nodes)
+
+
+def _is_command(node: Node) -> bool:
+    return node.role in ("link", "button") and not node.record and not node.has("expanded")
 
 
 def _is_subject(place: Target, page: Page) -> bool:
@@ -152,6 +156,8 @@ def _values_of(label: Node, said: str) -> Iterator[tuple[Node, str]]:
 
 
 def _following(label: Node) -> Node | None:
+    if label.controls and label.has("expanded"):
+        return next((it for it in label.document.nodes if it.key == label.controls), None)
     if label.role == "heading":
         body = (
             it for it in section_under(label) if it.is_visible and it.text and not it.is_control

@@ -311,17 +311,19 @@ async def search(scene: Scene, query: str, where: Target | None) -> None:
         wanted, scene.page
     )[0]
     await scene.act("type", field, text=query)
+    await send_field(scene, field, ("search",))
+
+
+async def send_field(scene: Scene, field: Node, names: Sequence[str]) -> None:
+    """By Enter; or, where the field is in no form, by a button of these names beside it."""
     page = await scene.look()
-    near = [
-        it
-        for up in list((page.again(field) or field).lineage())[:3]
-        for it in up.subtree()
-        if it.is_visible
-    ]
-    buttons = (
-        Match() if field.form and field.form.tag == "form" else locate(opener, page, _button, near)
-    )
-    if buttons.is_sure:
-        await scene.act("click", buttons.nodes[0])
-    else:
-        await scene.act("press_key", field, key="Enter")
+    field = page.again(field) or field
+    around = list(field.lineage())[:3]
+    near = [it for it in around[-1].subtree() if it.is_visible]
+    if not (field.form and field.form.tag == "form"):
+        for name in names:
+            match = locate(Target(label=name), page, _button, near)
+            if match.score > 0.7 and not match.is_tie:
+                await scene.act("click", match.nodes[0])
+                return
+    await scene.act("press_key", field, key="Enter")

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from otus.agent.limits import Limit
 from otus.agent.plain import rules_fields, rules_page
-from otus.agent.plain.clauses import sentences
-from otus.agent.plain.lexicon import INPUT_VERB, VERB
-from otus.agent.plain.notes import take_notes
-from otus.agent.plain.quoting import Quotes
+from otus.agent.plain.clauses import sentences, starts_clause
+from otus.agent.plain.kinds import NOUN
+from otus.agent.plain.lexicon import COMMON_KEY, INPUT_VERB, VERB
+from otus.agent.plain.notes import NOTES_MARK, take_notes
+from otus.agent.plain.paraphrases import plainly
+from otus.agent.plain.quoting import QUOTE, Quotes
 from otus.agent.plain.reader import Reader
+from otus.agent.plain.statements import stated
 from otus.agent.plain.targets import PLACE, Unclear, changed, placed
 from otus.agent.plan import Plan, Step, Target, Verb
 from otus.errors import InvalidInput, NeedsModel, TooLarge
@@ -42,11 +46,6 @@ _FRONTED = re.compile(
     rf"|use (?P<means>.+?) to (?P<deed>{VERB}.*)",
     re.I,
 )
-_DONE_ALREADY = re.compile(
-    r"i(?:'ve| have| already)(?: already| just)? (?:typed|filled|entered|ticked|picked|chosen|selected"
-    r"|done|put|logged|signed|opened)\b[^,]*|i(?:'m| am)(?: already)? (?:logged|signed) in",
-    re.I,
-)
 _SUBJECT_VERBS = (Verb.FIND, Verb.OPEN, Verb.CLICK, Verb.FOCUS, Verb.CLEAR, Verb.WAIT, Verb.SCROLL)
 _FIELD_VERBS = (Verb.TYPE, Verb.CHOOSE, Verb.SEARCH, Verb.UPLOAD)
 
@@ -59,23 +58,39 @@ def parse_goal(goal: str) -> Plan:
     prose, notes = take_notes(goal.lstrip("\ufeff"))
     reader = Reader(Quotes(), notes)
     limits: list[Limit] = []
-    for clauses in sentences(reader.quotes.lift(prose)):
+    for clauses in _plain_sentences(reader.quotes.lift(prose)):
         limits += filter(None, (_limit(clause, reader.quotes) for clause in clauses))
         _read_sentence([it for it in clauses if not _limit(it, reader.quotes)], reader)
     steps = reader.steps
-    if notes and not reader.notes_used:
-        # Notes alone ask for a form to be filled. One alone is more likely a sentence with a colon.
-        if len(notes) == 1 or any(it.verb not in (Verb.GO, Verb.SUBMIT) for it in steps):
-            raise _needs_model(f"{notes[0].key}: …")
-        at = sum(step.verb is not Verb.SUBMIT for step in steps)
-        steps.insert(at, Step(verb=Verb.FILL, notes=notes))
+    if reader.notes and not reader.notes_used:
+        steps.insert(_place_of_notes(reader), Step(verb=Verb.FILL, notes=reader.notes))
     if reader.copied or reader.seeking or not steps:
-        raise _needs_model(" ".join(prose.split()))
+        raise _needs_model(" ".join(prose.replace(NOTES_MARK, "").split()))
     if len(steps) > MAX_STEPS:
         raise TooLarge(f"A goal may have {MAX_STEPS} steps. Split this one.")
     if steps[-1].verb is Verb.FIND:  # "Find the wingspan" asks for it
         steps[-1] = steps[-1].model_copy(update={"verb": Verb.TELL})
     return Plan(steps=tuple(steps), limits=tuple(limits))
+
+
+def _plain_sentences(lifted: str) -> list[list[str]]:
+    def plain(clause: str) -> list[str]:
+        return plainly(clause) if len(clause) <= MAX_CLAUSE_CHARACTERS else [clause]
+
+    return [[it for clause in clauses for it in plain(clause)] for clauses in sentences(lifted)]
+
+
+def _place_of_notes(reader: Reader) -> int:
+    """Notes that no clause refers to ask for a form to be filled, where they stand in the goal."""
+    first, earlier = reader.notes[0], reader.steps[: reader.notes_at]
+    # One note alone is more likely a sentence with a colon.
+    if len(reader.notes) > 1 or first.required or re.fullmatch(COMMON_KEY, first.key, re.I):
+        if all(step.verb in (Verb.GO, Verb.SUBMIT) for step in earlier):
+            return sum(step.verb is Verb.GO for step in earlier)
+        is_followed = len(earlier) < len(reader.steps)
+        if is_followed or all(step.verb in (Verb.GO, Verb.OPEN) for step in earlier):
+            return len(earlier)
+    raise _needs_model(f"{first.key}: …")
 
 
 def limits_in(goal: str) -> tuple[Limit, ...]:
@@ -86,7 +101,7 @@ def limits_in(goal: str) -> tuple[Limit, ...]:
         prose = quotes.lift(prose)
     except InvalidInput:
         prose = re.sub('["“”]', "", prose)
-    clauses = (clause for sentence in sentences(prose) for clause in sentence)
+    clauses = (clause for sentence in _plain_sentences(prose) for clause in sentence)
     starts = r"\b(?:stop before|do not|don't|never)\b"
     tails = (
         it[found.start() :] if (found := re.search(starts, it, re.I)) else it for it in clauses
@@ -114,7 +129,8 @@ def _read_sentence(clauses: list[str], reader: Reader) -> None:
     place: Target | None = None  # from "In the dialog, …"; it holds for the sentence
     is_placed = True
     optional = False
-    for whole in clauses:
+    for at, whole in enumerate(clauses):
+        reader.is_mid_sentence = at > 0
         try:
             if len(whole) > MAX_CLAUSE_CHARACTERS:
                 raise Unclear(whole)
@@ -155,9 +171,10 @@ def _fronted(found: re.Match[str], reader: Reader) -> tuple[Target | None, str]:
 
 
 def _read_clause(clause: str, reader: Reader) -> Sequence[Step]:
-    if _DONE_ALREADY.fullmatch(clause):
+    if clause == NOTES_MARK:
+        reader.notes_at = len(reader.steps)
         return []
-    if re.fullmatch(r"stop(?: there| here)?|that's (?:all|it)|done", clause, re.I) and reader.steps:
+    if re.fullmatch(r"stop(?: there| here)?|done", clause, re.I) and reader.steps:
         return []
     unclear = Unclear(clause)
     for rules in (rules_fields.rule, rules_page.rule):
@@ -167,8 +184,26 @@ def _read_clause(clause: str, reader: Reader) -> Sequence[Step]:
         except Unclear as error:
             unclear = error
             if not re.match("put|add", clause, re.I):
-                break
-    raise unclear
+                raise
+    if starts_clause(clause) and not re.match(COMMON_KEY, clause, re.I):
+        raise unclear
+    return _verbless(clause, reader)
+
+
+def _verbless(clause: str, reader: Reader) -> Sequence[Step]:
+    """Stated values, or one more thing for the last verb: "click Save, then Close"."""
+    with suppress(Unclear):
+        notes = stated(clause, reader)
+        if reader.notes_used:
+            return [Step(verb=Verb.FILL, notes=notes)]
+        reader.notes_at = reader.notes_at if reader.notes else len(reader.steps)
+        reader.notes += notes
+        return []
+    last = reader.steps[-1].verb if reader.steps else None
+    is_name = re.fullmatch(rf"(?:on )?(?:the )?({QUOTE}|[\w-]+(?: [A-Z]\w*)*)(?: {NOUN})?", clause)
+    if is_name and reader.is_mid_sentence and last in (Verb.CLICK, Verb.OPEN, Verb.TICK):
+        return [Step(verb=last, target=reader.target(clause.removeprefix("on ")))]
+    raise Unclear(clause)
 
 
 def _throughout(step: Step, change: Callable[[Step], Step]) -> Step:

@@ -33,7 +33,9 @@ _OTHER_VERBS = any_of(
     "go navigate visit browse head load open launch view reload refresh double_click right_click "
     "hover mouse_over focus clear empty erase expand unfold collapse fold close dismiss scroll "
     "search look upload attach download wait find locate copy mark tag toggle turn use using "
-    "do_the_rest register sign_up ensure verify complete highlight reply respond answer forward leave keep drop sort filter "
+    "do_the_rest register sign_up ensure verify complete highlight reply respond answer forward "
+    "leave keep drop sort filter take_me log_me sign_me let_me grab fetch bump opt rate rename "
+    "redeem replace post place "
     "pull_up bring_up do_not don't dont never stop avoid what what's whats how who when where"
 )
 # Verbs of judgement. They are known so that a clause which starts with one is not taken as text.
@@ -66,7 +68,8 @@ INPUT_VERB = any_of(
 )
 
 COURTESY = any_of(
-    "please pls plz kindly just simply now then next first firstly second secondly third finally "
+    "please pls plz kindly just simply now then next(?!_page) first(?!_name) firstly second "
+    "secondly third finally "
     "lastly also and but so afterwards after_that once_done when_done hi hey hello ok okay otus "
     "can_you could_you would_you will_you would_you_mind go_ahead_and try_to try_and let's lets "
     "help_me i_want_to i_want_you_to i_need_to i_need_you_to i'd_like_to i'd_like_you_to "
@@ -74,10 +77,15 @@ COURTESY = any_of(
     "make_sure_to make_sure_you remember_to don't_forget_to do_not_forget_to start_by quickly "
     "once_that's_done when_that's_done when_you're_done when_you_are_done when_finished "
     "once_it_loads when_it_loads once_there from_there at_the_end on_the_next_page "
-    "on_the_next_step on_the_next_screen"
+    "on_the_next_step on_the_next_screen good_morning good_afternoon good_evening can_u could_u "
+    "how_about_you i_wanna i_have_to we_need_to id_like_to all_you_need_to_do_is your_task_is_to "
+    "the_task_is_to is_it_possible_to it_would_be_great_if_you_could if_you_could alright "
+    "after_this once_you're_there once_you're_in hi_there hey_there while_you're_there"
 )
 THANKS = any_of(
-    "please pls plz thanks thank_you thx cheers for_me when_done when_finished once_done now "
+    "please pls plz thanks thank_you thx ty cheers many_thanks thanks_a_lot thanks_so_much "
+    "thank_you_so_much thank_you_very_much thanks_in_advance much_appreciated if_you_can asap "
+    "if_you_don't_mind for_me when_done when_finished once_done now "
     "when_you're_done when_you_are_done afterwards too as_well instead"
 )
 
@@ -89,6 +97,14 @@ JUDGEMENT = any_of(
     "good nice sensible similar synonym synonyms opposite random whichever whatever wherever something anything "
     "someone somewhere if unless until when whenever while because otherwise else whether either "
     "which whose who why should depending according"
+)
+
+# What people name without saying "field": "enter email ada@example.org".
+COMMON_KEY = any_of(
+    "user_name user_id user login e_mail_address e_mail password passcode pin code first_name "
+    "last_name full_name surname name phone_number phone address city country zip_code zip "
+    "postcode company title subject message comment date time amount quantity age "
+    "email_address post_code postal_code street state date_of_birth job_title website mobile"
 )
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()

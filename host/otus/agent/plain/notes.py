@@ -7,11 +7,13 @@ import re
 from contextlib import suppress
 
 from otus.agent.plain.clauses import BULLET, starts_clause
-from otus.agent.plain.lexicon import COURTESY, INPUT_VERB
+from otus.agent.plain.lexicon import COMMON_KEY, COURTESY, INPUT_VERB
 from otus.agent.plan import Note
 
+NOTES_MARK = "\ue000"  # a line of its own, where the first note stood
+
 _KEY = r"[^\W\d][\w '’/()#?.&*-]{0,60}?"
-_LINE = re.compile(rf"\**(?P<key>{_KEY})\**\s*(?:[:：](?!//)\**|=|\t)\s*(?P<value>.*)")
+_LINE = re.compile(rf"\**(?P<key>{_KEY})\**\s*(?:[:：](?!//)\**|=|\t|(?<= )[-–](?= ))\s*(?P<value>.*)")
 _PAIR = re.compile(
     r"(?:^|[,;] *(?:and )?|\.? and |\. )(?P<key>[^\W\d][\w '’/-]{0,40}?) ?(?::(?!//)|=) *"
 )
@@ -29,9 +31,14 @@ _HEADING = re.compile(
     r"(?:my |the |here are (?:the |my )?)?(?:notes|details|data|values|steps|task|goal|to ?do)",
     re.I,
 )
+_WARNING = re.compile(
+    r"\W*(?:important|warning|caution|remember|notes?|n\.?b|p\.?s)\W+(?:please )?"
+    r"(?:stop before|(?:do not|don['’]?t|never) (?:click|press|submit|send|pay|save|delete))\b",
+    re.I,
+)
 _INSTRUCTION = re.compile(
-    rf"(?:{COURTESY},? )*(?:{INPUT_VERB} (?!of\b)|(?:go to|open|search for|complete|use|tell me) )"
-    r"|(?:step \d+|then|finally|next|first)$",
+    rf"(?:{COURTESY},? )*(?:{INPUT_VERB} (?!of\b)|(?:go to|open|search for|complete|use|tell me|update my|change my) )"
+    r"|(?:step \d+|then|finally|next|first)$|fill (?:in |out )?(?:the|this) ",
     re.I,
 )
 
@@ -44,11 +51,14 @@ def take_notes(goal: str) -> tuple[str, tuple[Note, ...]]:
     for raw in goal.splitlines():
         line, depth = BULLET.sub("", raw).strip(), len(raw) - len(raw.lstrip())
         pair = _LINE.fullmatch(line)
-        if pair and _HEADING.fullmatch(pair["key"]) and _is_no_value(pair["value"], notes):
+        if pair and (_is_heading(pair, notes) or _WARNING.match(line)):
             raw = line = pair["value"]
             pair = None
-        if pair and not _INSTRUCTION.match(pair["key"]) and not _INTRODUCTION.match(line):
+        if pair and _is_row_of_notes(line):
+            raw, pair = f"Fill in the form with {line}", None
+        if pair and not _is_instruction(pair):
             if pair["value"]:
+                prose += [] if notes else [NOTES_MARK]
                 notes.append(Note(key=pair["key"].strip(), value=_unquoted(pair["value"])))
             elif starts_clause(line) and " " in line:
                 prose.append(raw)
@@ -63,9 +73,26 @@ def take_notes(goal: str) -> tuple[str, tuple[Note, ...]]:
     return "\n".join(prose), tuple(notes)
 
 
-def _is_no_value(text: str, notes: list[Note]) -> bool:
+def _is_instruction(pair: re.Match[str]) -> bool:
+    is_dashed = not re.match(r"[^:：=\t]*?[^ ]\**\s*[:：=\t]", pair[0][: pair.start("value")])
+    if is_dashed and (starts_clause(pair["key"]) or starts_clause(pair["value"])):
+        return True
+    key = pair["key"]
+    is_sentence = re.search(rf"(?:[.?]|\b(?:and|then)) (?:{INPUT_VERB}|do the rest)", key, re.I)
+    return bool(is_sentence or _INSTRUCTION.match(key) or _INTRODUCTION.match(pair[0]))
+
+
+def _is_row_of_notes(line: str) -> bool:
+    """As in "name: Ada, city: Oslo", where one note's value would not hold a common key."""
+    is_first_key = re.match(rf"{COMMON_KEY} ?[:=]", line, re.I)
+    return bool(is_first_key and re.search(rf"[,;] *{COMMON_KEY} ?[:=]", line, re.I))
+
+
+def _is_heading(pair: re.Match[str], notes: list[Note]) -> bool:
     """ "Notes: call first" is one more note in a list of them. "Steps: 1. Click…" is a heading."""
-    return not text or (not notes and starts_clause(BULLET.sub("", text)))
+    text = pair["value"]
+    is_no_value = not text or (not notes and starts_clause(BULLET.sub("", text)))
+    return is_no_value and _HEADING.fullmatch(pair["key"]) is not None
 
 
 def _take_json(goal: str) -> tuple[str, list[Note]]:
@@ -88,7 +115,7 @@ def _take_inline(line: str) -> tuple[str, list[Note]]:
     ends = (at for at in _SEQUEL.finditer(hidden) if starts_clause(hidden[at.end() :]))
     end = next((at.start() for at in ends if not _PAIR.match(hidden[at.end() :])), len(rest))
     pairs = list(_PAIR.finditer(hidden[:end]))
-    if not pairs or pairs[0].start() or not rest[pairs[0].end() : end].strip():
+    if not pairs or pairs[0].start() or pairs[0]["key"].endswith(" form") or not rest[pairs[0].end() : end].strip():
         return line, []
     stops = [*(pair.start() for pair in pairs[1:]), len(rest[:end].rstrip("."))]
     notes = [

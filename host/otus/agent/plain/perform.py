@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 
-from otus.agent.plain import choosing, dragging, facts, fields, forms, items
+from otus.agent.plain import adding, choosing, dragging, facts, fields, forms, items
 from otus.agent.plain.grounding import (
     Match,
     anything,
@@ -421,6 +421,11 @@ async def _wait(scene: Scene, step: Step) -> None:
 @_handles(Verb.FILL)
 async def _fill(scene: Scene, step: Step) -> str:
     return f"{await forms.fill(scene, step.notes, _sequel(scene))} placed"
+
+
+@_handles(Verb.ADD)
+async def _add(scene: Scene, step: Step) -> None:
+    await adding.add(scene, _target(step), step.value)
 
 
 @_handles(Verb.SUBMIT)

@@ -22,6 +22,16 @@ _QUOTATION = re.compile(
 )
 
 
+# What a message says runs to the end of its sentence, or to the step that sends it.
+_SAYING = re.compile(
+    r"(\b(?:(?:add|post|leave|send|write) an? (?:comment|note|message|review)|reply|respond)"
+    r"(?: to [^.,]+?)? (?:saying|that says):? )"
+    rf"(?!{QUOTE})(.+?)(?=,? (?:and |then |and then )(?:click|press|hit|send|submit|post)\b"
+    r"|\.?$|\. )",
+    re.I | re.M,
+)
+
+
 class Quotes:
     def __init__(self) -> None:
         self._texts: list[str] = []
@@ -30,7 +40,7 @@ class Quotes:
         lifted = _QUOTATION.sub(self._lift_one, text)
         if re.search(r'(?<!\d)["“”]', lifted):
             raise InvalidInput("A quotation mark in the goal is not closed. Add the missing one.")
-        return lifted
+        return _SAYING.sub(lambda it: it[1] + self.mark(self.shown(it[2])), lifted)
 
     def mark(self, text: str) -> str:
         self._texts.append(text)

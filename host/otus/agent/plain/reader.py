@@ -18,7 +18,7 @@ _VALUE_NOUN = r"(?:the |a )?(?:text|words?|value|number|phrase|string|term|follo
 _DESCRIBED = re.compile(
     r"(?:the|an?|my|your|our|his|her|their|its|some|any|each|every|all|what|how)\s"
     r"|(?:it|that|this|them|today's .*)$|(?:something|anything|whatever|whichever)\b"
-    r"|.*\b(?:if|unless|until|whichever|otherwise|cheapest|than)\s"
+    r"|.*\b(?:if|unless|until|whichever|otherwise|cheapest|than|because|so that|so it|so i)\b"
     r"|.*(?:,| and) [a-z]+ (?:it|them|me|the|my|an?)\b"
 )
 
@@ -28,6 +28,8 @@ class Reader:
     quotes: Quotes
     notes: tuple[Note, ...] = ()
     notes_used: bool = False
+    notes_at: int = 0  # how many steps the goal gives before its notes
+    is_mid_sentence: bool = False
     subject: Target | None = None  # what "it" means
     copied: Target | None = None  # what "paste" would paste
     seeking: bool = False  # the goal said to look for the next target

@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Sequence
 
 from otus.agent.plain.kinds import NOUN
-from otus.agent.plain.lexicon import CHOOSE, LOG_IN, ORDINAL, SET, TICK, TYPE, UNTICK, VERB, any_of
+from otus.agent.plain.lexicon import CHOOSE, COMMON_KEY, LOG_IN, ORDINAL, SET, TICK, TYPE, UNTICK, VERB, any_of
 from otus.agent.plain.quoting import QUOTE, has_quote, is_quote
 from otus.agent.plain.reader import Reader, Rules, attempt, cuts, either, sure
+from otus.agent.plain.statements import keyed_list
 from otus.agent.plain.targets import Unclear, changed, placed, read_list
 from otus.agent.plan import Note, Step, Target, Verb
 
@@ -20,12 +21,6 @@ _INTO = "into|in to|in|inside|as|for|on|under|to|at"
 _FROM = "from|in|as|for|on|under|with|using"
 _FORM = r"(?:(?:the|this|that|my|all the) )?(?:[\w-]+ ){0,3}?(?:form|fields|wizard|application|page|details|rest)"
 _NOTES = r"(?:(?:these|those|this|the|my|the following)(?: \w+)?|the following)(?: below| above)?"
-# What people name without saying "field": "enter email ada@example.org".
-_COMMON_KEY = any_of(
-    "user_name user_id user login e_mail_address e_mail password passcode pin code first_name "
-    "last_name full_name surname name phone_number phone address city country zip_code zip "
-    "postcode company title subject message comment date time amount quantity age"
-)
 _ON = any_of("ticked checked selected enabled on turned_on switched_on chosen")
 _OFF = any_of("un_ticked un_checked de_selected un_selected disabled off turned_off switched_off")
 _ENSURE = r"(?:make sure|ensure|be sure|leave|keep)(?: that)?"
@@ -45,28 +40,6 @@ def _each(phrase: str, reader: Reader, pair: Pair) -> Sequence[Step]:
     parts = [attempt(pair, re.sub(r"(?:,? and|[,;]) $", "", it), reader) for it in groups]
     several = [step for steps in parts for step in steps] if len(parts) > 1 and all(parts) else []
     return several or attempt(pair, phrase, reader)
-
-
-def _keyed(phrase: str, reader: Reader) -> Note:
-    """A key, then its value: `the username "ada"`, `email ada@example.org`."""
-    article = r"(?:(?:the|my|an?) )?"
-    link = r"(?: is| of| as| set to|:| =)? "
-    found = (
-        re.fullmatch(
-            rf"{article}(?P<key>[\w'-]+(?: [\w'-]+){{0,3}}?){link}(?P<value>{QUOTE})", phrase
-        )
-        or re.fullmatch(rf"{article}(?P<key>{_COMMON_KEY}){link}(?P<value>.+)", phrase, re.I)
-        or re.fullmatch(rf"(?P<value>.+) (?:as|for) {article}(?P<key>[\w' -]+)", phrase)
-        or re.fullmatch(rf"{article}(?P<key>[\w' -]+?)(?: is| set to| =) (?P<value>.+)", phrase)
-        or re.fullmatch(r"(?P<key>[A-Z][a-z]+(?: [a-z]+)?) (?P<value>[A-Z\d]\S*)", phrase)
-    )
-    if found and not re.search(rf"(?:,| and) {article}{_COMMON_KEY}", found["value"], re.I):
-        return Note(key=found["key"], value=reader.value(found["value"]), required=True)
-    raise Unclear(phrase)
-
-
-def _keyed_list(phrase: str, reader: Reader) -> tuple[Note, ...]:
-    return tuple(_keyed(item, reader) for item in read_list(phrase))
 
 
 @rule(
@@ -90,7 +63,7 @@ def _log_in(found: Found, reader: Reader) -> Sequence[Step] | None:
     elif not found["who"]:
         rest = re.sub(rf"^({QUOTE}|\S+@\S+)(?=,| and )", r"username \1", rest)
     if not re.fullmatch(r"|my (?:\w+ )?(?:account|credentials|password|login)", rest):
-        notes += _keyed_list(rest, reader)
+        notes += keyed_list(rest, reader)
     notes = notes or tuple(it.model_copy(update={"required": True}) for it in reader.take_notes())
     site = found["site"] or ""
     if not re.fullmatch(r"|\S+\.\S+|(?:the|my|this) (?:\w+ )?\w+|[A-Z]\w+", site):
@@ -105,7 +78,8 @@ def _do_the_rest(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
-    rf"(?:do(?= the rest)|fill(?: in| out| up)?|complete|populate)(?: {_FORM}| it| everything)?(?: in| out)?"
+    rf"(?:do(?= the rest)|fill(?: in| out| up)?|complete|populate|update|change|enter|put)"
+    rf"(?: {_FORM}| it| th(?:is|at|em|ese|ose)| everything)?(?: in| out)?"
     rf"(?: (?:from|with|using|according to|based on) {_NOTES}| as follows| like this)?",
     rf"(?:enter|fill in|use|put|type) {_NOTES}(?: (?:in|into|to fill in|to fill out|to fill) {_FORM})?",
 )
@@ -122,7 +96,7 @@ def _fill_from_notes(found: Found, reader: Reader) -> Sequence[Step] | None:
 )
 def _fill_with(found: Found, reader: Reader) -> Sequence[Step] | None:
     return (
-        attempt(lambda: [Step(verb=Verb.FILL, notes=_keyed_list(found["pairs"], reader))]) or None
+        attempt(lambda: [Step(verb=Verb.FILL, notes=keyed_list(found["pairs"], reader))]) or None
     )
 
 
@@ -131,8 +105,8 @@ def _fill_with(found: Found, reader: Reader) -> Sequence[Step] | None:
 )
 def _register(found: Found, reader: Reader) -> Sequence[Step] | None:
     pairs = re.sub(r"^(?=\S+@\S+$)", "email ", found["pairs"])
-    notes = reader.take_notes() if re.fullmatch(_NOTES, pairs) else _keyed_list(pairs, reader)
-    verb = "subscribe" if found["verb"].lower() == "subscribe" else "register"
+    notes = reader.take_notes() if re.fullmatch(_NOTES, pairs) else keyed_list(pairs, reader)
+    verb = "subscribe" if re.match(r"subscribe|.* newsletter ", found[0], re.I) else "register"
     return (
         [Step(verb=Verb.FILL, notes=notes), Step(verb=Verb.SUBMIT, values=(verb,))]
         if notes
@@ -141,7 +115,7 @@ def _register(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
-    rf"(?:add|post|leave|send) (?:an?|the) (?P<what>comment|note|message|review)(?: saying| that says|:)? (?P<text>{QUOTE})"
+    rf"(?:add|post|leave|send|write(?= .* say)) (?:an?|the) (?P<what>comment|note|message|review)(?: saying| that says|:)? (?P<text>{QUOTE})"
 )
 def _post(found: Found, reader: Reader) -> Sequence[Step] | None:
     text, field = (
@@ -152,6 +126,17 @@ def _post(found: Found, reader: Reader) -> Sequence[Step] | None:
         Step(verb=Verb.TYPE, values=(text,), target=field),
         Step(verb=Verb.SUBMIT, values=("send",)),
     ]
+
+
+@rule(
+    r"(?:add|create|make) an? (?:new )?(?P<what>[a-z-]+(?: [a-z]+)??)"
+    rf"(?: (?:called|named|titled)|:|(?= {QUOTE})) (?P<text>.+?)(?: to (?:the|my) [\w -]*list)?",
+    r"add (?P<text>.+) to (?:the|my) (?:(?P<what>(?!wish)[\w-]+) )?list",
+)
+def _add_new(found: Found, reader: Reader) -> Sequence[Step] | None:
+    what = found["what"] or "item"
+    thing = Target(label=what, said=f"the new {what}")
+    return [Step(verb=Verb.ADD, values=(reader.value(found["text"]),), target=thing)]
 
 
 @rule(r"copy (?P<rest>.+?)(?: to the clipboard)?", r"copy and paste (?P<rest>.+)")
@@ -175,6 +160,9 @@ def _paste(found: Found, reader: Reader) -> Sequence[Step] | None:
     if not re.match(r"paste|\w+ (?:it|that|this|them|the text) ", found[0], re.I):
         return None
     source, reader.copied = reader.copied, None
+    if source is None and len(reader.notes) == 1 and not reader.notes_used:
+        value = reader.take_notes()[0].value
+        return [Step(verb=Verb.TYPE, values=(value,), target=reader.target(found["field"]))]
     if source is None and reader.steps and reader.steps[-1].verb in (Verb.FIND, Verb.TELL):
         last = reader.steps[-1]
         source = reader.steps.pop().target if last.verb is Verb.FIND else last.target
@@ -189,7 +177,7 @@ def _typed_into(value: str, field: str, reader: Reader) -> Sequence[Step]:
     if cased := re.fullmatch(r"(.+)( in (?:all )?(?:upper|lower|capital|caps).*)", field):
         value, field = value + cased[2], cased[1]
     if named := re.fullmatch(
-        rf"(?:the|my) [a-z -]+ ({QUOTE})|the {_COMMON_KEY} (\S*[\d@A-Z]\S*)", value
+        rf"(?:the|my) [a-z -]+ ({QUOTE})|the {COMMON_KEY} (\S*[\d@A-Z]\S*)", value
     ):
         value = named[1] or named[2]
     if re.search(" into | in the ", value):
@@ -250,7 +238,7 @@ def _type(found: Found, reader: Reader) -> Sequence[Step] | None:
         return pairs or None
     keys = re.sub(r" (?:into|in) the (?:\w+ )?(?:fields|boxes|form|inputs)$", "", rest)
     is_name = re.fullmatch(r"[A-Z].*", rest) and not re.search(QUOTE + "|[:=]", rest)  # Ada Byron
-    keyed = [] if is_name else attempt(lambda: _setting(_keyed_list(keys, reader)))
+    keyed = [] if is_name else attempt(lambda: _setting(keyed_list(keys, reader)))
     if keyed and not (pairs and len(keyed) == 1):
         bare = attempt(lambda: [Step(verb=Verb.TYPE, values=(reader.value(rest),))])
         return bare if bare and has_quote(rest) else keyed

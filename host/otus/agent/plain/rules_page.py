@@ -71,6 +71,11 @@ def _forward(found: Found, reader: Reader) -> Sequence[Step] | None:
     return [Step(verb=Verb.FORWARD)]
 
 
+@rule(r"(?P<way>next|previous) page")
+def _turn_page(found: Found, reader: Reader) -> Sequence[Step] | None:
+    return [Step(verb=Verb.CLICK, target=Target(label=found["way"], said=found[0]))]
+
+
 @rule(r"(?:reload|refresh)(?: (?:the|this) (?:page|tab)| page| it)?")
 def _reload(found: Found, reader: Reader) -> Sequence[Step] | None:
     return [Step(verb=Verb.RELOAD)]
@@ -341,13 +346,20 @@ def _tell(found: Found, reader: Reader) -> Sequence[Step] | None:
         return None
     if what in ("it", "that") and reader.steps and reader.steps[-1].verb is Verb.FIND:
         return [Step(verb=Verb.TELL, target=reader.steps.pop().target)]
+    if what == "it" and reader.steps:
+        last = reader.steps[-1]
+        if last.verb in (Verb.EXPAND, Verb.OPEN):
+            return [Step(verb=Verb.TELL, target=last.target)]
+        what = "the message"  # that the last step brought up
     if re.match(r"about |why |how (?!many)|an? |whether |if |you ", what):
         raise Unclear(what)
     each = attempt(
         lambda: [Step(verb=Verb.TELL, target=reader.target(it)) for it in read_list(what)]
     )
     whole = attempt(lambda: [Step(verb=Verb.TELL, target=reader.target(what))])
-    return sure(either(whole, each if len(each) > 1 else []), what)
+    is_shown = found[0].lower().startswith("show")  # "show me my orders" may be a page
+    opened = attempt(lambda: [Step(verb=Verb.OPEN, target=reader.target(what))]) if is_shown else []
+    return sure(either(whole, each if len(each) > 1 else [], opened), what)
 
 
 def _item(phrase: str | None, reader: Reader) -> Target | None:
@@ -405,7 +417,7 @@ def _add_to(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 @rule(
     rf"(?P<verb>{SUBMIT}|search)(?: (?:it|everything|(?:the |my |your |this )?(?P<what>(?:\w+ )?"
-    r"(?:form|changes|settings|application|request|message|order|details|answers?|filters?))))?"
+    r"(?:form|changes|settings|application|request|message|order|booking|purchase|details|answers?|filters?))))?"
 )
 def _submit(found: Found, reader: Reader) -> Sequence[Step] | None:
     form = changed(reader.target(found["what"]), loose=True) if found["what"] else None

@@ -6,6 +6,7 @@ import re
 from datetime import date, timedelta
 
 from otus.agent.plain.colours import NAMED
+from otus.agent.plain.lexicon import NUMBERS, number_of
 from otus.errors import InvalidInput
 
 MONTHS = (
@@ -98,6 +99,8 @@ def for_input(kind: str, text: str, day_first: bool) -> str:
 
 
 def read_number(text: str) -> float | None:
+    if text.lower() in NUMBERS:
+        return number_of(text)
     found = re.fullmatch(
         r"[$€£]? ?([-+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?) ?%?", text.strip().replace("−", "-")
     )

@@ -1,0 +1,51 @@
+"""Adds a named thing to a list: by the box above the list, or by its "New …" button."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from otus.agent.plain import forms
+from otus.agent.plain.grounding import Match, locate, typable
+from otus.agent.plain.items import clickable
+from otus.agent.plain.page import Node, Page
+from otus.agent.plain.scene import Scene
+from otus.agent.plain.scoring import SURE, similarity
+from otus.agent.plan import Target
+from otus.errors import ValueMismatch
+
+
+def _name_field(noun: str, page: Page, pool: Sequence[Node]) -> Match:
+    searching = forms.search_field(page, None)
+    boxes = [it for it in pool if it.is_text_field and it.type in ("", "text")]
+    boxes = [it for it in boxes if searching.score < SURE or it not in searching.nodes]
+    is_fresh = pool is not page.visible
+    for label in (f"new {noun}", f"add {noun}", *(("name", "title") if is_fresh else ()), noun):
+        if match := locate(Target(label=label), page, typable, boxes):
+            return match
+    return Match(boxes, 0.8) if len(boxes) == 1 and (is_fresh or not boxes[0].name) else Match()
+
+
+def _opener(noun: str, page: Page) -> Match:
+    names = (Target(label=f"{verb} {noun}") for verb in ("new", "add", "create"))
+    return max((locate(name, page, clickable) for name in names), key=lambda it: it.score)
+
+
+async def add(scene: Scene, thing: Target, name: str) -> None:
+    scene.mind("new", "add", "create", "name", "title")
+    noun, wanted = thing.label, Target(said=f"a place to name {thing.describe()}")
+    await scene.watch(lambda page: _name_field(noun, page, page.visible) or _opener(noun, page))
+    before = scene.page
+    match = _name_field(noun, before, before.visible)
+    if not match:
+        await scene.act("click", _opener(noun, before).settled(wanted, before)[0])
+        match = await scene.watch(lambda page: _name_field(noun, page, page.new_since(before)))
+    field = match.settled(wanted, scene.page)[0]
+    await scene.act("type", field, text=name)
+    typed = await scene.look()
+    await forms.send_field(scene, field, ("add", "create", "save"))
+
+    def is_listed(page: Page) -> bool:
+        return any(similarity(name, node.own_text) for node in page.new_since(typed))
+
+    if not await scene.watch(is_listed):
+        raise ValueMismatch(f"“{name}” was sent, but the page does not show it.")

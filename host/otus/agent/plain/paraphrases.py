@@ -1,0 +1,78 @@
+"""Everyday turns of phrase, each with the plain clauses that it stands for."""
+
+from __future__ import annotations
+
+import re
+
+from otus.agent.plain.kinds import NOUN
+from otus.agent.plain.lexicon import CLICK, INPUT_VERB, NUMBER, TICK, UNTICK
+from otus.agent.plain.quoting import QUOTE
+
+_I_WANT = r"i(?: want| need|'d like| would like|'ll take|'ll have| prefer)"
+_CODE = r"(?:the |my )?((?:coupon|promo|discount|voucher|gift|referral)(?: code)?|code)"
+_NOT_ME = "stop before submitting"
+
+# The first pattern that fits a whole clause rewrites it. `|` parts clauses; "" asks for nothing.
+_PARAPHRASES = {
+    # Remarks
+    r"i(?:'ve| have| already|ve)(?: already| just)? (?:typed|filled|entered|ticked|picked|chosen"
+    r"|selected|done|put|logged|signed|opened)\b[^,]*": "",
+    r"i(?:'m| am|m)(?: already)? (?:(?:logged|signed) in|(?:on|at) the [\w -]+ (?:page|site))": "",
+    r"(?:the|my) [\w ]+ (?:is|are) already (?:filled(?: in| out)?|typed(?: in)?|there|done)": "",
+    r"(?:since|because|as) (?:i|we)\b[^,]*|let me know|that's (?:all|it)": "",
+    rf"((?:{CLICK}|{TICK}|{UNTICK}|open|choose|select|pick|download) .+?),? "
+    r"(?:because (?:i|we|it)\b|so (?:that )?(?:i|we) can ).*": r"\1",
+    r"(?:there(?:'s| is)|you(?:'ll| will| should) see) an? (?!.* (?:if|or) )(.+)": r"locate the \1",
+    # Limits
+    r"i(?:'ll| will|ll| want to|'d like to) (?:click |press |hit )?(.+?) myself": r"stop before \1",
+    r"leave (?:the rest|(?:the )?submit(?:ting)?|the last step) (?:to|for) me": _NOT_ME,
+    r"(?:let me|i(?:'ll| will| want to)) (?:review|check|look)(?: it| over| first| at it)*": _NOT_ME,
+    r"(?:let me|i want to) (?:review|check)(?: it)? before (?:you )?(.+)": r"stop before \1",
+    r"(?:whatever you do,? |make sure (?:you|to) |be sure to )(?:do not|don'?t|not) (.+)": (
+        r"do not \1"
+    ),
+    rf"({CLICK} .+?),? (?:but|and) not (.+)": r"\1|do not click \2",
+    # Going places
+    r"(?:get|bring) me to (.+)": r"go to \1",
+    r"(?:log|sign) me (?:out|off)|(?:log|sign) ?off": "log out",
+    r"(?:grab|fetch) (.*\b(?:pdf|csv|file|invoice|receipt|statement)\b.*)": r"download \1",
+    # Fields
+    r"(?:put|enter|type|fill) ((?:my|the) .+?) (?:in|down) as (.+)": r"set \1 to \2",
+    r"make (the [a-z ]+?) (\d\S*|[A-Z].*)": r"set \1 to \2",
+    r"(?:bump|turn|put|bring) (.+?)(?: up| down) to (.+)": r"set \1 to \2",
+    r"(?:update|change|set) (.+?)[,:] it(?:'s| is| should be)(?: now)? (.+?)(?: now)?": (
+        r"set \1 to \2"
+    ),
+    rf"(?:enter|type|put|use) (\S+) and (\S+) (?:as|for|in|into) (?:the |my )?(\w+) and (\w+) "
+    rf"(name|date|{NOUN})s?(?: respectively)?": r"type \1 into \3 \5|type \2 into \4 \5",
+    rf"apply {_CODE}:? (\S+)": r"type \2 into \1|apply",
+    rf"(?:use|redeem) {_CODE}:? (\S+)": r"type \2 into \1|apply if present",
+    rf"say ({QUOTE})( in .+)?": r"type \1\2|send",
+    r"(?:sign|subscribe) me(?: up)?( (?:to|for) the \w+)? (with|using) (.+)": r"sign up\1 \2 \3",
+    # Choices
+    r"(?:turn|switch) (.+) (on|off),? and (?:turn |switch )?(.+) (on|off)": r"turn \1 \2|turn \3 \4",
+    r"opt (?:me )?out of (.+)": r"untick \1",
+    r"opt (?:me )?in(?: ?to| for) (.+)": r"tick \1",
+    r"(?:answer|say|reply) ((?:yes|no)) (?:to|for) (.+)": r"set \2 to \1",
+    rf"(?:rate|give) (?:it|this|them) ({NUMBER} stars?)": r"choose \1",
+    rf"(?:go with|{_I_WANT}|use) (?!an? |to |you |my |these |this |those |the following)"
+    rf"(?!.*\b(?:to|as|for|with|{INPUT_VERB})\b)(.+)": r"choose \1",
+    rf"(?:add|put) ({NUMBER})(?: of| ?x)? (.+) (?:to|in|into) (?:the |my )?(cart|basket|bag)": (
+        r"set the quantity for \2 to \1|add \2 to the \3"
+    ),
+    r"(?:place|complete|confirm) (?:the|my) (order|booking|purchase)": r"submit the \1",
+    # Questions
+    r"(?:tell me |find out )?(?:who|when)(?:'s| is| are| was) (.+)": r"tell me \1",
+    r"(?:tell me|find out|let me know) (?:who|when) (.+?)(?: (?:is|are|was))?": r"tell me \1",
+    r"when (?:does|do|will|did) (.+)": r"tell me \1",
+    r"(?:tell me|let me know)": "tell me that",
+    r"(?:tell me|let me know|read me) what (?:it|that|the page) says": "tell me what it says",
+}
+_COMPILED = [(re.compile(pattern, re.I), plain) for pattern, plain in _PARAPHRASES.items()]
+
+
+def plainly(clause: str) -> list[str]:
+    for pattern, plain in _COMPILED:
+        if found := pattern.fullmatch(clause):
+            return [found.expand(part) for part in plain.split("|") if part]
+    return [clause]
