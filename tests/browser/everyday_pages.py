@@ -64,8 +64,8 @@ for (const [name, price] of [['Blue Mug', 12], ['Red Mug', 14], ['Travel Flask',
   <input type=number aria-label=Qty value=1><button
   onclick="hit(this.previousSibling.value + ' ${name}')">Add to basket</button></div>`)</script>"""
 
-TICKETS = """<h1>Tickets</h1><input id=title placeholder="New ticket"><button onclick="
-hit('add ' + title.value); row(9, title.value, '')">Add</button>
+TICKETS = """<h1>Tickets</h1><input id=subject placeholder="New ticket"><button onclick="
+hit('add ' + subject.value); row(9, subject.value, '')">Add</button>
 <table><thead><tr><th><th>Ticket<th>Subject<th>Owner<th></thead><tbody id=rows></table>
 <dialog id=sure>Delete this ticket? <button onclick="sure.close()">Keep it</button>
 <button onclick="hit('delete ' + doomed); sure.close()">Yes, delete</button></dialog><script>

@@ -63,7 +63,7 @@ def cases(*rows):
 )
 def test_a_goal_is_carried_out(run, site, page, goal, hits):
     ended = run(page, goal)
-    assert (ended.status, ended.error, site.hits) == ("done", None, hits)
+    assert (ended.status, site.hits) == ("done", hits), ended.error
 
 
 @pytest.mark.parametrize(

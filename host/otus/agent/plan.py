@@ -79,6 +79,7 @@ class Target(Shape):
     loose: bool = False  # of a `within`: it only settles a tie
     ordinal: int | None = None  # from 1; -1 is the last
     count: int | None = None  # how many: 2 for "both", 0 for "all", 1 for "any"
+    definite: bool = False  # "both", "the two": there must be no more than `count`
     but: tuple[str, ...] = ()  # labels that "all" leaves out
     said: str = ""  # the goal's words
     # Other readings of them: "Terms of use" may be a label, or a label and a place.

@@ -10,12 +10,13 @@ from otus.agent.plain.items import clickable
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE, similarity
+from otus.agent.plain.searching import search_field
 from otus.agent.plan import Target
 from otus.errors import ValueMismatch
 
 
 def _name_field(noun: str, page: Page, pool: Sequence[Node]) -> Match:
-    searching = forms.search_field(page, None)
+    searching = search_field(page, None)
     boxes = [it for it in pool if it.is_text_field and it.type in ("", "text")]
     boxes = [it for it in boxes if searching.score < SURE or it not in searching.nodes]
     is_fresh = pool is not page.visible

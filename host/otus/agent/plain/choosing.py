@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from otus.agent.plain import fields
 from otus.agent.plain.grounding import Match, locate, not_found, pressable, settable
 from otus.agent.plain.page import Node, Page
+from otus.agent.plain.pressing import press
 from otus.agent.plain.reveal import reach
 from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE
 from otus.agent.plain.targets import changed, placed
-from otus.agent.plain.values import read_date
+from otus.agent.plain.values import read_date, read_yes_no
 from otus.agent.plan import Target
 
 
@@ -40,7 +41,7 @@ def way_to_choose(option: Target, where: Target | None, page: Page) -> Way:
     if lists.is_tie:
         lists = _offering(option, lists.nodes, lists.score) or lists
     is_box = bool(lists) and lists.nodes[0].is_checkable
-    if lists.score >= SURE and not is_box:
+    if read_yes_no(option.label) is not None if is_box else lists.score >= SURE:
         return Way(lists, is_field=True)
     in_sight = locate(placed(option, where), page, _choosable)
     if in_sight.score > (0.7 if is_box else lists.score):
@@ -139,10 +140,12 @@ def _hidden_way(option: Target, where: Target | None, page: Page) -> Way:
 
 async def _take(scene: Scene, nodes: Sequence[Node]) -> None:
     for node in nodes:
-        if node.is_checkable:
-            await fields.tick(scene, node, on=True)
+        row = node.record if not node.is_control else None
+        boxes = [it for it in row.subtree() if it.is_checkable and it.is_visible] if row else []
+        if node.is_checkable or len(boxes) == 1:
+            await fields.tick(scene, next(iter(boxes), node), on=True)
         elif not (node.role == "option" and node.has("selected") and len(nodes) > 1):
-            await scene.act("click", node)
+            await press(scene, node)
 
 
 async def _give(scene: Scene, field: Node, option: Target) -> None:

@@ -10,7 +10,7 @@ from otus.agent.plain.quoting import QUOTE
 
 BULLET = re.compile(r"^\s*(?:[-*•–]|\(?\d{1,2}[.)]|step \d{1,2}\s*[:.)-]|\[ ?\])\s+", re.I)
 _NUMBERED = re.compile(rf"(?:^|(?<=\s))(?:step )?\(?\d{{1,2}}[.):] (?={VERB})", re.I)
-_REMARK = r"i(?:'ll| will|'ve| have|'d like| want| need| already) |whatever you do"
+_REMARK = r"i(?:'ll| will|'ve| have|'d like| want| need| already) |whatever you do|(?:once|when) the [\w ]+ (?:opens|appears|loads)"
 _STARTS = re.compile(rf"(?:{COURTESY},? )*(?:{VERB}(?![@:/=]|[.-]\w)|{_REMARK})", re.I)
 _PLACE_FIRST = re.compile(
     rf"(?:in|on|under|for|inside|within|next to|from|if) [^,]+?,? (?:{INPUT_VERB}|(?<=, ){VERB})"
@@ -110,6 +110,8 @@ def _is_joint(before: str, joint: str, after: str) -> bool:
         rf"{VERB}(?:,| or |\W*$)", after
     ):
         return False  # "do not save, send or delete"
+    if re.match(TYPE, before, re.I) and re.fullmatch(r"[\w ]+ (?:fields|boxes)\W*", after):
+        return re.match(INPUT_VERB, after) is not None  # "the password and confirm password fields"
     if _PLACE_FIRST.match(after) or re.match(r"(?:do|finish) the rest|my [\w ]+ is ", after):
         return True
     if not starts_clause(after) or (_is_label(after) and not before.isupper()):

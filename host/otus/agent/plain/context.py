@@ -83,9 +83,15 @@ def _beside(anchor: Node, found: list[Node], ancestor: Node) -> list[Node]:
         it.role == "heading" and it.index > anchor.index for it in ancestor.children
     ):
         return []  # they are under other headings
+    found = [node for node in found if not _is_in_other_group(node, anchor)]
     following = [node for node in found if node.index > anchor.index]
     labelled_apart = [node for node in following if _has_own_line(node, anchor)]
     return [node for node in following or found if node not in labelled_apart]
+
+
+def _is_in_other_group(node: Node, anchor: Node) -> bool:
+    groups = (it for it in node.lineage() if it.role in ("group", "radiogroup") and it.name)
+    return any(not it.holds(anchor) and anchor.text not in it.name for it in groups)
 
 
 def _has_own_line(node: Node, anchor: Node) -> bool:

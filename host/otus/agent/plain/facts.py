@@ -151,8 +151,12 @@ def _values_of(label: Node, said: str) -> Iterator[tuple[Node, str]]:
         )
     elif label.name and label.name != label.text and label.text:
         yield label, ""
-    elif value := _following(label):
+    elif (value := _following(label)) and not _is_interface(value):
         yield value, value.text.lstrip(": ") if value.text.startswith(":") else ""
+
+
+def _is_interface(node: Node) -> bool:
+    return sum(it.is_control and it.role != "link" for it in node.subtree()) > 1
 
 
 def _following(label: Node) -> Node | None:

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 
 from otus.agent.plain import choosing, fields
-from otus.agent.plain.grounding import Match, locate, not_found, pressable, typable
+from otus.agent.plain.grounding import Match, button, locate, not_found, typable
 from otus.agent.plain.page import Node, Page
+from otus.agent.plain.pressing import press
 from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE, similarity
 from otus.agent.plain.targets import placed, split_list
@@ -35,62 +36,40 @@ _REFUSAL = re.compile(
 _FIRST, _LAST, _FULL = "first name", "last name", "full name"
 
 
-def _button(node: Node) -> float:
-    return pressable(node) if (node.is_clickable or node.is_icon) and not node.is_field else 0
-
-
 def sender(verb: str, page: Page, form: Target | None = None) -> Match:
     """The button that does what the verb says: by that name, by a like name, or as the form's own."""
     for at, name in enumerate(_SENDING[verb].split("|")):
         target = placed(Target(label=name), form) if form else Target(label=name)
-        match = locate(target, page, _button)
+        match = locate(target, page, button)
         if match.is_tie and len(own := [it for it in match.nodes if it.has("submits")]) == 1:
             match = Match(own, match.score)
         if match and (at == 0 or match.score >= SURE):
             return Match(match.nodes, match.score if at == 0 else 0.8, match.is_tie)
     focused = page.focused
-    own = [
-        it
-        for it in page.visible
-        if it.has("submits")
-        and not _is_onward(it)
-        and not _is_search(it)
-        or it.has("submits")
-        and verb in ("search", "login")
-    ]
+    own = [it for it in page.visible if it.has("submits")]
+    if verb not in ("search", "login"):
+        own = [it for it in own if not _is_onward(it) and not _is_search(it)]
     own = [it for it in own if focused and it.form is focused.form] or own
     return (
         Match(own, 0.8, len(own) > 1) if verb in ("submit", "send", "search", "login") else Match()
     )
 
 
-def _is_search(button: Node) -> bool:
+def _is_search(node: Node) -> bool:
     return (
-        any(it.role == "search" for it in button.lineage())
-        or similarity("search", button.label) > 0
+        any(it.role == "search" for it in node.lineage())
+        or similarity("search", node.label) > 0
     )
 
 
-def _is_onward(button: Node) -> bool:
-    return re.match(r"(?:next|continue|save (?:and|&) continue)\b", button.label, re.I) is not None
+def _is_onward(node: Node) -> bool:
+    return re.match(r"(?:next|continue|save (?:and|&) continue)\b", node.label, re.I) is not None
 
 
 async def submit(scene: Scene, verb: str, form: Target | None = None) -> None:
     scene.mind(*_SENDING[verb].split("|"))
     match = await scene.watch(lambda page: sender(verb, page, form), lambda it: it.is_sure)
     await press(scene, match.settled(Target(said=f"a button to {verb}"), scene.page)[0])
-
-
-async def press(scene: Scene, button: Node) -> bool:
-    """Click, and fail where the browser then refuses to send the form. True if the page changed."""
-    reply = await scene.act("click", button)
-    scene.notes += [f"Downloaded {path}." for path in reply.data.get("downloads", ())]
-    if button.has("blocked") and not reply.data.get("navigated"):
-        page = await scene.look(despite_dialog=True)
-        field = page.focused
-        if field and field.has("invalid") and page.again(button):
-            raise ValueMismatch(f"The form was not sent: {field.describe()} is empty or not valid.")
-    return any(reply.data.get(effect) for effect in ("changes", "navigated", "downloads"))
 
 
 def _way_for(note: Note, page: Page, used: set[tuple[str, int]]) -> choosing.Way:
@@ -202,7 +181,7 @@ async def _go_onward(scene: Scene, has_notes: bool, sequel: Step | None) -> bool
     if sequel and sequel.verb is Verb.SUBMIT:
         wanted = sender(sequel.value, before)
     elif sequel and sequel.verb is Verb.CLICK and sequel.target:
-        wanted = locate(sequel.target, before, _button)
+        wanted = locate(sequel.target, before, button)
     elif not has_notes and (sequel or not any(limit.stops for limit in scene.plan.limits)):
         return False
     if onward[0] in wanted.nodes or (wanted and not has_notes):
@@ -228,13 +207,13 @@ async def log_in(scene: Scene, notes: Sequence[Note]) -> None:
     scene.mind("login", "logout", "username", "email", "password", "next", "continue")
     door = Target(label="log in")
     await scene.watch(
-        lambda page: _password_field(page) or locate(door, page, _button) or _account_field(page),
+        lambda page: _password_field(page) or locate(door, page, button) or _account_field(page),
         patience=2,
     )
     page = scene.page
-    entry = locate(door, page, _button)
+    entry = locate(door, page, button)
     if not _password_field(page) and not _account_field(page):
-        if not entry and not notes and locate(Target(label="log out"), page, _button, page.nodes):
+        if not entry and not notes and locate(Target(label="log out"), page, button, page.nodes):
             scene.notes.append("The site was already signed in.")
             return
         await scene.act("click", entry.settled(door, page)[0])
@@ -275,45 +254,6 @@ def _account_field(page: Page) -> Node | None:
     return None
 
 
-def search_field(page: Page, where: Target | None) -> Match:
-    if where and (named := locate(where, page, typable)):
-        return named
-    boxes = [
-        it
-        for it in page.visible
-        if it.is_text_field and it.tag == "input" and it.type != "password"
-    ]
-    marked = [
-        node
-        for node in boxes
-        if node.type == "search" or "search" in node.hint_words or "q" in node.hint_words
-        or any(it.role in ("search", "searchbox") for it in node.lineage())
-        or re.search("search|find|filter", f"{node.label} {node.placeholder}", re.I)
-    ]  # fmt: skip
-    if len(marked) > 1:
-        marked = [it for it in marked if any(up.role == "main" for up in it.lineage())] or marked
-    if (
-        not marked
-        and len(boxes) == 1
-        and (not boxes[0].label or locate(Target(label="search"), page, _button))
-    ):
-        return Match(boxes, 0.8)
-    return Match(marked, 0.9 if marked else 0, len(marked) > 1)
-
-
-async def search(scene: Scene, query: str, where: Target | None) -> None:
-    scene.mind("search")
-    wanted, opener = Target(said="a search box"), Target(label="search")
-    await scene.watch(lambda page: search_field(page, where) or locate(opener, page, _button))
-    if not search_field(scene.page, where) and (icon := locate(opener, scene.page, _button)):
-        await scene.act("click", icon.settled(wanted, scene.page)[0])
-    field = (await scene.watch(lambda page: search_field(page, where), patience=1)).settled(
-        wanted, scene.page
-    )[0]
-    await scene.act("type", field, text=query)
-    await send_field(scene, field, ("search",))
-
-
 async def send_field(scene: Scene, field: Node, names: Sequence[str]) -> None:
     """By Enter; or, where the field is in no form, by a button of these names beside it."""
     page = await scene.look()
@@ -322,7 +262,7 @@ async def send_field(scene: Scene, field: Node, names: Sequence[str]) -> None:
     near = [it for it in around[-1].subtree() if it.is_visible]
     if not (field.form and field.form.tag == "form"):
         for name in names:
-            match = locate(Target(label=name), page, _button, near)
+            match = locate(Target(label=name), page, button, near)
             if match.score > 0.7 and not match.is_tie:
                 await scene.act("click", match.nodes[0])
                 return

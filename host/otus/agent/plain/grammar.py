@@ -162,6 +162,8 @@ def _fronted(found: re.Match[str], reader: Reader) -> tuple[Target | None, str]:
     """The place that opens a clause, and the rest of the clause."""
     words = found["tool"] or found["place"] or found["means"]
     rest = found["rest"] or found["deed"] or ""
+    if ", " in words:  # it has run on into a clause with an unknown verb
+        raise Unclear(words)
     if rules_page.ADDRESS.fullmatch(words):
         reader.steps.append(Step(verb=Verb.GO, values=(words,)))
         return None, rest

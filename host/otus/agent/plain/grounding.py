@@ -33,9 +33,13 @@ def anything(node: Node) -> float:
 def pressable(node: Node) -> float:
     if node.is_control:
         return 0.9 if node.is_text_field else 1
-    if node.is_clickable or node.is_icon:
-        return 0.98 if node.is_clickable else 0.96
-    return 0 if node.is_in_prose or node.tag == "#text" else 0.68
+    if node.is_clickable:
+        return 0.98
+    return 0 if node.is_in_prose or node.tag == "#text" else 0.96 if node.is_icon else 0.68
+
+
+def button(node: Node) -> float:
+    return pressable(node) if (node.is_clickable or node.is_icon) and not node.is_field else 0
 
 
 def typable(node: Node) -> float:
@@ -186,7 +190,9 @@ def _unnamed_score(target: Target, node: Node, aptness: float) -> float:
     if target.kind in ("", "any"):
         has_test = target.starts or target.ends or target.contains
         closeness = 2 if node.is_clickable or target.colour or (has_test and node.own_text) else 0
-    elif target.kind == "item" and closeness < 2:
+        if not (has_test or target.colour or target.noun):  # a bare "all" is never every button
+            closeness *= node.is_checkable or node.is_disclosure or node.role == "option"
+    elif closeness < 2 and (target.kind == "item" or (target.count == 0 and not target.colour)):
         return 0
     if (
         not node.is_control
@@ -278,7 +284,7 @@ def _by_looks(target: Target, nodes: list[Node]) -> list[Node]:
 
 def _counted(target: Target, nodes: list[Node], score: float, page: Page) -> Match:
     count = target.count
-    if count is None and any(place.count == 0 for place in target.within):
+    if count is None and any(_is_several(place) for place in target.within):
         count = 0  # "the Like button on every post"
     if target.kind == "item" and not target.label:
         nodes = _main_list(target, nodes)
@@ -291,8 +297,8 @@ def _counted(target: Target, nodes: list[Node], score: float, page: Page) -> Mat
             return Match(counted=len(nodes))
         _check_nothing_skipped(target, nodes, nodes[start] if target.ordinal > 0 else None)
         return Match(nodes[start : start + size], score)
-    if count == 1:
-        return Match(nodes[:1], score)
+    if count and not target.definite:  # "a result", "two posts": any will do
+        return Match(nodes[:count], score) if len(nodes) >= count else Match()
     if count is not None and nodes:
         _check_nothing_skipped(target, nodes, None)
         return (
@@ -300,6 +306,10 @@ def _counted(target: Target, nodes: list[Node], score: float, page: Page) -> Mat
         )
     nodes = _likeliest(nodes, page)
     return Match(nodes, score if nodes else 0, is_tie=len(nodes) > 1)
+
+
+def _is_several(place: Target) -> bool:
+    return any(it.count not in (None, 1) for it in (place, *place.readings))
 
 
 def _check_nothing_skipped(target: Target, nodes: list[Node], until: Node | None) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from otus.agent.plain import forms
 from otus.agent.plain.context import belonging
 from otus.agent.plain.grounding import Match, anything, locate, not_found, pressable
 from otus.agent.plain.kinds import fit
 from otus.agent.plain.page import Node, Page
+from otus.agent.plain.pressing import press
 from otus.agent.plain.reveal import reach
 from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE, name_score, similarity
@@ -70,7 +70,7 @@ async def act_on(scene: Scene, verb: str, item: Target | None, is_last: bool) ->
         before = scene.page
         if _MARKS.fullmatch(verb) and _is_on(button):
             continue
-        await forms.press(scene, button)
+        await press(scene, button)
         await _see_through(scene, verb, before, is_last)
 
 
@@ -81,7 +81,8 @@ def _is_on(button: Node) -> bool:
 def _whole_name(verb: str, item: Target, page: Page) -> Match:
     """A control that names both, as "Delete account" and "Accept all cookies" do."""
     label = f"{verb} {item.said or item.label}".replace('"', "")
-    return locate(Target(label=label, quoted=True), page, clickable)
+    wholesale = (Target(label=f"{verb} all"),) if "cookie" in label.lower() else ()
+    return locate(Target(label=label, quoted=True, readings=wholesale), page, clickable)
 
 
 async def _controls_of(scene: Scene, control: Target, item: Target) -> list[Node]:
@@ -141,7 +142,7 @@ async def _see_through(scene: Scene, verb: str, before: Page, is_last: bool) -> 
     if dialog and not any(it.is_field for it in dialog.subtree()):
         match = _confirmer(verb, page, [it for it in dialog.subtree() if it.is_visible])
         if match and not match.is_tie:
-            await forms.press(scene, match.nodes[0])
+            await press(scene, match.nodes[0])
     elif dialog and verb not in ("edit", "preview", "share"):
         raise NeedsModel(f"To {verb}, the page asks for more than the goal says. Add those steps.")
 
@@ -212,6 +213,19 @@ async def close(scene: Scene, target: Target | None) -> None:
 
         if not await scene.watch(is_gone, patience=2):
             raise ValueMismatch(f"{said.describe()} is still open.")
+
+
+async def clear_the_way(scene: Scene) -> bool:
+    """Close the one pop-up that is in the way, if it has a control that only closes it."""
+    await scene.changed(0)
+    page = await scene.look()
+    match = dialog_of(None, page)
+    closer = _closer(match.nodes[0], page) if match and not match.is_tie else None
+    if closer is None or name_score("ok", closer) >= SURE:
+        return False
+    await scene.act("click", closer)
+    scene.notes.append(f"Closed “{match.nodes[0].text[:80]}”, which was in the way.")
+    return True
 
 
 def _downloader(target: Target | None, page: Page) -> Match:

@@ -43,6 +43,8 @@ _NOUNS = {
     "square": "square rectangle swatch tile",
     "triangle": "triangle",
     "shape": "shape",
+    "letter": "letter",
+    "digit": "digit",
     "item": "item row line entry record card result search_result listing post message e_mail mail "
     "article comment product order invoice ticket task request user contact person file folder "
     "document story thread hit",
@@ -72,6 +74,14 @@ def _hinted(words: str) -> Callable[[Node], bool]:
     return lambda node: not wanted.isdisjoint(node.hint_words)
 
 
+def _tag(*tags: str) -> Callable[[Node], bool]:
+    return lambda node: node.tag in tags
+
+
+def _never(node: Node) -> bool:
+    return False
+
+
 def _is_pressable(node: Node) -> bool:
     return node.is_clickable and not node.is_text_field
 
@@ -98,7 +108,7 @@ _FITS: dict[str, tuple[Callable[[Node], bool], Callable[[Node], bool]]] = {
     "radio": (_role("radio", "menuitemradio"), lambda node: node.is_checkable),
     "list": (_role("combobox", "listbox"), lambda node: node.role in ("list", "menu") or node.is_field or node.has("popup")),
     "option": (lambda node: node.role == "option" or node.is_checkable, _is_pressable),
-    "slider": (lambda node: node.is_slider, lambda node: False),
+    "slider": (lambda node: node.is_slider, _never),
     "spinner": (_role("spinbutton"), _hinted("spinner loading loader")),
     "tab": (_role("tab"), _is_pressable),
     "menu": (lambda node: node.role in ("menu", "menubar", "navigation", "combobox") or node.has("popup"), _is_pressable),
@@ -107,20 +117,22 @@ _FITS: dict[str, tuple[Callable[[Node], bool], Callable[[Node], bool]]] = {
     "section": (lambda node: node.is_disclosure, _role("region", "group", "tabpanel", "heading")),
     "form": (lambda node: node.tag == "form" or node.role == "form", _hinted("form")),
     "table": (_role("table", "grid", "treegrid"), _hinted("table grid")),
-    "column": (_role("columnheader"), lambda node: node.tag in ("th", "td")),
-    "cell": (_role("cell", "gridcell"), lambda node: node.tag in ("th", "td")),
+    "column": (_role("columnheader"), _tag("th", "td")),
+    "cell": (_role("cell", "gridcell"), _tag("th", "td")),
     "navigation": (_role("navigation", "complementary", "toolbar"), _hinted("nav navbar sidebar toolbar")),
     "header": (_role("banner", "columnheader"), _hinted("header")),
     "footer": (_role("contentinfo"), _hinted("footer")),
     "heading": (_role("heading"), _hinted("title heading headline")),
     "paragraph": (lambda node: node.tag == "p" and bool(node.text), lambda node: not node.children and len(node.text) > 40),
     "image": (lambda node: node.role in ("img", "image") or node.tag == "img", lambda node: node.tag == "svg"),
-    "circle": (lambda node: node.tag in ("circle", "ellipse"), _hinted("circle dot")),
+    "circle": (_tag("circle", "ellipse"), _hinted("circle dot")),
     "square": (lambda node: node.tag == "rect", _is_blank_tile),
     "triangle": (lambda node: node.tag == "polygon", _hinted("triangle")),
-    "shape": (lambda node: node.tag in ("circle", "ellipse", "rect", "polygon"), lambda node: False),
+    "shape": (_tag("circle", "ellipse", "rect", "polygon"), _never),
+    "letter": (lambda node: len(node.own_text) == 1 and node.own_text.isalpha(), _never),
+    "digit": (lambda node: len(node.own_text) == 1 and node.own_text.isdigit(), _never),
     "item": (lambda node: node.is_record, lambda node: True),
-}  # fmt: skip
+}
 # Kinds that hold other things, and so are also known by the text inside them.
 CONTAINERS = frozenset("dialog section form table navigation header footer item menu list".split())
 

@@ -35,7 +35,7 @@ _OTHER_VERBS = any_of(
     "search look upload attach download wait find locate copy mark tag toggle turn use using "
     "do_the_rest register sign_up ensure verify complete highlight reply respond answer forward "
     "leave keep drop sort filter take_me log_me sign_me let_me grab fetch bump opt rate rename "
-    "redeem replace post place "
+    "redeem replace post place give "
     "pull_up bring_up do_not don't dont never stop avoid what what's whats how who when where"
 )
 # Verbs of judgement. They are known so that a clause which starts with one is not taken as text.
@@ -86,7 +86,7 @@ THANKS = any_of(
     "please pls plz thanks thank_you thx ty cheers many_thanks thanks_a_lot thanks_so_much "
     "thank_you_so_much thank_you_very_much thanks_in_advance much_appreciated if_you_can asap "
     "if_you_don't_mind for_me when_done when_finished once_done now "
-    "when_you're_done when_you_are_done afterwards too as_well instead"
+    "when_you're_done when_you_are_done when_you're_finished afterwards too as_well instead"
 )
 
 # Unquoted and in lower case, these ask for a comparison, a condition or an opinion.
@@ -96,7 +96,7 @@ JUDGEMENT = any_of(
     "earliest latest newest oldest soonest than appropriate suitable relevant correct wrong "
     "good nice sensible similar synonym synonyms opposite random whichever whatever wherever something anything "
     "someone somewhere if unless until when whenever while because otherwise else whether either "
-    "which whose who why should depending according"
+    "which whose who why should depending according as_many as_much correctly"
 )
 
 # What people name without saying "field": "enter email ada@example.org".

@@ -54,11 +54,11 @@ def take_notes(goal: str) -> tuple[str, tuple[Note, ...]]:
         if pair and (_is_heading(pair, notes) or _WARNING.match(line)):
             raw = line = pair["value"]
             pair = None
-        if pair and _is_row_of_notes(line):
+        if pair and not _is_instruction(pair) and _is_row_of_notes(line, line == goal.strip()):
             raw, pair = f"Fill in the form with {line}", None
         if pair and not _is_instruction(pair):
             if pair["value"]:
-                prose += [] if notes else [NOTES_MARK]
+                prose += [] if notes else ["", NOTES_MARK]
                 notes.append(Note(key=pair["key"].strip(), value=_unquoted(pair["value"])))
             elif starts_clause(line) and " " in line:
                 prose.append(raw)
@@ -82,10 +82,10 @@ def _is_instruction(pair: re.Match[str]) -> bool:
     return bool(is_sentence or _INSTRUCTION.match(key) or _INTRODUCTION.match(pair[0]))
 
 
-def _is_row_of_notes(line: str) -> bool:
-    """As in "name: Ada, city: Oslo", where one note's value would not hold a common key."""
-    is_first_key = re.match(rf"{COMMON_KEY} ?[:=]", line, re.I)
-    return bool(is_first_key and re.search(rf"[,;] *{COMMON_KEY} ?[:=]", line, re.I))
+def _is_row_of_notes(line: str, is_alone: bool) -> bool:
+    """As in "name: Ada, city: Oslo". In a list of notes, a value may well hold such a pair."""
+    key = r"\w+(?: \w+)?" if is_alone else COMMON_KEY
+    return re.match(rf"{key} ?[:=].+[,;] *{key} ?[:=]", line, re.I) is not None
 
 
 def _is_heading(pair: re.Match[str], notes: list[Note]) -> bool:

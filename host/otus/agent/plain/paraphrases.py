@@ -5,24 +5,27 @@ from __future__ import annotations
 import re
 
 from otus.agent.plain.kinds import NOUN
-from otus.agent.plain.lexicon import CLICK, INPUT_VERB, NUMBER, TICK, UNTICK
+from otus.agent.plain.lexicon import CLICK, INPUT_VERB, NUMBER, ORDINAL, TICK, UNTICK, VERB
 from otus.agent.plain.quoting import QUOTE
 
 _I_WANT = r"i(?: want| need|'d like| would like|'ll take|'ll have| prefer)"
 _CODE = r"(?:the |my )?((?:coupon|promo|discount|voucher|gift|referral)(?: code)?|code)"
+_LETTER = r"(?:e-?mail|mail|message)"
+_MAIL = rf"(?:the |that |this )?(?:\S+'s {_LETTER}|{_LETTER} .*?(?:from|by) .+?)"
 _NOT_ME = "stop before submitting"
 
 # The first pattern that fits a whole clause rewrites it. `|` parts clauses; "" asks for nothing.
 _PARAPHRASES = {
     # Remarks
-    r"i(?:'ve| have| already|ve)(?: already| just)? (?:typed|filled|entered|ticked|picked|chosen"
+    r"i(?:'ve| have|ve)?(?: already| just)? (?:typed|filled|entered|ticked|picked|chosen"
     r"|selected|done|put|logged|signed|opened)\b[^,]*": "",
     r"i(?:'m| am|m)(?: already)? (?:(?:logged|signed) in|(?:on|at) the [\w -]+ (?:page|site))": "",
     r"(?:the|my) [\w ]+ (?:is|are) already (?:filled(?: in| out)?|typed(?: in)?|there|done)": "",
-    r"(?:since|because|as) (?:i|we)\b[^,]*|let me know|that's (?:all|it)": "",
+    r"(?:since|because|as) (?:i|we)\b[^,]*|let me know|whatever you do|that's (?:all|it)": "",
     rf"((?:{CLICK}|{TICK}|{UNTICK}|open|choose|select|pick|download) .+?),? "
     r"(?:because (?:i|we|it)\b|so (?:that )?(?:i|we) can ).*": r"\1",
     r"(?:there(?:'s| is)|you(?:'ll| will| should) see) an? (?!.* (?:if|or) )(.+)": r"locate the \1",
+    r"(?:leave|keep) (?:everything else|the rest|the others?(?: fields)?) (?:as|alone|un|blank).*": "",
     # Limits
     r"i(?:'ll| will|ll| want to|'d like to) (?:click |press |hit )?(.+?) myself": r"stop before \1",
     r"leave (?:the rest|(?:the )?submit(?:ting)?|the last step) (?:to|for) me": _NOT_ME,
@@ -36,10 +39,17 @@ _PARAPHRASES = {
     r"(?:get|bring) me to (.+)": r"go to \1",
     r"(?:log|sign) me (?:out|off)|(?:log|sign) ?off": "log out",
     r"(?:grab|fetch) (.*\b(?:pdf|csv|file|invoice|receipt|statement)\b.*)": r"download \1",
+    r"(pay(?: now)?|verify)": r"click \1",
+    r"wait (?:a (?:moment|bit|little|second|sec)|a few seconds)": "wait 2 seconds",
+    rf"(if .+ (?:appears|shows up|pops up)) ({VERB} .+)": r"\1|\2",
     # Fields
+    r"(submit|send) (the (?:\w+ )?form) with (.+)": r"fill in \2 with \3|\1 \2",
+    r"set ([\w ]+?) ?= ?([^=]+)": r"set \1 to \2",
+    r"replace (?:what's|what is|the text|the value) in (.+) with (.+)": r"set \1 to \2",
+    rf"(.+ the {ORDINAL} ({NOUN}),? and .+ the {ORDINAL})(?: one)?": r"\1 \2",
     r"(?:put|enter|type|fill) ((?:my|the) .+?) (?:in|down) as (.+)": r"set \1 to \2",
     r"make (the [a-z ]+?) (\d\S*|[A-Z].*)": r"set \1 to \2",
-    r"(?:bump|turn|put|bring) (.+?)(?: up| down) to (.+)": r"set \1 to \2",
+    r"(?:bump|turn|put|bring|slide) (.+?)(?: up| down) to (.+)": r"set \1 to \2",
     r"(?:update|change|set) (.+?)[,:] it(?:'s| is| should be)(?: now)? (.+?)(?: now)?": (
         r"set \1 to \2"
     ),
@@ -49,6 +59,12 @@ _PARAPHRASES = {
     rf"(?:use|redeem) {_CODE}:? (\S+)": r"type \2 into \1|apply if present",
     rf"say ({QUOTE})( in .+)?": r"type \1\2|send",
     r"(?:sign|subscribe) me(?: up)?( (?:to|for) the \w+)? (with|using) (.+)": r"sign up\1 \2 \3",
+    # Mail
+    rf"send (it|{_MAIL}) (?:on |along )?to (?!the )(.+)": r"forward \1 to \2",
+    rf"i (?:want|need|'d like) ({_MAIL}) (?:to be )?(?:sent|forwarded) to (.+)": r"forward \1 to \2",
+    rf"(?:send|forward) (\S+) (the {_LETTER} .*(?:from|by) \S+)": r"forward \2 to \1",
+    r"(?:mark|flag|save) (.+) as (important|read|unread)": r"mark \1 as \2",
+    r"(?:mark|flag) as (\w+)": r"mark it as \1",
     # Choices
     r"(?:turn|switch) (.+) (on|off),? and (?:turn |switch )?(.+) (on|off)": r"turn \1 \2|turn \3 \4",
     r"opt (?:me )?out of (.+)": r"untick \1",
@@ -60,7 +76,6 @@ _PARAPHRASES = {
     rf"(?:add|put) ({NUMBER})(?: of| ?x)? (.+) (?:to|in|into) (?:the |my )?(cart|basket|bag)": (
         r"set the quantity for \2 to \1|add \2 to the \3"
     ),
-    r"(?:place|complete|confirm) (?:the|my) (order|booking|purchase)": r"submit the \1",
     # Questions
     r"(?:tell me |find out )?(?:who|when)(?:'s| is| are| was) (.+)": r"tell me \1",
     r"(?:tell me|find out|let me know) (?:who|when) (.+?)(?: (?:is|are|was))?": r"tell me \1",

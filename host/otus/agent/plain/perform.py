@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
+from itertools import pairwise
 
-from otus.agent.plain import adding, choosing, dragging, facts, fields, forms, items
+from otus.agent.plain import adding, choosing, dragging, facts, fields, forms, items, searching
 from otus.agent.plain.grounding import (
     Match,
     anything,
@@ -15,12 +16,13 @@ from otus.agent.plain.grounding import (
     typable,
 )
 from otus.agent.plain.page import Node, Page
+from otus.agent.plain.pressing import press
 from otus.agent.plain.reveal import reach, toggle
 from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE, similarity
 from otus.agent.plain.targets import placed
 from otus.agent.plan import Answer, Driver, Plan, Step, StepResult, Target, Verb
-from otus.errors import Denied, NotFound, StaleRef, TimedOut, ValueMismatch
+from otus.errors import Covered, Denied, Disabled, NotFound, StaleRef, TimedOut, ValueMismatch
 from otus.policy.redaction import MASK
 
 WAIT_SECONDS = 30.0  # for "wait for …"
@@ -69,7 +71,17 @@ async def _handle(scene: Scene, step: Step) -> Answer | str | None:
             if scene.has_acted:  # starting over could do something twice
                 raise
             await scene.changed(0.05)
+        except (Covered, Disabled):
+            if scene.has_acted or not _is_uninvited(scene) or not await items.clear_the_way(scene):
+                raise
     return await _HANDLERS[step.verb](scene, step)
+
+
+def _is_uninvited(scene: Scene) -> bool:
+    """Whether a dialog cannot be the page's question about the step before."""
+    earlier = (it for it, after in pairwise(scene.plan.steps) if after == scene.step)
+    verbs = {it.verb for step in earlier for it in step.family()}
+    return verbs <= {Verb.GO, Verb.TYPE, Verb.SEARCH, Verb.SCROLL, Verb.WAIT, Verb.LOG_IN}
 
 
 async def _meant(scene: Scene, step: Step) -> Step:
@@ -149,8 +161,7 @@ def _target(step: Step) -> Target:
 
 
 def _sequel(scene: Scene) -> Step | None:
-    steps = scene.plan.steps
-    following = (after for it, after in zip(steps, steps[1:], strict=False) if it == scene.step)
+    following = (after for it, after in pairwise(scene.plan.steps) if it == scene.step)
     return next(following, None)
 
 
@@ -174,7 +185,7 @@ async def _click(scene: Scene, step: Step) -> None:
 
         match = await scene.watch(read, lambda it: it.is_sure)
         if match and not locate(target, scene.page, items.clickable, scene.page.nodes):
-            await forms.press(scene, match.settled(target, scene.page)[0])
+            await press(scene, match.settled(target, scene.page)[0])
             return
     want = pressable if step.verb is Verb.CLICK else _openable
     for node in await reach(scene, target, want, seek=step.seek):
@@ -182,14 +193,7 @@ async def _click(scene: Scene, step: Step) -> None:
         node = items.entrance(node, scene.page) if is_item else node
         if step.verb is Verb.OPEN and node.has("expanded"):
             continue
-        is_plain_text = not node.is_clickable and node.text and not node.record
-        before = scene.page
-        if await forms.press(scene, node) or not is_plain_text:
-            continue
-        if not await scene.watch(lambda page, then=before: page.new_since(then), patience=1):  # type: ignore[misc]
-            raise NotFound(
-                f"{target.describe()} is only text: it was clicked, and nothing happened."
-            )
+        await press(scene, node)
 
 
 def _openable(node: Node) -> float:
@@ -368,7 +372,7 @@ async def _highlight(scene: Scene, step: Step) -> None:
 
 @_handles(Verb.SEARCH)
 async def _search(scene: Scene, step: Step) -> None:
-    await forms.search(scene, step.value, step.target)
+    await searching.search(scene, step.value, step.target)
 
 
 @_handles(Verb.UPLOAD)

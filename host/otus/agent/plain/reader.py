@@ -19,6 +19,7 @@ _DESCRIBED = re.compile(
     r"(?:the|an?|my|your|our|his|her|their|its|some|any|each|every|all|what|how)\s"
     r"|(?:it|that|this|them|today's .*)$|(?:something|anything|whatever|whichever)\b"
     r"|.*\b(?:if|unless|until|whichever|otherwise|cheapest|than|because|so that|so it|so i)\b"
+    r"|.* (?:before|after) (?:you|click|press|sav|submitt)"
     r"|.*(?:,| and) [a-z]+ (?:it|them|me|the|my|an?)\b"
 )
 

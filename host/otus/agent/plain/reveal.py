@@ -127,14 +127,14 @@ async def _open(scene: Scene, opener: Node) -> None:
     if is_branch:
         before = scene.page
         await scene.act("hover", opener)
-        if await scene.watch(lambda page: page.new_since(before), patience=0.6) or opener.href:
+        if await scene.shows_more_than(before, 0.6) or opener.href:
             return
     before = scene.page
     if opener.role == "treeitem":
         await scene.act("press_key", opener, key="ArrowRight")
     else:
         await scene.act("click", opener)
-    await scene.watch(lambda page: page.new_since(before), patience=1)
+    await scene.shows_more_than(before)
 
 
 async def toggle(scene: Scene, node: Node, *, opening: bool) -> None:
@@ -187,7 +187,7 @@ async def _turn_page(scene: Scene, seen: set[str]) -> bool:
         return False
     seen.add(text)
     await scene.act("click", onward)
-    return bool(await scene.watch(lambda page: page.new_since(before)))
+    return await scene.shows_more_than(before, PATIENCE_SECONDS)
 
 
 def _ordinal_of(target: Target) -> int:

@@ -6,7 +6,18 @@ import re
 from collections.abc import Callable, Sequence
 
 from otus.agent.plain.kinds import NOUN
-from otus.agent.plain.lexicon import CHOOSE, COMMON_KEY, LOG_IN, ORDINAL, SET, TICK, TYPE, UNTICK, VERB, any_of
+from otus.agent.plain.lexicon import (
+    CHOOSE,
+    COMMON_KEY,
+    LOG_IN,
+    ORDINAL,
+    SET,
+    TICK,
+    TYPE,
+    UNTICK,
+    VERB,
+    any_of,
+)
 from otus.agent.plain.quoting import QUOTE, has_quote, is_quote
 from otus.agent.plain.reader import Reader, Rules, attempt, cuts, either, sure
 from otus.agent.plain.statements import keyed_list
@@ -17,6 +28,7 @@ rule = Rules()
 Found = re.Match[str]
 Pair = Callable[[str, Reader], Sequence[Step]]
 
+_AND = "(?:,? and| &|[,;]) "
 _INTO = "into|in to|in|inside|as|for|on|under|to|at"
 _FROM = "from|in|as|for|on|under|with|using"
 _FORM = r"(?:(?:the|this|that|my|all the) )?(?:[\w-]+ ){0,3}?(?:form|fields|wizard|application|page|details|rest)"
@@ -29,15 +41,15 @@ _ENSURE = r"(?:make sure|ensure|be sure|leave|keep)(?: that)?"
 def _each(phrase: str, reader: Reader, pair: Pair) -> Sequence[Step]:
     """One pair, or several that share the verb: "set A to 1 and B to 2"."""
     groups: list[str] = []
-    for piece in re.split(r"((?:,? and|[,;]) )", phrase):
-        is_joint = re.fullmatch(r"(?:,? and|[,;]) ", piece)
+    for piece in re.split(f"({_AND})", phrase):
+        is_joint = re.fullmatch(_AND, piece)
         if groups and (
-            is_joint or not attempt(pair, groups[-1].rstrip(",; ").removesuffix(" and"), reader)
+            is_joint or not attempt(pair, re.sub(f"{_AND}$", "", groups[-1]), reader)
         ):
             groups[-1] += piece
         else:
             groups.append(piece)
-    parts = [attempt(pair, re.sub(r"(?:,? and|[,;]) $", "", it), reader) for it in groups]
+    parts = [attempt(pair, re.sub(f"{_AND}$", "", it), reader) for it in groups]
     several = [step for steps in parts for step in steps] if len(parts) > 1 and all(parts) else []
     return several or attempt(pair, phrase, reader)
 
@@ -101,10 +113,11 @@ def _fill_with(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
-    r"(?P<verb>register|sign[ -]?up|subscribe)(?: (?:to|for) the \w+)? (?:with|using) (?P<pairs>.+)"
+    r"(?P<verb>register|sign[ -]?up|subscribe)(?: me)?(?: (?:to|for) (?:the|an?) \w+)?"
+    r"(?: (?:with|using) (?P<pairs>.+))?"
 )
 def _register(found: Found, reader: Reader) -> Sequence[Step] | None:
-    pairs = re.sub(r"^(?=\S+@\S+$)", "email ", found["pairs"])
+    pairs = re.sub(r"^(?=\S+@\S+$)", "email ", found["pairs"] or "these notes")
     notes = reader.take_notes() if re.fullmatch(_NOTES, pairs) else keyed_list(pairs, reader)
     verb = "subscribe" if re.match(r"subscribe|.* newsletter ", found[0], re.I) else "register"
     return (
@@ -215,7 +228,7 @@ def _setting(notes: Sequence[Note]) -> list[Step]:
 
 
 @rule(
-    rf"(?:fill(?: in| out)?|populate|complete|replace(?: the text in)?|overwrite) (?P<rest>.+ with .+)"
+    r"(?:fill(?: in| out)?|populate|complete|replace(?: the text in)?|overwrite) (?P<rest>.+ with .+)"
 )
 def _fill_field(found: Found, reader: Reader) -> Sequence[Step] | None:
     rest = re.sub(r" (?:in|out) with ", " with ", found["rest"])
@@ -256,7 +269,7 @@ def _type(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 @rule(
     rf"{_ENSURE} (?P<what>.+?)(?: is| are| stays?)?(?P<not> not|n't)? (?:(?P<on>{_ON})|{_OFF})",
-    rf"(?:turn|switch|toggle|set) (?P<what>.+?)(?: to)?(?P<not>) (?:(?P<on>on)|off)",
+    r"(?:turn|switch|toggle|set) (?P<what>.+?)(?: to)?(?P<not>) (?:(?P<on>on)|off)",
 )
 def _ensure_state(found: Found, reader: Reader) -> Sequence[Step] | None:
     is_on = bool(found["on"]) != bool(found["not"])
@@ -274,6 +287,17 @@ def _ensure_state(found: Found, reader: Reader) -> Sequence[Step] | None:
 )
 def _clear(found: Found, reader: Reader) -> Sequence[Step] | None:
     return _listed(Verb.CLEAR, found["what"], reader)
+
+
+@rule(rf"set the (?P<kind>{NOUN})(?<=s) to (?:the [a-z]+ )?[\[(]?(?P<values>[-\d., and]+)[\])]?")
+def _set_in_turn(found: Found, reader: Reader) -> Sequence[Step] | None:
+    """ "Set the sliders to 3, 8 and 5"."""
+    values = re.findall(r"-?\d+(?:\.\d+)?", found["values"])
+    steps = [
+        Step(verb=Verb.SET, values=(value,), target=reader.target(f"{found['kind']} number {at}"))
+        for at, value in enumerate(values, 1)
+    ]
+    return steps if len(steps) > 1 else None
 
 
 @rule(
@@ -416,7 +440,7 @@ def _search(found: Found, reader: Reader) -> Sequence[Step] | None:
     if re.fullmatch(rf"the {NOUN} (?:from|by|that) .+", what):
         return None  # a thing on the page, not a query
     if box := re.fullmatch(
-        rf"(.+) (?:in|using|with|on) (the .*(?:box|bar|field|site|page)|\S+\.\w+)", what
+        r"(.+) (?:in|using|with|on) (the .*(?:box|bar|field|site|page)|\S+\.\w+)", what
     ):
         what, where = box[1], box[2]
     going = [Step(verb=Verb.GO, values=(where,))] if re.fullmatch(r"\S+\.\w+", where) else []

@@ -55,7 +55,7 @@ _KEYS = {
 _ALSO_BUTTONS = frozenset("delete home end return up down left right".split())
 _WAY = "up|down|left|right"
 _SHOWS = any_of(
-    "appears? shows?_up loads? is_visible is_shown is_displayed is_there be_visible show"
+    "appears? opens shows?_up loads? is_visible is_shown is_displayed is_there be_visible show"
 )
 _GOES = any_of("disappears? go_away goes_away is_gone vanish(?:es)? closes? finish(?:es)? be_gone")
 _PARTS = r"(?:the |all the |each |every )?(?:\w+ )?(?:sections|tabs|tree|pages|menus|folders|list|results)"
@@ -328,7 +328,7 @@ def _download(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
-    rf"(?:{TELL}|i (?:want|need) to know|check(?= what)) (?:what )?(?P<what>.+?)(?: (?:is|are|was|says))?",
+    rf"(?:{TELL}|i (?:want|need) to know|check(?= what)) (?:what )?(?P<what>.+?)(?: there are| is| are| was| says)?",
     r"what(?:'s|s| is| are| was) (?P<what>.+)",
     r"what does (?P<what>.+) say",
     r"(?P<what>how (?:many|much) .+?)(?: (?:are there|there are|were found|are (?:shown|listed)))?",
@@ -422,6 +422,12 @@ def _add_to(found: Found, reader: Reader) -> Sequence[Step] | None:
 def _submit(found: Found, reader: Reader) -> Sequence[Step] | None:
     form = changed(reader.target(found["what"]), loose=True) if found["what"] else None
     return [Step(verb=Verb.SUBMIT, values=(found["verb"].lower(),), target=form)]
+
+
+@rule(r"(?:place|complete) (?:the |my )?(?:order|booking|purchase)")
+def _place_order(found: Found, reader: Reader) -> Sequence[Step] | None:
+    named = Step(verb=Verb.CLICK, target=_literally(found[0], reader))
+    return either([named], [Step(verb=Verb.SUBMIT, values=("submit",))])
 
 
 @rule(r"(?:accept|agree(?: to| with)?) (?P<what>.*\b(?:terms|conditions|policy|agreement)\b.*)")

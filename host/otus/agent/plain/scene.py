@@ -78,6 +78,9 @@ class Scene:
                 return found
             is_quiet = not await self.changed(min(QUIET_SECONDS, patience))
 
+    async def shows_more_than(self, before: Page, patience: float = 1) -> bool:
+        return bool(await self.watch(lambda page: page.new_since(before), patience=patience))
+
     async def match(self, target: Target, want: Want, patience: float = PATIENCE_SECONDS) -> Match:
         self.mind(*_wording([target]))
         return await self.watch(

@@ -22,19 +22,34 @@ _KEYED = [
         r"(?P<key>[A-Z][a-z]+(?: [a-z]+)?|[a-z]{4,}) (?P<value>[A-Z\d]\S*)",
     )
 ]
+_NO_VALUE = re.compile(
+    rf"^(?:in|into|to|from|on|and|or|for|here|there|below|above|again|field|box)\b(?!\S)"
+    rf"|(?:,| and) {_ARTICLE}(?i:{COMMON_KEY})"
+)
+_RUN_ON = re.compile(
+    rf"((?!subject|message|comment|title){COMMON_KEY} .+?)(?<! the)(?<! my) "
+    r"((?:password|e-?mail|phone|last name|surname) .+)"
+)
 _DATA = re.compile(r"[A-Z\d+]|\S*[\d@]|https?:")
-_TAKES_WORDS = re.compile(r"(?:name|city|town|country|company)$", re.I)
+_TAKES_WORDS = re.compile(r"(?:name|user|city|town|country|company)$", re.I)
 
 
 def _keyed(phrase: str, reader: Reader) -> Note:
     found = next(filter(None, (pattern.fullmatch(phrase) for pattern in _KEYED)), None)
-    if found and not re.search(rf"(?:,| and) {_ARTICLE}{COMMON_KEY}", found["value"], re.I):
-        return Note(key=found["key"], value=reader.value(found["value"]), required=True)
-    raise Unclear(phrase)
+    if not found or _NO_VALUE.search(found["value"]):
+        raise Unclear(phrase)
+    return Note(key=found["key"], value=reader.value(found["value"]), required=True)
 
 
 def keyed_list(phrase: str, reader: Reader) -> tuple[Note, ...]:
-    return tuple(_keyed(item, reader) for item in read_list(phrase))
+    items = (part for item in read_list(phrase) for part in _parted(item))
+    return tuple(_keyed(item, reader) for item in items)
+
+
+def _parted(item: str) -> list[str]:
+    """Pairs with no comma between them: "username jo password tawny-7"."""
+    found = _RUN_ON.fullmatch(item)
+    return [found[1], *_parted(found[2])] if found else [item]
 
 
 def stated(clause: str, reader: Reader) -> tuple[Note, ...]:

@@ -17,6 +17,7 @@ _MAX_NESTING = 3
 
 PLACE = any_of(
     "next_to beside near alongside in inside inside_of within under underneath beneath below above "
+    "that_i_got_from i_got_from that_i_received_from i_received_from "
     "for of on from by at with belonging_to sent_by posted_by written_by after before about "
     "to_the_left_of to_the_right_of left_of right_of"
 )
@@ -29,6 +30,7 @@ _SIDES = {
 }
 _HERE = re.compile(
     r",? (?:(?:shown |listed )?(?:below|above)$|(?:on|in|from) (?:the|this) (?:page|screen|site)$"
+    r"|(?:at|in|on) the (?:top|bottom)(?:[ -](?:left|right))?(?: corner| of the (?:page|form))?$"
     r"|again$|(?:that|which) (?:appears|opens|pops up|shows up|comes up)$|below(?= (?:in|to|into)\b))"
 )
 _NAMED = any_of(
@@ -41,7 +43,7 @@ _TEXT_TEST = re.compile(
 )
 _TESTS = {"start": "starts", "begin": "starts", "end": "ends"}
 _QUANTITY = re.compile(
-    rf"(?:(?P<all>all(?: of)?|every|each(?: of)?)|(?P<both>both(?: of)?)|(?P<any>an?|any(?: of)?)) "
+    r"(?:(?P<all>all(?: of)?|every|each(?: of)?)|(?P<both>both(?: of)?)|(?P<any>an?|any(?: of)?)) "
 )
 _POSITION = re.compile(
     rf"(?:(?P<back>{ORDINAL})[ -](?:to[ -]|from[ -])?last|(?P<nth>{ORDINAL})(?![ -]name)"
@@ -76,6 +78,7 @@ def read_target(phrase: str, quotes: Quotes) -> Target:
             rf"\b{JUDGEMENT}", _HERE.sub("", _TEXT_TEST.sub("", plain)).replace(" which says", "")
         )
         or _ANOTHER_CLAUSE.search(plain)
+        or re.search(r"^you$|\b(?:before|after) (?:you\b|(?:click|press|tick|typ|sav)ing )", plain)
     ):
         raise Unclear(phrase)
     return _target(plain, quotes, _MAX_NESTING) or _refuse(phrase)
@@ -148,6 +151,7 @@ def _noun_phrases(phrase: str, quotes: Quotes) -> Iterator[Target]:
     """From the most literal reading to the most parsed."""
     facts: dict[str, Any] = {}
     yield from _labels(phrase, quotes, facts)
+    is_definite = re.match(r"both|(?:the|my|these) ", phrase, re.I) is not None
     phrase = re.sub(r"^(?:[Tt]he|THE|my|our|your|this|that|its|their) ", "", phrase)
     yield from _labels(phrase, quotes, facts)
     while test := _TEXT_TEST.search(phrase):
@@ -157,9 +161,11 @@ def _noun_phrases(phrase: str, quotes: Quotes) -> Iterator[Target]:
         facts["count"] = 0 if quantity["all"] else 2 if quantity["both"] else 1
         phrase = re.sub(r"^(?:the|my) ", "", phrase[quantity.end() :])
     if phrase in ("all", "everything", "both", "all of them", "them all"):
-        yield Target(count=2 if phrase == "both" else 0)
-    if several := re.match(rf"({NUMBER}) (?=.*s$)", phrase):
+        yield Target(count=2 if phrase == "both" else 0, definite=True)
+    if several := re.match(rf"({NUMBER}) (?=.*s$|{NOUN}$)", phrase):
         facts["count"], phrase = number_of(several[1]), phrase[several.end() :]
+    if facts.get("count") and is_definite:
+        facts["definite"] = True
     yield from _labels(phrase, quotes, facts) if facts else ()
     if position := _POSITION.match(phrase):
         facts |= _position_of(position)
@@ -169,7 +175,8 @@ def _noun_phrases(phrase: str, quotes: Quotes) -> Iterator[Target]:
         size = {None: "", "small": "small", "little": "small"}.get(looks["size"], "large")
         facts |= {"size": size, "colour": looks["colour"] or ""}
         rest = phrase[looks.end() :]
-        yield from _labels(rest, quotes, facts) if rest else [Target(**facts)]
+        yield from _labels(rest, quotes, facts) if rest else ()
+        yield from [Target(**facts)] if rest in ("", "item", "items") else ()
 
 
 def _position_of(found: re.Match[str]) -> dict[str, int]:
