@@ -37,7 +37,10 @@ def cases(*rows):
             CHECKOUT,
             "surname: March\nphone: 555 0100\ncountry: UK\ncity: Leeds\ngift: no\n"
             "delivery date: 3 March 2031\nnewsletter: yes\nthen hit place order",
-            ["last=March phone=555 0100 country=United Kingdom city=Leeds gift=no date=2031-03-03 news=on"],
+            [
+                "last=March phone=555 0100 country=United Kingdom city=Leeds gift=no "
+                "date=2031-03-03 news=on"
+            ],
         ),
         (
             CHECKOUT,
@@ -48,17 +51,33 @@ def cases(*rows):
         (CHECKOUT, "use promo code SAVE10, I'll place the order myself", ["code SAVE10"]),
         (CHECKOUT, "search for blue mugs", ["q=blue mugs"]),
         (SETTINGS, "could u change my display name to Jo and save it", ["name=Jo digest=on"]),
-        (SETTINGS, "turn the weekly digest off and text messages on,then save", ["name=jmarch sms=on"]),
+        (
+            SETTINGS,
+            "turn the weekly digest off and text messages on,then save",
+            ["name=jmarch sms=on"],
+        ),
         (SETTINGS, "reject cookies and take me to billing", ["reject", "billing"]),
         (SETTINGS, "close the survey popup if there is one and show me my orders", ["orders"]),
         (SETTINGS, "log me out pls", ["out"]),
         (SHOP, "add two red mugs to my cart", ["2 Red Mug"]),
-        (SHOP, "sort by price low to high and open the last product", ["Price: low to high", "open Travel Flask"]),
+        (
+            SHOP,
+            "sort by price low to high and open the last product",
+            ["Price: low to high", "open Travel Flask"],
+        ),
         (TICKETS, "delete ticket 42", ["delete 42"]),
         (TICKETS, "tick lost badge, then click edit on the first row", ["tick 42", "edit 41"]),
         (TICKETS, "add a new ticket called Broken chair", ["add Broken chair"]),
-        (WIZARD, "Fill this in and submit\nName - Jo\nTeam - research\nDays - 3", ["name=Jo team=Research days=3"]),
-        (SIGN_IN, "log in as jo@example.org with password tawny-7", ["user=jo@example.org password=tawny-7"]),
+        (
+            WIZARD,
+            "Fill this in and submit\nName - Jo\nTeam - research\nDays - 3",
+            ["name=Jo team=Research days=3"],
+        ),
+        (
+            SIGN_IN,
+            "log in as jo@example.org with password tawny-7",
+            ["user=jo@example.org password=tawny-7"],
+        ),
     ),
 )
 def test_a_goal_is_carried_out(run, site, page, goal, hits):
@@ -71,7 +90,11 @@ def test_a_goal_is_carried_out(run, site, page, goal, hits):
     cases(
         (CHECKOUT, "whats the order total?", "$41.50"),
         (SETTINGS, "when does my subscription renew?", "Your subscription renews on 3 March 2031."),
-        (SETTINGS, "expand the refund policy and tell me what it says", "Refunds take five working days."),
+        (
+            SETTINGS,
+            "expand the refund policy and tell me what it says",
+            "Refunds take five working days.",
+        ),
         (SETTINGS, "click save and let me know what it says", "Your changes were saved."),
         (SHOP, "how much is the red mug", "$14.00"),
         (TICKETS, "who is the owner of ticket 41?", "Ada"),

@@ -10,7 +10,10 @@ from otus.agent.plain.quoting import QUOTE
 
 BULLET = re.compile(r"^\s*(?:[-*•–]|\(?\d{1,2}[.)]|step \d{1,2}\s*[:.)-]|\[ ?\])\s+", re.I)
 _NUMBERED = re.compile(rf"(?:^|(?<=\s))(?:step )?\(?\d{{1,2}}[.):] (?={VERB})", re.I)
-_REMARK = r"i(?:'ll| will|'ve| have|'d like| want| need| already) |whatever you do|(?:once|when) the [\w ]+ (?:opens|appears|loads)"
+_REMARK = (
+    r"i(?:'ll| will|'ve| have|'d like| want| need| already) |whatever you do|"
+    r"(?:once|when) the [\w ]+ (?:opens|appears|loads)"
+)
 _STARTS = re.compile(rf"(?:{COURTESY},? )*(?:{VERB}(?![@:/=]|[.-]\w)|{_REMARK})", re.I)
 _PLACE_FIRST = re.compile(
     rf"(?:in|on|under|for|inside|within|next to|from|if) [^,]+?,? (?:{INPUT_VERB}|(?<=, ){VERB})"
@@ -81,7 +84,9 @@ def _split_sentences(line: str) -> list[str]:
 
 def _is_label(text: str) -> bool:
     """Whether a verb here is more likely the page's word, as in "Tick Read and Delete"."""
-    is_instruction = re.match(rf"(?:{INPUT_VERB}|{COURTESY}|do not|don't|stop before) |{_REMARK}", text, re.I)
+    is_instruction = re.match(
+        rf"(?:{INPUT_VERB}|{COURTESY}|do not|don't|stop before) |{_REMARK}", text, re.I
+    )
     return text[0].isupper() and not is_instruction
 
 
@@ -131,4 +136,4 @@ def _bare(clause: str) -> str:
     leading = _LEADING.match(clause)
     clause = clause[leading.end() :] if leading else clause
     trimmed = _TRAILING.sub("", clause)
-    return trimmed if " " in trimmed or starts_clause(trimmed) and "," in clause else clause
+    return trimmed if " " in trimmed or (starts_clause(trimmed) and "," in clause) else clause

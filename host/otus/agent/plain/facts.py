@@ -98,9 +98,7 @@ def _about_the_page(target: Target, page: Page) -> Iterator[Fact]:
 
 def _labelled(target: Target, page: Page) -> Iterator[Fact]:
     bare = target.model_copy(update={"within": (), "readings": (), "count": 0, "ordinal": None})
-    labels = locate(
-        bare, page, lambda node: not _is_command(node)
-    )
+    labels = locate(bare, page, lambda node: not _is_command(node))
     pairs = {
         value: text for label in labels.nodes for value, text in _values_of(label, target.label)
     }
@@ -170,7 +168,7 @@ def _following(label: Node) -> Node | None:
     whole = [it for it in label.lineage() if it.text == label.text][-1]
     siblings = [it for it in whole.parent.children if it.is_visible] if whole.parent else []
     after = [it for it in siblings if it.index > whole.index and (it.text.strip(": ") or it.value)]
-    if after and not after[0].is_clickable or after and after[0].role in ("link", "textbox"):
+    if (after and not after[0].is_clickable) or (after and after[0].role in ("link", "textbox")):
         is_pair = (
             len(siblings) <= 3
             or whole.tag in ("dt", "th", "td", "label")
@@ -195,7 +193,7 @@ def _in_prose(target: Target, page: Page) -> Iterator[Fact]:
         it
         for it in page.visible
         if not it.is_control
-        and (it.tag == "p" or it.own_text and not (it.parent and it.parent.tag == "p"))
+        and (it.tag == "p" or (it.own_text and not (it.parent and it.parent.tag == "p")))
     )
     for node in blocks if wanted else ():
         for sentence in re.split(r"(?<=[.!?]) +(?=[A-Z])", node.text):

@@ -85,11 +85,8 @@ async def _enter(scene: Scene, field: Node, value: str, literally: bool) -> None
 def _holds_hex_colour(field: Node) -> bool:
     digits = field.value.removeprefix("#").lower()
     return (
-        len(digits) == 6
-        and set(digits) <= set("0123456789abcdef")
-        and not digits.isdigit()
-        or digits == field.colour != ""
-    )
+        len(digits) == 6 and set(digits) <= set("0123456789abcdef") and not digits.isdigit()
+    ) or digits == field.colour != ""
 
 
 def suggests(field: Node) -> bool:
@@ -128,7 +125,8 @@ async def select(scene: Scene, field: Node, options: Sequence[Target]) -> None:
         fitting = best_options(option, texts)[1]
         if not fitting:
             raise NotFound(
-                f"{field.describe()} has no {option.describe()}. It offers: {', '.join(texts[:20])}."
+                f"{field.describe()} has no {option.describe()}. It offers: "
+                f"{', '.join(texts[:20])}."
             )
         if len(fitting) > 1 and all(it.count != 0 for it in (option, *option.readings)):
             raise Ambiguous(f"{option.describe()} could be {' or '.join(fitting[:8])}. Say which.")

@@ -37,7 +37,7 @@ _FIRST, _LAST, _FULL = "first name", "last name", "full name"
 
 
 def sender(verb: str, page: Page, form: Target | None = None) -> Match:
-    """The button that does what the verb says: by that name, by a like name, or as the form's own."""
+    """The button that does what the verb says: by name, by a like name, or as the form's own."""
     for at, name in enumerate(_SENDING[verb].split("|")):
         target = placed(Target(label=name), form) if form else Target(label=name)
         match = locate(target, page, button)
@@ -56,10 +56,7 @@ def sender(verb: str, page: Page, form: Target | None = None) -> Match:
 
 
 def _is_search(node: Node) -> bool:
-    return (
-        any(it.role == "search" for it in node.lineage())
-        or similarity("search", node.label) > 0
-    )
+    return any(it.role == "search" for it in node.lineage()) or similarity("search", node.label) > 0
 
 
 def _is_onward(node: Node) -> bool:
@@ -78,7 +75,9 @@ def _way_for(note: Note, page: Page, used: set[tuple[str, int]]) -> choosing.Way
         way = choosing.way_to_choose(fields.named(items[0]), Target(label=note.key), page)
     free = [it for it in way.match.nodes if it.identity not in used and not it.has("disabled")]
     free = [
-        it for it in free if it.is_field or it.has("popup") or not way.is_field and it.is_clickable
+        it
+        for it in free
+        if it.is_field or it.has("popup") or (not way.is_field and it.is_clickable)
     ]
     return choosing.Way(Match(free, way.match.score, len(free) > 1), way.is_field)
 
@@ -86,7 +85,7 @@ def _way_for(note: Note, page: Page, used: set[tuple[str, int]]) -> choosing.Way
 def _best_placing(
     notes: Sequence[Note], page: Page, used: set[tuple[str, int]]
 ) -> tuple[Note, choosing.Way] | None:
-    """The next note to place: sure ones first, in the page's order, as one field may fill the next."""
+    """The next note to place: sure ones first, in the page's order: one field may fill another."""
     ways = [(note, way) for note in notes if (way := _way_for(note, page, used))]
     ways.sort(
         key=lambda it: (
@@ -119,9 +118,9 @@ def _fitted_names(notes: list[Note], page: Page) -> list[Note]:
 
 async def _place(scene: Scene, note: Note, way: choosing.Way) -> Node:
     node = way.match.settled(Target(said=f"the note “{note.key}”"), scene.page)[0]
-    is_whole = (
-        way.is_field and not node.has("multiple") or similarity(note.value, node.label) >= SURE
-    )
+    is_whole = (way.is_field and not node.has("multiple")) or similarity(
+        note.value, node.label
+    ) >= SURE
     try:
         if way.is_field and is_whole:
             await fields.assign(scene, node, note.value)

@@ -25,7 +25,8 @@ MAX_CLAUSE_CHARACTERS = 600  # outside quotation marks and notes
 MAX_STEPS = 200
 
 _STOP = re.compile(
-    r"(?:(?:stop|pause|halt|wait)(?: (?:right|just|short))? (?:before|at|of|when you (?:reach|get to|see))"
+    r"(?:(?:stop|pause|halt|wait)(?: (?:right|just|short))? "
+    r"(?:before|at|of|when you (?:reach|get to|see))"
     r"|(?:ask|check with) me before) (?P<subject>.+)",
     re.I,
 )

@@ -270,11 +270,8 @@ def _by_looks(target: Target, nodes: list[Node]) -> list[Node]:
     if target.size and nodes:
         areas = [node.box.area for node in nodes]
         middle = (min(areas) * max(areas)) ** 0.5
-        nodes = [
-            it
-            for it in nodes
-            if (it.box.area > middle) == (target.size == "large") or len(nodes) == 1
-        ]
+        if max(areas) > min(areas) * 1.3:
+            nodes = [it for it in nodes if (it.box.area > middle) == (target.size == "large")]
     if target.colour:
         likeness = {node: colours.likeness(target.colour, node.colour) for node in nodes}
         least = 1 if target.count == 0 else max(1, *likeness.values(), 1)

@@ -99,19 +99,36 @@ def _is_dialog(node: Node) -> bool:
 _FITS: dict[str, tuple[Callable[[Node], bool], Callable[[Node], bool]]] = {
     "button": (_role("button"), _is_pressable),
     "link": (_role("link"), _is_pressable),
-    "icon": (lambda node: node.is_icon or (_is_pressable(node) and len(node.text) < 3), _is_pressable),
-    "line": (lambda node: node.is_text_field and node.tag == "input", lambda node: node.is_text_field),
-    "textarea": (lambda node: node.is_text_field and node.tag != "input", lambda node: node.is_text_field),
+    "icon": (
+        lambda node: node.is_icon or (_is_pressable(node) and len(node.text) < 3),
+        _is_pressable,
+    ),
+    "line": (
+        lambda node: node.is_text_field and node.tag == "input",
+        lambda node: node.is_text_field,
+    ),
+    "textarea": (
+        lambda node: node.is_text_field and node.tag != "input",
+        lambda node: node.is_text_field,
+    ),
     "field": (lambda node: node.is_text_field, lambda node: node.is_field),
     "box": (lambda node: node.is_field or _is_blank_tile(node), lambda node: node.has("draggable")),
     "checkbox": (_role("checkbox", "switch", "menuitemcheckbox"), lambda node: node.is_checkable),
     "radio": (_role("radio", "menuitemradio"), lambda node: node.is_checkable),
-    "list": (_role("combobox", "listbox"), lambda node: node.role in ("list", "menu") or node.is_field or node.has("popup")),
+    "list": (
+        _role("combobox", "listbox"),
+        lambda node: node.role in ("list", "menu") or node.is_field or node.has("popup"),
+    ),
     "option": (lambda node: node.role == "option" or node.is_checkable, _is_pressable),
     "slider": (lambda node: node.is_slider, _never),
     "spinner": (_role("spinbutton"), _hinted("spinner loading loader")),
     "tab": (_role("tab"), _is_pressable),
-    "menu": (lambda node: node.role in ("menu", "menubar", "navigation", "combobox") or node.has("popup"), _is_pressable),
+    "menu": (
+        lambda node: (
+            node.role in ("menu", "menubar", "navigation", "combobox") or node.has("popup")
+        ),
+        _is_pressable,
+    ),
     "menuitem": (lambda node: node.role.startswith("menuitem"), _is_pressable),
     "dialog": (_role("dialog", "alertdialog"), _is_dialog),
     "section": (lambda node: node.is_disclosure, _role("region", "group", "tabpanel", "heading")),
@@ -119,12 +136,21 @@ _FITS: dict[str, tuple[Callable[[Node], bool], Callable[[Node], bool]]] = {
     "table": (_role("table", "grid", "treegrid"), _hinted("table grid")),
     "column": (_role("columnheader"), _tag("th", "td")),
     "cell": (_role("cell", "gridcell"), _tag("th", "td")),
-    "navigation": (_role("navigation", "complementary", "toolbar"), _hinted("nav navbar sidebar toolbar")),
+    "navigation": (
+        _role("navigation", "complementary", "toolbar"),
+        _hinted("nav navbar sidebar toolbar"),
+    ),
     "header": (_role("banner", "columnheader"), _hinted("header")),
     "footer": (_role("contentinfo"), _hinted("footer")),
     "heading": (_role("heading"), _hinted("title heading headline")),
-    "paragraph": (lambda node: node.tag == "p" and bool(node.text), lambda node: not node.children and len(node.text) > 40),
-    "image": (lambda node: node.role in ("img", "image") or node.tag == "img", lambda node: node.tag == "svg"),
+    "paragraph": (
+        lambda node: node.tag == "p" and bool(node.text),
+        lambda node: not node.children and len(node.text) > 40,
+    ),
+    "image": (
+        lambda node: node.role in ("img", "image") or node.tag == "img",
+        lambda node: node.tag == "svg",
+    ),
     "circle": (_tag("circle", "ellipse"), _hinted("circle dot")),
     "square": (lambda node: node.tag == "rect", _is_blank_tile),
     "triangle": (lambda node: node.tag == "polygon", _hinted("triangle")),

@@ -94,7 +94,8 @@ JUDGEMENT = any_of(
     "best worst better worse cheapest cheaper dearest priciest most least fewest highest lowest "
     "largest biggest smallest greatest longest shortest fastest quickest slowest nearest closest "
     "earliest latest newest oldest soonest than appropriate suitable relevant correct wrong "
-    "good nice sensible similar synonym synonyms opposite random whichever whatever wherever something anything "
+    "good nice sensible similar synonym synonyms opposite random whichever whatever wherever "
+    "something anything "
     "someone somewhere if unless until when whenever while because otherwise else whether either "
     "which whose who why should depending according as_many as_much correctly"
 )

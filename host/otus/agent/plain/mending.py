@@ -14,7 +14,8 @@ _MISSPELT = (
 _REAL_WORDS = frozenset("chose lick lose pen scrolls opens types checks clicks presses".split())
 _CLAUSE_START = r"(\b(?:and|then|[Pp]lease|pls|you) |^|[,.;] (?:and |then )?)"
 _ASKING = re.compile(
-    r"\b(?:would you mind|do you mind|try|how about|start by|begin by|^after|(?<=[.,] )after) (\w+ing\b.*?)"
+    r"\b(?:would you mind|do you mind|try|how about|start by|begin by|^after|(?<=[.,] )after) "
+    r"(\w+ing\b.*?)"
     r"(?=\b(?:before|without|avoid|not)\b|[.?!] |$)",
     re.I,
 )

@@ -13,11 +13,16 @@ from otus.agent.plan import Note
 NOTES_MARK = "\ue000"  # a line of its own, where the first note stood
 
 _KEY = r"[^\W\d][\w '’/()#?.&*-]{0,60}?"
-_LINE = re.compile(rf"\**(?P<key>{_KEY})\**\s*(?:[:：](?!//)\**|=|\t|(?<= )[-–](?= ))\s*(?P<value>.*)")
+_LINE = re.compile(
+    rf"\**(?P<key>{_KEY})\**\s*(?:[:：](?!//)\**|=|\t|(?<= )[-–](?= ))\s*(?P<value>.*)"
+)
 _PAIR = re.compile(
     r"(?:^|[,;] *(?:and )?|\.? and |\. )(?P<key>[^\W\d][\w '’/-]{0,40}?) ?(?::(?!//)|=) *"
 )
-_FILL = rf"(?:{COURTESY},? )*(?:do the rest|fill|complete|populate|enter|use|register|sign up|log ?in|sign in)\b"
+_FILL = (
+    rf"(?:{COURTESY},? )*(?:do the rest|fill|complete|populate|enter|use|register|sign up|log ?in"
+    r"|sign in)\b"
+)
 _INTRODUCTION = re.compile(
     rf"(?P<lead>(?:^|.*?[.,] |.*? (?:and|then) ){_FILL}(?:[^:=\"“]*?: +(?=[^:=,]+[:=])"
     r"|[^:=\"“]*?\b(?:with|using|from) (?=[^:=,]+[:=])| (?:in |out )?(?=[^:=,]+[:=])))(?P<rest>.+)",
@@ -37,7 +42,8 @@ _WARNING = re.compile(
     re.I,
 )
 _INSTRUCTION = re.compile(
-    rf"(?:{COURTESY},? )*(?:{INPUT_VERB} (?!of\b)|(?:go to|open|search for|complete|use|tell me|update my|change my) )"
+    rf"(?:{COURTESY},? )*(?:{INPUT_VERB} (?!of\b)|"
+    r"(?:go to|open|search for|complete|use|tell me|update my|change my) )"
     r"|(?:step \d+|then|finally|next|first)$|fill (?:in |out )?(?:the|this) ",
     re.I,
 )
@@ -115,7 +121,12 @@ def _take_inline(line: str) -> tuple[str, list[Note]]:
     ends = (at for at in _SEQUEL.finditer(hidden) if starts_clause(hidden[at.end() :]))
     end = next((at.start() for at in ends if not _PAIR.match(hidden[at.end() :])), len(rest))
     pairs = list(_PAIR.finditer(hidden[:end]))
-    if not pairs or pairs[0].start() or pairs[0]["key"].endswith(" form") or not rest[pairs[0].end() : end].strip():
+    if (
+        not pairs
+        or pairs[0].start()
+        or pairs[0]["key"].endswith(" form")
+        or not rest[pairs[0].end() : end].strip()
+    ):
         return line, []
     stops = [*(pair.start() for pair in pairs[1:]), len(rest[:end].rstrip("."))]
     notes = [

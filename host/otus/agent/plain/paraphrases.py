@@ -25,11 +25,15 @@ _PARAPHRASES = {
     rf"((?:{CLICK}|{TICK}|{UNTICK}|open|choose|select|pick|download) .+?),? "
     r"(?:because (?:i|we|it)\b|so (?:that )?(?:i|we) can ).*": r"\1",
     r"(?:there(?:'s| is)|you(?:'ll| will| should) see) an? (?!.* (?:if|or) )(.+)": r"locate the \1",
-    r"(?:leave|keep) (?:everything else|the rest|the others?(?: fields)?) (?:as|alone|un|blank).*": "",
+    r"(?:leave|keep) (?:everything else|the rest|the other fields) (?:as|alone|un|blank).*": (
+        ""
+    ),
     # Limits
     r"i(?:'ll| will|ll| want to|'d like to) (?:click |press |hit )?(.+?) myself": r"stop before \1",
     r"leave (?:the rest|(?:the )?submit(?:ting)?|the last step) (?:to|for) me": _NOT_ME,
-    r"(?:let me|i(?:'ll| will| want to)) (?:review|check|look)(?: it| over| first| at it)*": _NOT_ME,
+    r"(?:let me|i(?:'ll| will| want to)) (?:review|check|look)(?: it| over| first| at it)*": (
+        _NOT_ME
+    ),
     r"(?:let me|i want to) (?:review|check)(?: it)? before (?:you )?(.+)": r"stop before \1",
     r"(?:whatever you do,? |make sure (?:you|to) |be sure to )(?:do not|don'?t|not) (.+)": (
         r"do not \1"
@@ -61,12 +65,16 @@ _PARAPHRASES = {
     r"(?:sign|subscribe) me(?: up)?( (?:to|for) the \w+)? (with|using) (.+)": r"sign up\1 \2 \3",
     # Mail
     rf"send (it|{_MAIL}) (?:on |along )?to (?!the )(.+)": r"forward \1 to \2",
-    rf"i (?:want|need|'d like) ({_MAIL}) (?:to be )?(?:sent|forwarded) to (.+)": r"forward \1 to \2",
+    rf"i (?:want|need|'d like) ({_MAIL}) (?:to be )?(?:sent|forwarded) to (.+)": (
+        r"forward \1 to \2"
+    ),
     rf"(?:send|forward) (\S+) (the {_LETTER} .*(?:from|by) \S+)": r"forward \2 to \1",
     r"(?:mark|flag|save) (.+) as (important|read|unread)": r"mark \1 as \2",
     r"(?:mark|flag) as (\w+)": r"mark it as \1",
     # Choices
-    r"(?:turn|switch) (.+) (on|off),? and (?:turn |switch )?(.+) (on|off)": r"turn \1 \2|turn \3 \4",
+    r"(?:turn|switch) (.+) (on|off),? and (?:turn |switch )?(.+) (on|off)": (
+        r"turn \1 \2|turn \3 \4"
+    ),
     r"opt (?:me )?out of (.+)": r"untick \1",
     r"opt (?:me )?in(?: ?to| for) (.+)": r"tick \1",
     r"(?:answer|say|reply) ((?:yes|no)) (?:to|for) (.+)": r"set \2 to \1",

@@ -285,7 +285,7 @@ async def _tick(scene: Scene, step: Step) -> None:
         boxes = [
             it
             for it in match.settled(target, scene.page)
-            if it.record and not it.name or it.record and similarity("select", it.name)
+            if (it.record and not it.name) or (it.record and similarity("select", it.name))
         ]
     else:
         boxes = list(await reach(scene, target, checkable, seek=step.seek)) if match else []

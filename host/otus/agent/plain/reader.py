@@ -51,7 +51,8 @@ class Reader:
         """Text that the goal gives outright."""
         phrase = phrase.strip()
         if cased := re.fullmatch(
-            r"(.+?) in (?:all )?(?:(lower|small)|upper|capital|caps|capitals)[ -]?(?:case)?(?: letters)?",
+            r"(.+?) in (?:all )?(?:(lower|small)|upper|capital|caps|capitals)[ -]?(?:case)?"
+            r"(?: letters)?",
             phrase,
         ):
             return self.value(cased[1]).lower() if cased[2] else self.value(cased[1]).upper()

@@ -30,9 +30,7 @@ async def reach(scene: Scene, target: Target, want: Want, *, seek: bool = False)
         if opener:
             opened.add(opener.identity)
             await _open(scene, opener)
-        elif match or not (seek or match.counted):
-            break
-        elif not await _turn_page(scene, pages):
+        elif match or not (seek or match.counted) or not await _turn_page(scene, pages):
             break
         elif match.counted and (ordinal := _ordinal_of(target)) > 0:
             target = _with_ordinal(target, ordinal - match.counted)

@@ -31,7 +31,10 @@ Pair = Callable[[str, Reader], Sequence[Step]]
 _AND = "(?:,? and| &|[,;]) "
 _INTO = "into|in to|in|inside|as|for|on|under|to|at"
 _FROM = "from|in|as|for|on|under|with|using"
-_FORM = r"(?:(?:the|this|that|my|all the) )?(?:[\w-]+ ){0,3}?(?:form|fields|wizard|application|page|details|rest)"
+_FORM = (
+    r"(?:(?:the|this|that|my|all the) )?(?:[\w-]+ ){0,3}?"
+    r"(?:form|fields|wizard|application|page|details|rest)"
+)
 _NOTES = r"(?:(?:these|those|this|the|my|the following)(?: \w+)?|the following)(?: below| above)?"
 _ON = any_of("ticked checked selected enabled on turned_on switched_on chosen")
 _OFF = any_of("un_ticked un_checked de_selected un_selected disabled off turned_off switched_off")
@@ -43,9 +46,7 @@ def _each(phrase: str, reader: Reader, pair: Pair) -> Sequence[Step]:
     groups: list[str] = []
     for piece in re.split(f"({_AND})", phrase):
         is_joint = re.fullmatch(_AND, piece)
-        if groups and (
-            is_joint or not attempt(pair, re.sub(f"{_AND}$", "", groups[-1]), reader)
-        ):
+        if groups and (is_joint or not attempt(pair, re.sub(f"{_AND}$", "", groups[-1]), reader)):
             groups[-1] += piece
         else:
             groups.append(piece)
@@ -93,7 +94,8 @@ def _do_the_rest(found: Found, reader: Reader) -> Sequence[Step] | None:
     rf"(?:do(?= the rest)|fill(?: in| out| up)?|complete|populate|update|change|enter|put)"
     rf"(?: {_FORM}| it| th(?:is|at|em|ese|ose)| everything)?(?: in| out)?"
     rf"(?: (?:from|with|using|according to|based on) {_NOTES}| as follows| like this)?",
-    rf"(?:enter|fill in|use|put|type) {_NOTES}(?: (?:in|into|to fill in|to fill out|to fill) {_FORM})?",
+    rf"(?:enter|fill in|use|put|type) {_NOTES}"
+    rf"(?: (?:in|into|to fill in|to fill out|to fill) {_FORM})?",
 )
 def _fill_from_notes(found: Found, reader: Reader) -> Sequence[Step] | None:
     if reader.notes:
@@ -104,12 +106,11 @@ def _fill_from_notes(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
-    rf"(?:do(?= the rest)|fill(?: in| out)?|complete) {_FORM}(?: in| out)?(?: with| using|:|,) (?P<pairs>.+)"
+    rf"(?:do(?= the rest)|fill(?: in| out)?|complete) {_FORM}(?: in| out)?(?: with| using|:|,) "
+    r"(?P<pairs>.+)"
 )
 def _fill_with(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return (
-        attempt(lambda: [Step(verb=Verb.FILL, notes=keyed_list(found["pairs"], reader))]) or None
-    )
+    return attempt(lambda: [Step(verb=Verb.FILL, notes=keyed_list(found["pairs"], reader))]) or None
 
 
 @rule(
@@ -128,7 +129,8 @@ def _register(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
-    rf"(?:add|post|leave|send|write(?= .* say)) (?:an?|the) (?P<what>comment|note|message|review)(?: saying| that says|:)? (?P<text>{QUOTE})"
+    r"(?:add|post|leave|send|write(?= .* say)) (?:an?|the) (?P<what>comment|note|message|review)"
+    rf"(?: saying| that says|:)? (?P<text>{QUOTE})"
 )
 def _post(found: Found, reader: Reader) -> Sequence[Step] | None:
     text, field = (
@@ -228,7 +230,8 @@ def _setting(notes: Sequence[Note]) -> list[Step]:
 
 
 @rule(
-    r"(?:fill(?: in| out)?|populate|complete|replace(?: the text in)?|overwrite) (?P<rest>.+ with .+)"
+    r"(?:fill(?: in| out)?|populate|complete|replace(?: the text in)?|overwrite) "
+    r"(?P<rest>.+ with .+)"
 )
 def _fill_field(found: Found, reader: Reader) -> Sequence[Step] | None:
     rest = re.sub(r" (?:in|out) with ", " with ", found["rest"])
@@ -281,7 +284,8 @@ def _ensure_state(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
-    r"(?:clear|empty|erase|blank|wipe)(?: out)? (?:the (?:text|contents?|value) (?:in|of|from) )?(?P<what>.+)",
+    r"(?:clear|empty|erase|blank|wipe)(?: out)? (?:the (?:text|contents?|value) (?:in|of|from) )?"
+    r"(?P<what>.+)",
     r"(?:delete|remove) (?:the|all|all the) (?:text|contents?) (?:in|of|from) (?P<what>.+)",
     rf"{_ENSURE} (?P<what>.+?)(?: is| are)? (?:empty|blank)",
 )
@@ -344,10 +348,10 @@ def _picked(values: str, field: str, reader: Reader) -> Sequence[Step]:
         if not re.search(r",| and (?!end)", values):
             return [Step(verb=Verb.CHOOSE, other=option, target=target)]
         parts = [it.target for step in _listed(Verb.CHOOSE, values, reader) for it in step.family()]
-        each = [
+        apart = [
             Step(verb=Verb.CHOOSE, other=it, target=target) for it in parts if it and it != option
         ]
-        return either([Step(verb=Verb.CHOOSE, other=option, target=target)], each)
+        return either([Step(verb=Verb.CHOOSE, other=option, target=target)], apart)
     items = read_list(values.removeprefix("both "))
     whole = attempt(
         lambda: [Step(verb=Verb.CHOOSE, values=(reader.option(values),), target=target)]

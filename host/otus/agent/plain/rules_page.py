@@ -37,7 +37,8 @@ ADDRESS = re.compile(
 )
 _GO = any_of(
     "go_to go_over_to go_into go_back_to navigate_to browse_to head_to head_over_to take_me_to "
-    "visit load open_up open launch switch_to switch_over_to jump_to pull_up bring_up view see follow"
+    "visit load open_up open launch switch_to switch_over_to jump_to pull_up bring_up view see "
+    "follow"
 )
 _KEYS = {
     "enter": "Enter", "return": "Enter", "tab": "Tab", "esc": "Escape", "escape": "Escape",
@@ -58,7 +59,10 @@ _SHOWS = any_of(
     "appears? opens shows?_up loads? is_visible is_shown is_displayed is_there be_visible show"
 )
 _GOES = any_of("disappears? go_away goes_away is_gone vanish(?:es)? closes? finish(?:es)? be_gone")
-_PARTS = r"(?:the |all the |each |every )?(?:\w+ )?(?:sections|tabs|tree|pages|menus|folders|list|results)"
+_PARTS = (
+    r"(?:the |all the |each |every )?(?:\w+ )?"
+    r"(?:sections|tabs|tree|pages|menus|folders|list|results)"
+)
 
 
 @rule(r"(?:go|navigate) back(?: to the (?:previous|last) page| a page| one page)?|back")
@@ -159,7 +163,8 @@ def _other_click(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
-    r"(?:focus(?: on| into| in)?|click (?:into|inside)|(?:put|place) the (?:cursor|focus) (?:in|into|on))"
+    r"(?:focus(?: on| into| in)?|click (?:into|inside)|(?:put|place) the (?:cursor|focus) "
+    r"(?:in|into|on))"
     r" (?P<what>.+)"
 )
 def _focus(found: Found, reader: Reader) -> Sequence[Step] | None:
@@ -225,7 +230,8 @@ def _close(found: Found, reader: Reader) -> Sequence[Step] | None:
 def _scroll(found: Found, reader: Reader) -> Sequence[Step] | None:
     rest = re.sub(r" (?:all the way|a bit|a little|back)\b| the page(?= )", "", found["rest"])
     shape = re.fullmatch(
-        rf"(?: (?!to |{_WAY})(?:in |inside |through )?(?P<box>.+?))??(?: (?:to the )?(?P<way>{_WAY}))?"
+        rf"(?: (?!to |{_WAY})(?:in |inside |through )?(?P<box>.+?))??"
+        rf"(?: (?:to the )?(?P<way>{_WAY}))?"
         r"(?: to (?:the )?(?:very )?(?P<end>top|bottom|end|start|beginning))?"
         r"(?: (?:of|in|inside|on) (?P<of>.+)| the page)?",
         rest,
@@ -289,14 +295,16 @@ def _drag(found: Found, reader: Reader) -> Sequence[Step] | None:
         return [Step(verb=Verb.DRAG, target=reader.target(what), values=values, other=other)]
 
     if by := re.fullmatch(
-        rf"(.+?) (?:to the )?({_WAY})(?:wards?)?(?: by)?(?: ({NUMBER}) ?(px|pixels)?(?: ?\b(?:place|position|spot)s?)?)?",
+        rf"(.+?) (?:to the )?({_WAY})(?:wards?)?(?: by)?"
+        rf"(?: ({NUMBER}) ?(px|pixels)?(?: ?\b(?:place|position|spot)s?)?)?",
         rest,
     ):
         distance = (str(number_of(by[3])), "px" if by[4] else "places") if by[3] else ()
         if not re.search(r" (?:to|the)$| (?:top|bottom|center|centre)$", by[1]):
             return dragging(by[1], (by[2], *distance))
     if to := re.fullmatch(
-        rf"(.+?) (?:to|into) (?:the )?(?:(top|bottom)(?: of the list)?|({ORDINAL}) (?:position|place|spot)"
+        r"(.+?) (?:to|into) (?:the )?"
+        rf"(?:(top|bottom)(?: of the list)?|({ORDINAL}) (?:position|place|spot)"
         rf"|position ({NUMBER}))",
         rest,
     ):
@@ -328,7 +336,8 @@ def _download(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
-    rf"(?:{TELL}|i (?:want|need) to know|check(?= what)) (?:what )?(?P<what>.+?)(?: there are| is| are| was| says)?",
+    rf"(?:{TELL}|i (?:want|need) to know|check(?= what)) (?:what )?(?P<what>.+?)"
+    r"(?: there are| is| are| was| says)?",
     r"what(?:'s|s| is| are| was) (?P<what>.+)",
     r"what does (?P<what>.+) say",
     r"(?P<what>how (?:many|much) .+?)(?: (?:are there|there are|were found|are (?:shown|listed)))?",
@@ -366,7 +375,7 @@ def _item(phrase: str | None, reader: Reader) -> Target | None:
     """What a verb acts on. "A room" leaves the choice open, so it is refused."""
     if not phrase or (phrase in ("it", "this", "that") and not reader.subject):
         return None
-    if re.match(r"an? |some ", phrase):
+    if re.match(rf"an? |some |{NUMBER} [a-z]+s$", phrase):
         raise Unclear(phrase)
     return reader.target(phrase)
 
@@ -408,7 +417,8 @@ def _mark(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
-    r"(?:add|put) (?P<what>.+) (?:to|in|into) (?:the |my )?(?P<where>cart|basket|bag|wish ?list|favou?rites)"
+    r"(?:add|put) (?P<what>.+) (?:to|in|into) (?:the |my )?"
+    r"(?P<where>cart|basket|bag|wish ?list|favou?rites)"
 )
 def _add_to(found: Found, reader: Reader) -> Sequence[Step] | None:
     item = _item(found["what"], reader)
@@ -417,7 +427,8 @@ def _add_to(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 @rule(
     rf"(?P<verb>{SUBMIT}|search)(?: (?:it|everything|(?:the |my |your |this )?(?P<what>(?:\w+ )?"
-    r"(?:form|changes|settings|application|request|message|order|booking|purchase|details|answers?|filters?))))?"
+    r"(?:form|changes|settings|application|request|message|order|booking|purchase|details|answers?"
+    r"|filters?))))?"
 )
 def _submit(found: Found, reader: Reader) -> Sequence[Step] | None:
     form = changed(reader.target(found["what"]), loose=True) if found["what"] else None
@@ -443,7 +454,7 @@ def _agree(found: Found, reader: Reader) -> Sequence[Step] | None:
 def _act(found: Found, reader: Reader) -> Sequence[Step] | None:
     what, verb = found["what"], found["verb"].lower()
     literal = [Step(verb=Verb.CLICK, target=_literally(found[0], reader))]
-    if what and re.match(r"to |an? ", what) or re.fullmatch(f"add|{SUBMIT}", verb) and what:
+    if (what and re.match(r"to |an? ", what)) or (re.fullmatch(f"add|{SUBMIT}", verb) and what):
         reader.target(what)  # refuses words of judgement
         return literal if len(what.split()) <= 3 and not what.startswith(("a ", "an ")) else None
     items = read_list(what or "")

@@ -67,7 +67,7 @@ class Scene:
         is_sure: Callable[[T], object] = bool,
         patience: float = PATIENCE_SECONDS,
     ) -> T:
-        """Read the page until the result is sure, or is doubtful on a page at rest, or time is up."""
+        """Read until the result is sure, or is doubtful on a page at rest, or time is up."""
         start, is_quiet = time.monotonic(), False
         while True:
             found = read(await self.look())

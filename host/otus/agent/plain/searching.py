@@ -78,9 +78,9 @@ async def search(scene: Scene, query: str, where: Target | None) -> None:
     scene.mind("search")
     wanted = Target(said="a search box")
     await scene.watch(
-        lambda page: search_field(page, where)
-        or criteria(query, page)
-        or locate(_OPENER, page, button)
+        lambda page: (
+            search_field(page, where) or criteria(query, page) or locate(_OPENER, page, button)
+        )
     )
     if not search_field(scene.page, where):
         if parts := criteria(query, scene.page):

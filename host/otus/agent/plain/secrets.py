@@ -23,9 +23,11 @@ _VALUE = rf"(?P<value>{QUOTE}|\S+?(?=[.,;]?(?:\s|$)))"
 _MENTIONS = [
     re.compile(pattern, re.I)
     for pattern in (
-        rf"{_SECRET}(?: (?:field|box))?(?P<link>\s*[:=]| is| to| of| with| as)?\s*(?<=[\s:=]){_VALUE}",
+        rf"{_SECRET}(?: (?:field|box))?(?P<link>\s*[:=]| is| to| of| with| as)?\s*"
+        rf"(?<=[\s:=]){_VALUE}",
         rf"(?P<link>)(?<!\S){_VALUE} (?:as|into|in|for) (?:the |my |both )?(?:\w+ )?{_SECRET}",
-        rf"(?P<link>)(?:log|sign) ?(?:in|on)\b[^.\n]*? (?:as|with) \S+ ?(?:/|with) ?(?!{_SECRET}){_VALUE}",
+        r"(?P<link>)(?:log|sign) ?(?:in|on)\b[^.\n]*? (?:as|with) \S+ ?(?:/|with) ?"
+        rf"(?!{_SECRET}){_VALUE}",
     )
 ]
 

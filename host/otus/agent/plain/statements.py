@@ -61,6 +61,8 @@ def stated(clause: str, reader: Reader) -> tuple[Note, ...]:
             rf"\bmy (?:new )?{re.escape(note.key)} is |{re.escape(note.key)}(?::| =| -) ", clause
         )
         is_quoted = f'"{note.value}"' in reader.quotes.shown(clause)
-        if not is_key or not (is_quoted or _DATA.match(note.value) or _TAKES_WORDS.search(note.key)):
+        if not is_key or not (
+            is_quoted or _DATA.match(note.value) or _TAKES_WORDS.search(note.key)
+        ):
             raise Unclear(clause)
     return notes

@@ -31,7 +31,8 @@ _SIDES = {
 _HERE = re.compile(
     r",? (?:(?:shown |listed )?(?:below|above)$|(?:on|in|from) (?:the|this) (?:page|screen|site)$"
     r"|(?:at|in|on) the (?:top|bottom)(?:[ -](?:left|right))?(?: corner| of the (?:page|form))?$"
-    r"|again$|(?:that|which) (?:appears|opens|pops up|shows up|comes up)$|below(?= (?:in|to|into)\b))"
+    r"|again$|(?:that|which) (?:appears|opens|pops up|shows up|comes up)$|below"
+    r"(?= (?:in|to|into)\b))"
 )
 _NAMED = any_of(
     "named called labell?ed titled entitled marked saying reading that_says which_says that_reads "
@@ -57,7 +58,8 @@ _RECENT = re.compile(
     rf"\b(?:most recent|latest|newest) (?={NOUN} (?:from|by) )|(?<='s )(?:latest|newest) "
 )
 _ANOTHER_CLAUSE = re.compile(
-    rf"(?:,|\band|\bor|\bso) (?:[a-z]+ (?:it|them|me|us)\b|(?!{NOUN}|{PLACE}|all |both )[a-z]+ (?:the|an?|my) )"
+    rf"(?:,|\band|\bor|\bso) (?:[a-z]+ (?:it|them|me|us)\b|(?!{NOUN}|{PLACE}|all |both )[a-z]+ "
+    r"(?:the|an?|my) )"
 )
 _NUMBERED_BY_THE_PAGE = any_of("order invoice ticket task request user product page file document")
 _PURPOSE = re.compile(rf",? (?:in order )?to (?:{VERB}|see|show|store|reveal|display|begin).*$")

@@ -43,7 +43,9 @@ export function surveyFacts(element, isFocused) {
   const role = roleOf(element).replace(/^generic$/, "");
   const control = isControl(element) || element.localName === "summary";
   const box = (control ? (surfaceOf(element) ?? element) : element).getBoundingClientRect();
-  const shows = control ? surfaceOf(element) : element.checkVisibility({ visibilityProperty: true });
+  const shows = control
+    ? surfaceOf(element)
+    : element.checkVisibility({ visibilityProperty: true });
   const states = surveyStates(element, style, control);
   if (!shows || !(box.width && box.height) || box.right + scrollX < 0) states.push("hidden");
   if (isFocused) states.push("focused");
@@ -114,7 +116,11 @@ function surveyHints(element, style) {
   const hints = SURVEY_HINT_ATTRIBUTES.map((name) => element.getAttribute(name));
   if (!element.firstElementChild) {
     const source = element.getAttribute("src") ?? element.getAttribute("href") ?? "";
-    const pictures = [element.localName === "a" ? "" : source, style.backgroundImage, style.content];
+    const pictures = [
+      element.localName === "a" ? "" : source,
+      style.backgroundImage,
+      style.content,
+    ];
     const file = /[/#]([\w-]{1,40})(?:\.(?:png|svg|gif|jpe?g|webp)|$)/;
     hints.push(...pictures.map((it) => (it.length < 500 && it.match(file)?.[1]) || null));
   }
@@ -128,7 +134,8 @@ function surveyAddress(link) {
 
 /** Six hex digits, or empty where it is transparent. @param {Element} element @param {CSSStyleDeclaration} style */
 function surveyColour(element, style) {
-  const paint = element instanceof SVGElement && !element.firstElementChild ? "fill" : "backgroundColor";
+  const paint =
+    element instanceof SVGElement && !element.firstElementChild ? "fill" : "backgroundColor";
   const parts = style[paint].match(/^rgb\((\d+), (\d+), (\d+)\)$/)?.slice(1) ?? [];
   return parts.map((part) => Number(part).toString(16).padStart(2, "0")).join("");
 }

@@ -68,7 +68,10 @@ function surveyWording(part) {
   const elements = [part, ...part.querySelectorAll("[aria-label], [title], input, img")];
   const labels = elements.flatMap((each) => SURVEY_WORDED.map((name) => each.getAttribute(name)));
   const text = `${part.textContent} ${part.shadowRoot?.textContent ?? ""} ${labels.join(" ")}`;
-  return text.toLowerCase().normalize("NFKD").replace(/\p{Mn}|-/gu, "");
+  return text
+    .toLowerCase()
+    .normalize("NFKD")
+    .replace(/\p{Mn}|-/gu, "");
 }
 
 /** What is in view, and fields and headings, count as much as a fairly rare word. @param {Element} part */

@@ -107,7 +107,10 @@ function surveyLooseText(node, parentStates) {
   const isHidden = !width || parentStates.includes("hidden");
   const states = isHidden ? ["hidden"] : parentStates.filter((state) => state === "pointer");
   const rect = [left, top, right, bottom].map(Math.round);
-  return { facts: { key: surveyKey(node), tag: "#text", own_text: text, states, rect }, children: [] };
+  return {
+    facts: { key: surveyKey(node), tag: "#text", own_text: text, states, rect },
+    children: [],
+  };
 }
 
 /** @param {string} token @param {number} key @param {"ref" | "text" | "selection"} wanted */
