@@ -6,6 +6,7 @@ Run it after changing a tool, a method or a verb. With --check it only names wha
 from __future__ import annotations
 
 import argparse
+import re
 import subprocess
 import sys
 import textwrap
@@ -173,10 +174,9 @@ def verb_sections() -> Iterator[str]:
         ]
         is_client = len(rows) - len(own) >= len(client_rows)
         yield f"## otus {name}"
-        yield (
-            " ".join(f"{parser.description} {prose}".split())
-            + " Takes the client options." * is_client
-        )
+        yield f"{parser.description}{' Takes the client options.' * is_client}"
+        if prose.strip():
+            yield re.sub(r"(?m)^  (\S+) {2,}", r"- `\1`: ", prose.strip())
         if shown := own if is_client else rows:
             yield table(("Argument", "Meaning"), shown)
         if examples:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from otus.agent.plain.grammar import parse_goal
 from otus.agent.plan import Plan
 from otus.daemon.catalog import declared_methods, tool_methods
-from otus.daemon.dispatch import flaw_in, has_method, no_such_method
+from otus.daemon.dispatch import has_method, no_such_method
 from otus.errors import InvalidInput, NeedsModel, OtusError, TooLarge
 from otus.tools.registry import public_tools
 from otus.tools.validation import validated
@@ -35,7 +35,7 @@ def check_request(body):
     """A request is either sound or refused with a coded error that can be sent. Nothing is run."""
     try:
         request = decode_body(body)
-        if flaw := flaw_in(request):
+        if flaw := jsonrpc.flaw_in(request):
             raise InvalidInput(flaw)
         name = request["method"]
         if not has_method(name):

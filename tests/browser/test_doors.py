@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import pty
 import signal
 import subprocess
 from pathlib import Path
@@ -14,10 +16,12 @@ from otus.tools.registry import public_tools
 from tests.rig.installed import OTUS
 from tests.rig.mcp_client import mcp_client, text_of
 from tests.rig.rpc import HttpRpc, approve_for
+from tests.rig.terminal import read_screen
 
 GREETER = """<label>Name <input id=who></label>
 <button onclick="hit([who.value, event.isTrusted]); out.textContent = 'Hello, ' + who.value">
 Greet</button><p id=out></p>"""
+ERASE_LINE = "\x1b[2K"
 NAME = 'Zoë "Z" <b> 🦉'
 
 
@@ -123,6 +127,35 @@ def test_a_mode_can_be_tightened_and_never_loosened(new_agent, agent, site):
     assert site.hits == []
     agent.click(label="Greet")
     assert site.hits == [["", True]]
+
+
+def test_a_mode_set_over_http_holds_until_the_client_is_closed(installed, site):
+    url = site.page(GREETER)
+    with HttpRpc(installed, client="reader") as rpc:
+        for mode in ("plan", "auto"):
+            rpc.result("client.open", options={"mode": mode})
+        rpc.result("browser_navigate", url=url)
+        assert rpc.answer("browser_click", label="Greet")["error"]["data"]["code"] == "denied"
+        rpc.result("client.close", close_tabs=True)
+        rpc.result("browser_navigate", url=url)
+        rpc.result("browser_click", label="Greet")
+        rpc.result("client.close", close_tabs=True)
+    assert site.hits == [["", True]]
+
+
+def test_progress_is_one_live_line_on_a_terminal(installed, site):
+    url = site.page("<button>Delete diary</button>", host="guarded")
+    installed.must("call", "--client", "watched", "navigate", url)
+    ours, its = pty.openpty()
+    words = ("--client=watched", "--approval-timeout=0.5", "click", "--label=Delete diary")
+    env = {**installed.env, "TERM": "xterm"}
+    with subprocess.Popen([OTUS, "call", *words], env=env, stderr=its) as call:
+        os.close(its)
+        screen = read_screen(ours)
+    live, _, after = screen.rpartition(ERASE_LINE)
+    assert "approv" in live and "needs_approval: " in after
+    assert call.returncode == 5
+    installed.must("call", "--client", "watched", "close_all")
 
 
 def test_otus_call_saves_replies_and_exits_by_the_error(installed, site):

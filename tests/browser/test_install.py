@@ -8,7 +8,6 @@ import sys
 import sysconfig
 import venv
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -16,6 +15,7 @@ import pytest
 from tests.rig.installed import Installed
 from tests.rig.model import ScriptedModel, failure
 from tests.rig.reaper import MARK
+from tests.rig.terminal import read_screen
 
 ROOT = Path(__file__).parents[2]
 
@@ -115,13 +115,7 @@ def test_at_a_terminal_a_yes_sends_the_invoice(demo_env):
     command = [sys.executable, "-m", "otus", "demo"]
     with subprocess.Popen(command, env=demo_env, stdin=its, stdout=its, stderr=its) as demo:
         os.close(its)
-        screen = ""
-        with suppress(OSError):  # how a terminal reports that the program has ended
-            while data := os.read(ours, 4096):
-                screen += data.decode(errors="replace")
-                if screen.endswith("[y/N] "):
-                    os.write(ours, b"y\n")
-        os.close(ours)
+        screen = read_screen(ours, answer="y")
     assert demo.returncode == 0, screen
     before, after = screen.split("[y/N] ")
     assert "has received nothing" in before and before.count(" ms ") >= 12

@@ -1,6 +1,7 @@
 """Browsers that Otus starts or is pointed at, and the choice among several."""
 
 import asyncio
+import socket
 
 import psutil
 import pytest
@@ -36,7 +37,10 @@ def test_profiles_last_and_the_owner_picks_among_them(offline, site):
     wait_until(lambda: names(offline) == [], "the browser to close")
 
     work = offline.json("browser", "--headless", "--detach", "--profile", "work")
-    offline.must("browser", "--headless", "--detach")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    printed = offline.must("browser", "--headless", "--detach", "--port", port)
+    assert printed.startswith(f"ws://127.0.0.1:{port}/")
     offline.must("stop")
     offline.wait_connected(2)
     assert names(offline) == ["otus", "work"]
@@ -51,6 +55,13 @@ def test_profiles_last_and_the_owner_picks_among_them(offline, site):
     offline.must("profiles", "default", "home")
     assert visit() == 1
     assert visit(cdp_url=work["cdp_url"]) == 4
+
+    async def over_mcp():
+        async with mcp_client(offline, "--cdp-url", work["cdp_url"]) as client:
+            await text_of(client, "browser_navigate", url=url)
+
+    asyncio.run(over_mcp())
+    assert site.hits[-1] == 5
     assert names(offline) == ["home", "work"]
     assert offline.json("browser", "--headless", "--profile", "work")["error"]["code"] == "busy"
 

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import signal
 import threading
 
 import psutil
@@ -123,9 +124,9 @@ def test_it_starts_with_no_browser_and_outlives_restarts(offline, site):
 def test_stdout_holds_only_protocol_whatever_comes_in(installed):
     server = installed.spawn("mcp")
 
-    def answer_to(number, method, params, before=""):
+    def answer_to(number, method, params):
         request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params}
-        print(before + json.dumps(request), file=server.stdin, flush=True)
+        print(json.dumps(request), file=server.stdin, flush=True)
         while json.loads(line := server.stdout.readline())["id"] != number:
             pass
         return line
@@ -134,15 +135,38 @@ def test_stdout_holds_only_protocol_whatever_comes_in(installed):
     answer_to(
         1, "initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
     )
-    assert len(answer_to(2, "tools/list", {}, before="{oops\n[]\n")) <= MAX_LISTING_CHARS
+    assert len(answer_to(2, "tools/list", {})) <= MAX_LISTING_CHARS
+    call = '{"jsonrpc": "2.0", "id": 9, "method": "tools/call", "params": %s}'
+    for line, request_id, number, named in [
+        ("\n{oops", None, -32700, "not JSON"),
+        ("[" * 100_000, None, -32700, "not JSON"),
+        ("[]", None, -32600, "object"),
+        ('{"jsonrpc": "2.0", "id": 9, "method": 7}', 9, -32600, "method"),
+        ('{"jsonrpc": "1.0", "id": 1.5, "method": "ping"}', None, -32600, "jsonrpc"),
+        (call % "[1]", 9, -32600, "params"),
+        (call % "{}", 9, -32602, "name"),
+        (call % '{"name": "browser_type", "arguments": 1}', 9, -32602, "arguments"),
+    ]:
+        print(line, file=server.stdin, flush=True)
+        refusal = json.loads(server.stdout.readline())
+        assert (refusal["id"], refusal["error"]["code"]) == (request_id, number)
+        assert named in refusal["error"]["message"]
     huge = {"name": "browser_type", "arguments": {"text": "x" * 17_000_000}}
     assert "too_large: " in answer_to(3, "tools/call", huge)
-    assert "error" in json.loads(
-        answer_to(4, "tools/call", {"name": "browser_type", "arguments": 1})
-    )
+    half_pair = {"name": "browser_navigate", "arguments": {"url": "http://\ud83e"}}
+    assert "invalid_input: " in answer_to(4, "tools/call", half_pair)
     assert '"isError":true' not in answer_to(5, "tools/call", {"name": "browser_list_tabs"})
     assert server.communicate()[0] == ""
     assert server.returncode == 0
+
+
+def test_ctrl_c_ends_the_server_while_stdin_is_open(installed):
+    with installed.spawn("mcp") as server:
+        print('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        server.wait(timeout=30)
+        assert server.stderr.read() == ""
 
 
 def test_an_agent_in_a_window_of_its_own_gives_it_up_when_idle(installed, new_agent, site):

@@ -39,7 +39,9 @@ def test_every_verb_has_help_with_examples(verb, capsys):
         (["statsu"], "otus status"),
         (["status", "--loud"], "--loud"),
         (["mcp", "--mode", "reckless"], "--mode"),
-        (["mcp", "--approval-timeout", "-1"], "approval_timeout"),
+        (["mcp", "--approval-timeout", "-1"], "--approval-timeout"),
+        (["mcp", "--headless"], "launch"),
+        (["run", "click", "Next"], "quotes"),
         (["mcp", "--shared-browser-window-bounds", "1,2"], "width"),
         (["mcp", "--cdp-url", "ws://127.0.0.1:1", "--launch"], "launch"),
         (["browser", "--profile", "../mine"], "profile"),
@@ -77,6 +79,13 @@ def test_page_text_cannot_command_the_terminal():
 )
 def test_tool_arguments_are_read_by_their_schema(words, arguments):
     assert split_arguments(SCHEMA, words) == (arguments, [])
+
+
+def test_the_only_required_argument_needs_no_name():
+    schema = {**SCHEMA, "required": ["text"]}
+    assert split_arguments(schema, ["a=b", "--json"]) == ({"text": "a=b"}, ["--json"])
+    with pytest.raises(InvalidInput, match="no name"):
+        split_arguments({**SCHEMA, "required": ["text", "path"]}, ["a"])
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import subprocess
 from contextlib import closing
 
 import httpx
@@ -15,7 +16,7 @@ from otus.errors import InvalidInput, NoBrowser, TooLarge
 from otus.tools.registry import all_tools, public_tools
 from otus.wire.framing import decode_body, encode_frame, frame, read_body
 from otus.wire.jsonrpc import MAX_REQUEST_BYTES
-from tests.rig.installed import Installed
+from tests.rig.installed import OTUS, Installed
 from tests.rig.rpc import HttpRpc, message
 
 LISTING = message("tools.list", {"name": "click"})
@@ -177,6 +178,7 @@ def test_the_sdk_names_bad_input_and_goes_on(rpc, daemon):
         (["clik"], "browser_click"),
         (["navigate"], "url"),
         (["wait", "--seconds", "soon"], "seconds"),
+        (["get_state", "--runtime-label", ""], "--runtime-label"),
         (["click", "--lable", "Save"], "--lable"),
         (["get_state", "--output", "missing/page.txt"], "--output"),
     ],
@@ -191,3 +193,12 @@ def test_otus_call_names_bad_input(rpc, daemon, words, named):
 def test_otus_call_lists_tools_and_their_arguments(rpc, daemon):
     assert "browser_navigate" in daemon.must("call")
     assert "--new-tab" in daemon.must("call", "navigate", "--help")
+
+
+@pytest.mark.parametrize("words", [["status"], ["call", "list_sessions"]])
+def test_quick_verbs_import_nothing_slow(rpc, daemon, words):
+    env = {**daemon.env, "PYTHONPROFILEIMPORTTIME": "1"}
+    profile = subprocess.run([OTUS, *words], env=env, capture_output=True, text=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in profile.splitlines()}
+    assert "otus.daemon.connection" in imported
+    assert not imported & {"asyncio", "pathlib", "pydantic", "shutil", "subprocess", "typing"}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from otus.errors import InvalidInput
+from otus.errors import InvalidInput, OtusError, error_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,6 +69,14 @@ def client_from(args: Namespace, client_id: str | None = None) -> dict[str, Any]
     given = {option: getattr(args, flag, None) for flag, option in _OPTIONS.items()}
     options = {option: value for option, value in given.items() if value is not None}
     return {"id": client_id, "options": options, "cdp_url": args.cdp_url}
+
+
+def in_terms_of_flags(error: OtusError) -> OtusError:
+    """A refusal of `client.open`, with the names that the person typed."""
+    message = error.message.removeprefix("client.open: ")
+    for flag, option in _OPTIONS.items():
+        message = message.replace(f"options.{option}", f"--{flag.replace('_', '-')}")
+    return error_for(error.code, message, error.details)
 
 
 def window_bounds(text: str) -> Any:

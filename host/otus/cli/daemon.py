@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from otus.cli.progress import Progress
 from otus.daemon.connection import Connection
+from otus.errors import OtusError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +26,15 @@ def ask(
     """
     with Connection(owner=True) as connection, Progress() as progress:
         if client:
-            connection.request("client.open", client)
+            open_client(connection, client)
         given = {name: value for name, value in (params or {}).items() if value is not None}
         return connection.request(method, given, on_notification or progress)
+
+
+def open_client(connection: Connection, client: dict[str, Any]) -> None:
+    from otus.cli.client_options import in_terms_of_flags  # late: most verbs open no client
+
+    try:
+        connection.request("client.open", client)
+    except OtusError as error:
+        raise in_terms_of_flags(error) from None

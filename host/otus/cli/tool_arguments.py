@@ -22,6 +22,9 @@ def split_arguments(schema: dict[str, Any], words: list[str]) -> tuple[dict[str,
     arguments: dict[str, Any] = {}
     others: list[str] = []
     left = words[::-1]
+    required = schema.get("required", [])
+    if len(required) == 1 and left and not left[-1].startswith("-"):
+        left.append(f"--{required[0]}")
     while left:
         word = left.pop()
         flag, has_value, value = word.partition("=")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import math
 from typing import Any
 
 from otus.daemon.catalog import declared_methods, tool_methods
@@ -11,27 +10,6 @@ from otus.daemon.declaration import Context
 from otus.daemon.methods.tools import call_tool
 from otus.errors import Denied, InvalidInput, NotFound
 from otus.tools.validation import validated
-
-
-def flaw_in(request: object) -> str | None:
-    """Why this is no JSON-RPC 2.0 request."""
-    if not isinstance(request, dict):
-        return "A request must be an object."
-    if request.get("jsonrpc") != "2.0":
-        return 'jsonrpc must be "2.0".'
-    if not isinstance(request.get("method"), str):
-        return "method must be a string."
-    if not isinstance(request.get("params", {}), dict | list):
-        return "params must be an object."
-    if not is_id(request.get("id")):
-        return "id must be a string, a number or null."
-    return None
-
-
-def is_id(value: object) -> bool:
-    if isinstance(value, float):
-        return math.isfinite(value)
-    return value is None or type(value) in (str, int)
 
 
 def has_method(name: str) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from otus.cdp.browser import Browser
 from otus.daemon.declaration import Context
-from otus.daemon.dispatch import dispatch, flaw_in, has_method, is_id, no_such_method
+from otus.daemon.dispatch import dispatch, has_method, no_such_method
 from otus.errors import Busy, InvalidInput, OtusError, Stopped, TooLarge, error_for
 from otus.kernel.clients import Client
 from otus.kernel.options import ClientOptions
@@ -74,7 +74,7 @@ class Peer:
         """Take a message from a duplex transport. Requests run side by side."""
         if len(self._tasks) >= MAX_IN_FLIGHT and self._send:
             busy = Busy(f"{MAX_IN_FLIGHT} requests are in flight. Wait for their answers.")
-            self._send(jsonrpc.failure(_id_of(message), busy))
+            self._send(jsonrpc.failure(jsonrpc.id_of(message), busy))
             return
         task = asyncio.create_task(self._answer_and_send(message))
         self._tasks.add(task)
@@ -115,11 +115,11 @@ class Peer:
             try:
                 self._send(response)
             except (TypeError, ValueError) as error:  # a handler returned what JSON cannot hold
-                self._send(jsonrpc.failure(_id_of(message), _logged_bug("The reply", error)))
+                self._send(jsonrpc.failure(jsonrpc.id_of(message), _logged_bug("The reply", error)))
 
     async def _answer_one(self, request: Any) -> dict[str, Any] | None:
-        request_id = _id_of(request)
-        if flaw := flaw_in(request):
+        request_id = jsonrpc.id_of(request)
+        if flaw := jsonrpc.flaw_in(request):
             return jsonrpc.failure(request_id, InvalidInput(flaw), jsonrpc.INVALID_REQUEST)
         name = request["method"]
         if has_method(name):
@@ -159,8 +159,3 @@ def _logged_bug(subject: str, error: Exception) -> OtusError:
     return OtusError(
         f"{subject} hit a bug ({type(error).__name__}). See run/daemon.log in Otus's home."
     )
-
-
-def _id_of(request: object) -> object:
-    request_id = request.get("id") if isinstance(request, dict) else None
-    return request_id if is_id(request_id) else None

@@ -14,6 +14,7 @@ from mcp.server.stdio import stdio_server
 
 from otus import __version__
 from otus.errors import InvalidInput, OtusError
+from otus.mcp.intake import sound_lines
 from otus.mcp.listing import listing, offered_tools
 from otus.sdk.channel import DaemonChannel
 from otus.sdk.line import Line
@@ -112,6 +113,6 @@ async def serve(opening: dict[str, Any], *, core_only: bool) -> None:
     )
     server.middleware.clear()  # its one entry is for telemetry, of which Otus has none
     gc.freeze()  # the collector need not walk the imported modules in the middle of a call
-    # The daemon sees this process end, and then releases its tabs.
-    async with stdio_server() as (incoming, outgoing):
+    lines: Any = sound_lines(lambda refusal: outgoing.send(refusal))  # the SDK only iterates it
+    async with stdio_server(stdin=lines) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

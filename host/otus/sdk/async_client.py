@@ -75,7 +75,7 @@ class AsyncOtus(Tools[Coroutine[Any, Any, Reply]]):
 
     @property
     def client_id(self) -> str | None:
-        """The id that other agents see, and give as `parent_id`. None until connected."""
+        """The id to give a child agent as its `parent_id`. None until connected."""
         return self._line.client_id
 
     def using(

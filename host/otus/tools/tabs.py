@@ -129,7 +129,11 @@ async def close_all(call: Call, _: Arguments) -> Reply:
     """Close all the tabs that Otus opened for you, and hand shared ones back."""
     count = sum(tab.opened_by_otus for tab in call.client.tabs)
     await call.client.release_all(close=True)
-    return Reply(text=f"Closed {count} {'tab' if count == 1 else 'tabs'}.")
+    return Reply(text=f"Closed {_count_of_tabs(count)}.")
+
+
+def _count_of_tabs(count: int) -> str:
+    return f"{count} {'tab' if count == 1 else 'tabs'}"
 
 
 def _public_id(client_id: str) -> str:
@@ -150,7 +154,7 @@ async def list_sessions(call: Call, _: Arguments) -> Reply:
         for client in call.all_clients()
     ]
     lines = (
-        f"{each['session_id']} {quote(each['label'])}, {each['tabs']} tabs"
+        f"{each['session_id']} {quote(each['label'])}, {_count_of_tabs(each['tabs'])}"
         + (" [yours]" * each["yours"])
         for each in sessions
     )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from otus.errors import OtusError, TooLarge, error_for
 
 TYPE_CHECKING = False  # quick verbs cannot afford to import typing
@@ -44,6 +46,33 @@ def result_of(response: dict[str, Any]) -> Any:
         return response["result"]
     error = response["error"]["data"]
     raise error_for(error["code"], error["message"], error["details"])
+
+
+def flaw_in(request: object) -> str | None:
+    """Why this is no JSON-RPC 2.0 request."""
+    if not isinstance(request, dict):
+        return "A request must be an object."
+    if request.get("jsonrpc") != "2.0":
+        return 'jsonrpc must be "2.0".'
+    if not isinstance(request.get("method"), str):
+        return "method must be a string."
+    if not isinstance(request.get("params", {}), dict | list):
+        return "params must be an object."
+    if not _is_id(request.get("id")):
+        return "id must be a string, a number or null."
+    return None
+
+
+def _is_id(value: object) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return value is None or type(value) in (str, int)
+
+
+def id_of(request: object) -> object:
+    """The id to answer with, even where the request is flawed."""
+    request_id = request.get("id") if isinstance(request, dict) else None
+    return request_id if _is_id(request_id) else None
 
 
 def request_too_large() -> TooLarge:

@@ -1,4 +1,9 @@
-"""Show the actions that wait for your approval."""
+"""Show the actions that wait for your approval.
+
+Examples:
+  otus approvals
+  otus approvals --json
+"""
 
 from __future__ import annotations
 

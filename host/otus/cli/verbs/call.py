@@ -1,10 +1,11 @@
 """Call any tool. The tab is kept between calls.
 
-`otus call` lists the tools, and `otus call TOOL --help` a tool's arguments. Lists and objects are
-given as JSON. Otus's own options go before TOOL where a tool has an argument of the same name.
+`otus call` lists the tools, and `otus call TOOL --help` a tool's arguments. Where a tool requires
+just one argument, its name can be left out. Lists and objects are given as JSON. Otus's own options
+go before TOOL where a tool has an argument of the same name.
 
 Examples:
-  otus call navigate --url https://example.com
+  otus call navigate https://example.com
   otus call type --label Email --text ada@example.com
   otus call get_state --mode min
   otus call extract_content --query "the invoices table" --output invoices.csv
@@ -16,6 +17,7 @@ from __future__ import annotations
 import argparse
 
 from otus.cli.client_options import add_client_options, client_from
+from otus.cli.daemon import open_client
 from otus.cli.output import show, table
 from otus.cli.progress import Progress
 from otus.cli.tool_arguments import split_arguments, tool_help
@@ -74,7 +76,7 @@ def call(
 ) -> Any:
     client = client_from(args, args.client)
     client["options"] = {"label": args.client, "idle_minutes": IDLE_MINUTES, **client["options"]}
-    daemon.request("client.open", client)
+    open_client(daemon, client)
     with Progress() as progress:
         if not args.output:
             return daemon.request(tool["name"], arguments, progress)

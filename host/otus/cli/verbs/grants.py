@@ -1,4 +1,9 @@
-"""List the origins that are open to agents."""
+"""List the origins that are open to agents.
+
+Examples:
+  otus grants
+  otus grants --json
+"""
 
 from __future__ import annotations
 

@@ -11,8 +11,9 @@ from __future__ import annotations
 import os
 import sys
 
-from otus.cli.client_options import add_client_options, client_from
+from otus.cli.client_options import add_client_options, client_from, in_terms_of_flags
 from otus.cli.output import note, show
+from otus.errors import OtusError
 from otus.mcp.client_config import PLACES, client_config, config_text
 
 TYPE_CHECKING = False
@@ -41,17 +42,23 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     import asyncio
+    import signal
 
-    from otus.daemon.methods.client import Opening
+    from otus.daemon.opening import Opening
     from otus.tools.validation import validated
 
     opening = {**client_from(args), "launch": args.launch, "headless": args.headless}
-    validated(Opening, opening, "otus mcp")  # now, and not at the agent's first call
+    try:
+        validated(Opening, opening, "client.open")  # now, and not at the agent's first call
+    except OtusError as error:
+        raise in_terms_of_flags(error) from None
     if args.print_config:
         print_config(args)
     else:
         from otus.mcp.server import serve
 
+        # Python would wait for the thread that reads stdin. The daemon releases the tabs.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         asyncio.run(serve(opening, core_only=args.tools == "core"))
     return 0
 

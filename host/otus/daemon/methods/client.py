@@ -2,41 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from otus.daemon.client_names import chosen_client_id, unnamed_client_id
 from otus.daemon.declaration import Context, Params, method
 from otus.daemon.direct_browsers import Wish
+from otus.daemon.opening import Opening
 from otus.errors import InvalidInput, Unsupported
-from otus.kernel.options import ClientOptions
 from otus.policy.modes import tightest
-
-
-class Opening(Params):
-    id: str | None = Field(
-        None,
-        description="a named client keeps its tabs between connections",
-    )
-    key: str | None = Field(
-        None,
-        min_length=16,
-        max_length=200,
-        description="a random secret, by which a client with no id is known after a restart",
-    )
-    options: ClientOptions = Field(default_factory=ClientOptions)
-    cdp_url: str | None = Field(
-        None, max_length=2000, description="use the browser at this address"
-    )
-    launch: bool = Field(False, description="start a browser if none is connected")
-    headless: bool = False
-
-    @model_validator(mode="after")
-    def _one_browser(self) -> Self:
-        if self.cdp_url and (self.launch or self.options.profile):
-            raise ValueError("cdp_url names the browser, so leave out launch and profile")
-        return self
 
 
 @method("client.open", Opening, offline=True)
@@ -49,11 +24,14 @@ async def open_client(context: Context, params: Opening) -> dict[str, Any]:
             raise InvalidInput(
                 f"id: this connection is {peer.client_id}. Open another for a new id."
             )
-        options = options.model_copy(update={"mode": tightest(peer.options.mode, options.mode)})
     elif params.id is not None:
         peer.client_id = chosen_client_id(params.id)
     elif peer.can_be_notified:  # over HTTP the Otus-Client header has named it
         peer.client_id, peer.ends_client = unnamed_client_id(params.key), True
+    # Over HTTP there is no connection to hold the mode, so the client does, until it is closed.
+    held = None if peer.can_be_notified else context.kernel.clients.get(peer.client_id)
+    if before := held.options if held else peer.options:
+        options = options.model_copy(update={"mode": tightest(before.mode, options.mode)})
     peer.options = options
     context.kernel.clients.open(peer.client_id, options)
     wish = Wish(params.cdp_url, options.profile, params.headless)
