@@ -33,6 +33,11 @@ export const field = (label, control) => h("label", { class: "field" }, label, c
 /** @param {string} label @param {HTMLElement} box */
 export const choice = (label, box) => h("label", { class: "choice" }, box, label);
 
+/** The host puts commands between backticks. @param {string} message */
+export function withCode(message) {
+  return message.split(/`([^`]+)`/).map((part, place) => (place % 2 ? h("code", {}, part) : part));
+}
+
 /** @param {Record<string, unknown>} values */
 export function facts(values) {
   const pairs = Object.entries(values).flatMap(([name, value]) => [
@@ -45,7 +50,7 @@ export function facts(values) {
 /** Show one line at the foot of the panel. @param {string} text @param {"info" | "error"} [tone] */
 export function tell(text, tone = "info") {
   byId("notice").dataset.tone = tone;
-  byId("notice-text").textContent = text;
+  byId("notice-text").replaceChildren(...withCode(text));
   byId("notice").hidden = !text;
   byId("announcer").textContent = text;
 }

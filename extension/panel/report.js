@@ -1,6 +1,6 @@
 // One session: its steps, its outcome, and what can be done with it now.
 
-import { actions, button, byId, field, h, meta, onSubmit, showAll } from "./dom.js";
+import { actions, button, byId, field, h, meta, onSubmit, showAll, withCode } from "./dom.js";
 import { counted, duration, fileName } from "./format.js";
 import { inExtension } from "./link.js";
 import { saveAsRecipe } from "./recipe-saving.js";
@@ -82,11 +82,6 @@ function outcomeCard({ status, answer, answer_source, downloads, stopped_before,
   ].filter(Boolean);
   const tone = { done: "good", failed: "bad" }[/** @type {string} */ (status)] ?? "";
   return h("div", { class: `card ${tone}`, hidden: parts.length === 0 }, ...parts);
-}
-
-/** The host puts commands between backticks. @param {string} message */
-function withCode(message) {
-  return message.split(/`([^`]+)`/).map((part, place) => (place % 2 ? h("code", {}, part) : part));
 }
 
 /** @param {string} path */

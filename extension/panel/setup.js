@@ -1,6 +1,6 @@
 // The state of the connection, and what to do when there is none.
 
-import { actions, button, byId, h, showAll, tell } from "./dom.js";
+import { actions, button, byId, h, showAll, tell, withCode } from "./dom.js";
 import { inExtension } from "./link.js";
 
 /** @type {Record<string, {label: string, title: string, advice: string, command?: string}>} */
@@ -15,8 +15,8 @@ const STATES = {
   mismatch: {
     label: "Update needed",
     title: "The versions differ",
-    advice: "The extension and the Otus host must be of one version. Run this in a terminal:",
-    command: "otus install",
+    advice: "The extension and the Otus host must be of one version. Run these in a terminal:",
+    command: "otus install\notus stop",
   },
   stopped: { label: "Stopped", title: "Otus is stopped", advice: "Your sessions are saved." },
   signed_out: {
@@ -54,7 +54,7 @@ function remedy({ status, detail }, link) {
     h("h2", { class: "title" }, title),
     h("p", {}, advice),
     command && commandToCopy(command),
-    command && detail && h("p", { class: "meta" }, detail),
+    command && detail && h("p", { class: "meta" }, ...withCode(detail)),
     inExtension &&
       status !== "connecting" &&
       actions(button(retry, () => link.wake(), { kind: "primary" })),

@@ -62,7 +62,7 @@ class Ledger:
         self.journal.put("actions", len(self.session.actions) - 1)
 
     def announce(self) -> None:
-        facts = self.session.model_dump(include={"error", "answer"})
+        facts = self.session.model_dump(include={"error", "answer", "caller"})
         self.events.emit({"type": "session", "session": {**self.session.summary(), **facts}})
 
     def progress(self, message: str) -> None:

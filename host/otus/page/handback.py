@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from otus.cdp.browser import TabInfo
-from otus.errors import DialogOpen, NotReady, TimedOut
+from otus.errors import DialogOpen, NotFound, NotReady, TimedOut
 from otus.page.presence import QUIET_SECONDS
 from otus.page.reading import from_each, readable_frames
 from otus.page.tab import Tab
@@ -54,7 +54,7 @@ class Handback:
         # A popup that the provider leaves open no longer counts once the app has moved on.
         if not tab.main.readable or self._first.main.commits in self._popups.values():
             return True
-        with suppress(NotReady, DialogOpen, TimedOut):
+        with suppress(NotReady, DialogOpen, TimedOut, NotFound):  # a popup may close itself
             return await wall_in(tab) is not None
         self._clear_since = None
         return False

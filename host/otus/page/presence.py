@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from otus.page.tab import Tab
 
 QUIET_SECONDS = 0.8
-MAX_PAUSE_SECONDS = 20.0
+MIN_PATIENCE_SECONDS = 20.0
 ESCAPE_HOLDS_SECONDS = 30.0  # an older Esc was meant for the page, not for Otus
 
 
@@ -50,9 +50,9 @@ class Presence:
         if time.monotonic() - escaped_at < ESCAPE_HOLDS_SECONDS:
             raise Stopped("The person pressed Esc in the tab. Ask them before going on.")
 
-    async def quiet(self) -> None:
+    async def quiet(self, patience: float) -> None:
         """Return once the person has left the tab alone for a moment."""
-        deadline = time.monotonic() + MAX_PAUSE_SECONDS
+        deadline = time.monotonic() + max(patience, MIN_PATIENCE_SECONDS)
         self.check_escape()
         while self.active:
             if time.monotonic() > deadline:

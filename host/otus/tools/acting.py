@@ -26,7 +26,7 @@ Intents = Callable[[Aimed], Sequence[Intent]]
 async def take_turn(call: Call) -> Tab:
     """The current tab, once the person has left it alone, and fenced."""
     tab = await call.tab()
-    await tab.presence.quiet()
+    await tab.presence.quiet(call.approval_timeout)
     tab = await call.readable_tab()
     tab.fence.put_up()
     await tab.fence.cover_popups()

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from otus.errors import InvalidInput, NotEditable, StaleRef, UserActive, ValueMismatch
+from contextlib import suppress
+from typing import NoReturn
+
+from otus.errors import InvalidInput, NotEditable, NotReady, StaleRef, UserActive, ValueMismatch
 from otus.page.input import Command, clicks, insertion, send_input, strokes
 from otus.page.keys import SELECT_ALL, Chord
 from otus.page.locator import Aimed, aim_again, quote
@@ -64,6 +67,8 @@ async def _begin(aimed: Aimed, keys: list[str], text: str) -> None:
         clicked = await aim_again(aimed, "click")
         await send_input(frame.tab, frame.session, clicks(clicked.point))
         state = await frame.act("beginTyping", aimed.id, keys, text)
+    if state == "person_typing":
+        await _give_way(aimed)
     if state == "gone":
         raise StaleRef(f"{aimed} went away as it was typed in. Call browser_get_state.")
     if state != "ready":
@@ -77,8 +82,14 @@ async def _send(aimed: Aimed, commands: list[Command]) -> None:
     if not tab.presence.active:
         await send_input(tab, aimed.frame.session, commands)
     if tab.presence.active:
-        tab.presence.check_escape()
-        raise UserActive(f"The person began typing, so Otus left {aimed} unfinished.")
+        await _give_way(aimed)
+
+
+async def _give_way(aimed: Aimed) -> NoReturn:
+    with suppress(NotReady):
+        await aimed.frame.act("endGesture")  # or their keys could pass for those announced
+    aimed.frame.tab.presence.check_escape()
+    raise UserActive(f"The person began typing, so Otus left {aimed} unfinished.")
 
 
 async def _read_back(aimed: Aimed, text: str) -> str:

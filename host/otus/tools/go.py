@@ -36,7 +36,7 @@ async def navigate(call: Call, args: Navigate) -> Reply:
 
 
 async def _load(call: Call, tab: Tab, method: str, params: Json, headline: str) -> Reply:
-    await tab.presence.quiet()
+    await tab.presence.quiet(call.approval_timeout)
     if tab.dialog:
         raise tab.dialog_error()
     tab.fence.put_up()

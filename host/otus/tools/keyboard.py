@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from pydantic import Field
 
-from otus.errors import Denied, DialogOpen, NotEditable
+from otus.errors import Denied, DialogOpen, NotEditable, UserActive
 from otus.page.frame import PageChanged
 from otus.page.input import strokes
 from otus.page.keys import Chord, parse_chord
@@ -50,20 +52,27 @@ async def type_text(call: Call, args: Type) -> Reply:
             return [aimed.intent(Deed.ENTER_SECRET)]
         return [aimed.intent(Deed.INPUT, detail=args.text)]
 
-    aimed = await clear(call, lambda tab: locate(tab, query, "type"), intents)
-    if aimed.field["kind"] == "select":
-        return await choose_native(call, aimed, [args.text])
+    allowed: list[Intent] = []
+    while True:
+        aimed = await clear(call, lambda tab: locate(tab, query, "type"), intents, allowed)
+        if aimed.field["kind"] == "select":
+            return await choose_native(call, aimed, [args.text])
+        with suppress(UserActive):  # the text replaces what is there, so it can begin again
+            return await _type_into(call, aimed, args.text)
+
+
+async def _type_into(call: Call, aimed: Aimed, text: str) -> Reply:
     frame, secret = aimed.frame, aimed.field["secret"]
     watch = Watch(frame.tab)
-    headline = f"Typed into {aimed}." if args.text else f"Cleared {aimed}."
+    headline = f"Typed into {aimed}." if text else f"Cleared {aimed}."
     try:
-        held = await enter_value(aimed, args.text)
+        held = await enter_value(aimed, text)
     except (DialogOpen, PageChanged):
         if frame.receipt != "hit" and not (frame.tab.dialog and frame.tab.input_sent):
             raise
         headline += " The page moved on before the text could be read back."
     else:
-        if held != args.text and not secret and aimed.field["kind"] != "rich":
+        if held != text and not secret and aimed.field["kind"] != "rich":
             headline += f" It shows {quote(cut(held, 200))}."
     suggests = aimed.target["role"] == "combobox"
     outcome = await watch.settle(frame, FIRST_CHANGE_MS if suggests else 0)

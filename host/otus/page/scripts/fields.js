@@ -3,7 +3,8 @@ import { markBaseline } from "./changes.js";
 import { identityOf } from "./context.js";
 import { keyFacts } from "./facts.js";
 import { expectKeys } from "./gesture.js";
-import { isPersonsField } from "./presence.js";
+import { isPersonsField } from "./edits.js";
+import { isPersonTyping } from "./presence.js";
 import { elementOf, nodeOf, refOf } from "./refs.js";
 import { isSecretField } from "./secrets.js";
 import { checkedOf, isEditor, isField, rawValue, roleOf, surfaceOf } from "./semantics.js";
@@ -88,6 +89,7 @@ export function focusElement(id) {
 export function beginTyping(id, keys, text) {
   const field = nodeOf(id);
   if (!(field instanceof HTMLElement)) return "gone";
+  if (isPersonTyping()) return "person_typing"; // the host may not have heard yet
   field.focus({ preventScroll: true });
   if (!encloses(field, focusedElement())) return "unfocused";
   if (field.matches("[readonly], [aria-readonly=true]")) return "read_only";

@@ -53,14 +53,18 @@ export function expectPointer(element, surface, point, action) {
 export function expectKeys(keys, accepts, text = null) {
   const pending = [...keys];
   let ownKeyDown = false;
+  /** @type {string | undefined} */
+  let personsKey;
   announce({
     action: "keys",
     owns: (event) => {
       if (event instanceof InputEvent) {
+        if (personsKey && personsKey === (event.data ?? personsKey)) return false;
         return ownKeyDown || Boolean(text?.includes(event.data ?? ""));
       }
       if (!(event instanceof KeyboardEvent) || event.type !== "keydown") return false;
       ownKeyDown = event.key === pending[0];
+      personsKey = ownKeyDown ? undefined : event.key;
       if (ownKeyDown) pending.shift();
       return ownKeyDown;
     },

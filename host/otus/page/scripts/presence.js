@@ -1,7 +1,8 @@
 // Telling the person's input from Otus's own: what was not announced is the person's.
 import { report } from "./dispatch.js";
+import { findEarlierEdits, markAsPersons, rememberFields } from "./edits.js";
 import { claimEvent, yieldGesture } from "./gesture.js";
-import { closestWhere, focusedElement } from "./tree.js";
+import { focusedElement } from "./tree.js";
 
 const PERSON_EVENTS = new Set(["pointerdown", "keydown", "wheel", "beforeinput"]);
 const HEARD_EVENTS = [
@@ -9,10 +10,11 @@ const HEARD_EVENTS = [
   ..."pointermove pointerup mousedown mouseup click dblclick auxclick contextmenu input".split(" "),
 ];
 const EDIT_FOLLOWS_MS = 1000;
+const REPORT_ARRIVES_MS = 500;
 
-/** @type {WeakSet<Element>} */
-const editedByPerson = new WeakSet();
+let isListening = false;
 let personActedAt = -Infinity;
+let personTypedAt = -Infinity;
 let personActedLast = false;
 
 /** @param {Event} event */
@@ -24,6 +26,7 @@ function hearInput(event) {
     personActedLast = false;
   } else if (PERSON_EVENTS.has(event.type)) {
     personActedAt = performance.now();
+    if (event.type === "keydown") personTypedAt = personActedAt;
     personActedLast = true;
     yieldGesture();
     const escapes = event instanceof KeyboardEvent && event.key === "Escape";
@@ -37,25 +40,24 @@ function noteEdit(event) {
   // A list or a picker that the browser draws keeps the person's later input from the page.
   const picked = field instanceof Element && field.matches("select, input:not(:read-write)");
   if (!personActedLast || (!picked && performance.now() - personActedAt > EDIT_FOLLOWS_MS)) return;
-  if (field instanceof Element) editedByPerson.add(field);
-  if (event instanceof InputEvent) editedByPerson.add(focusedElement() ?? document.body);
+  if (field instanceof Element) markAsPersons(field);
+  if (event instanceof InputEvent) markAsPersons(focusedElement() ?? document.body);
 }
 
-/** @param {Element} field */
-export function isPersonsField(field) {
-  if (field instanceof HTMLInputElement && field.type === "radio" && field.name) {
-    const group = document.getElementsByName(field.name);
-    return [...group].some((radio) => editedByPerson.has(radio));
-  }
-  return closestWhere(field, (each) => editedByPerson.has(each)) !== null;
+export function isPersonTyping() {
+  return performance.now() - personTypedAt < REPORT_ARRIVES_MS;
 }
 
 export function listenForInput() {
+  if (!isListening) findEarlierEdits();
+  isListening = true;
   for (const type of HEARD_EVENTS) {
     addEventListener(type, hearInput, { capture: true, passive: type === "wheel" });
   }
 }
 
 export function stopListening() {
+  rememberFields();
+  isListening = false;
   for (const type of HEARD_EVENTS) removeEventListener(type, hearInput, true);
 }
