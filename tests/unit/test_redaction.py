@@ -1,7 +1,9 @@
 import base64
+import hashlib
 import html
 import json
 import string
+from unittest.mock import Mock
 from urllib.parse import quote, quote_plus
 
 import pytest
@@ -171,3 +173,24 @@ def test_a_flood_of_tokens_does_not_push_out_a_password(monkeypatch):
 def test_many_short_secrets_are_all_hidden():
     codes = [str(number) for number in range(100_000, 900_000, 1_000)]
     assert set(knowing(*codes, sure=True).text(" ".join(codes)).split()) == {MASK}
+
+
+def test_tokens_that_start_and_end_alike_are_told_apart_without_trying_each(monkeypatch):
+    redactor = Redactor()
+    middles = [hashlib.sha256(bytes(n)).hexdigest()[:24] for n in range(3000)]
+    tokens = [f"sess_live_europe_{middle}.signed_by_key_01" for middle in middles]
+    for token in tokens:
+        redactor.learn(token, name="session")
+    tried = Mock(wraps=redaction._fragments)
+    monkeypatch.setattr(redaction, "_fragments", tried)
+    for token in (tokens[0], tokens[1500], tokens[-1]):
+        assert redactor.text(f"a {token} b") == "a [redacted] b"
+        assert redactor.text(f"a {token[:30]}… b") == "a [redacted]… b"
+    assert tried.call_count < 300
+
+
+@pytest.mark.parametrize("before", ["?d=code%20", '"code\\n'])
+def test_a_short_secret_is_hidden_after_an_escape(before):
+    redactor = Redactor()
+    redactor.learn("730418", sure=True)
+    assert redactor.text(f"{before}730418") == before + MASK

@@ -24,9 +24,12 @@ MAX_SECRETS = 20_000  # past this, the half that was learned first is forgotten
 MAX_VALUE_CHARS = 262_144  # a larger stored value is a cache, and is not searched for secrets
 
 _MAX_REPEATS = 16
+_CROWD = 4  # secrets under one anchor; further ones are filed a step nearer to where they differ
+_STEP = 4
 _ANCHOR = MIN_TOKEN_CHARS
 _WHOLE_WORD_BELOW = 8  # a shorter secret is hidden only where it stands alone
 _RUN = re.compile(rf"\S{{{_ANCHOR},}}")
+_ESCAPE = re.compile(r"(?:%[0-9A-Fa-f]{2}|\\[nrt])$")  # ends in a letter, and stands for none
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PLAIN_KEY = re.compile("[a-z_]{1,24}")
 _ELLIPSES = ("…", "...")
@@ -37,7 +40,8 @@ class Redactor:
 
     Each spelling of a secret is filed under its first and its last twelve characters, so one that
     was cut at either end is still found. The few that are shorter, or hold spaces, are filed under
-    their first four. `text` may run in another thread while `learn` runs in the loop.
+    their first four. Tokens of one site often start or end alike, so a crowded place is passed
+    over. `text` may run in another thread while `learn` runs in the loop.
     """
 
     def __init__(self) -> None:
@@ -97,13 +101,21 @@ class Redactor:
         self._secrets[secret] = sure
         for spelling in _spellings(secret):
             if _RUN.fullmatch(spelling):
-                for offset in {0, len(spelling) - _ANCHOR}:
+                last = len(spelling) - _ANCHOR
+                inwards = ([*range(0, last, _STEP), last], [*range(last, 0, -_STEP), 0])
+                for offset in {self._free_place(spelling, offsets) for offsets in inwards}:
                     anchor = spelling[offset : offset + _ANCHOR]
                     if spelling.count(anchor) > _MAX_REPEATS and offset:
                         continue  # a secret that repeats itself would match at every position
                     self._anchors.setdefault(anchor, []).append((spelling, offset))
             elif len(spelling) >= MIN_SECRET_CHARS:
                 self._short.setdefault(spelling[:MIN_SECRET_CHARS], []).append(spelling)
+
+    def _free_place(self, spelling: str, offsets: list[int]) -> int:
+        for offset in offsets:
+            if len(self._anchors.get(spelling[offset : offset + _ANCHOR], ())) < _CROWD:
+                return offset
+        return offsets[0]
 
     def _forget_oldest(self) -> None:
         # A flood of tokens from one page must not push out the passwords.
@@ -130,7 +142,10 @@ class Redactor:
             start = text.find(secret)
             while start >= 0:
                 end = start + len(secret)
-                in_word = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
+                joined = text[start - 1 : start].isalnum() and not _ESCAPE.search(
+                    text, max(0, start - 3), start
+                )
+                in_word = joined or text[end : end + 1].isalnum()
                 if len(secret) >= _WHOLE_WORD_BELOW or not in_word:
                     yield start, end
                 start = text.find(secret, start + 1)
