@@ -11,7 +11,7 @@ def test_every_tuning_control_is_judged_as_labelled():
 def test_the_held_out_error_rates_are_no_worse_than_the_manual_says():
     missed, gated = map(len, mistakes(load("held_out")))
     assert missed <= 31
-    assert gated <= 8
+    assert gated <= 3
 
 
 @pytest.mark.parametrize(

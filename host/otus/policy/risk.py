@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from otus.policy.intent import ControlFacts, FormFacts
-from otus.policy.wording import commands, normalise, phrases
+from otus.policy.wording import commands, normalise, phrases, without_ending
 
 _LABEL_CHARS = 200
 _BUTTON_WORDS = 8  # past this it is a sentence or a row, and only its first word is a verb
@@ -19,6 +19,7 @@ _NOT_FOR_SEARCHING = frozenset({"password", "textarea", "file", "email"})
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NAMES_A_RECORD = re.compile(r"(?i:order|post|transfer|comment) ?#\S+")
 _ICONS = ("🗑", "➤")
+_PAGER_ARROWS = frozenset({"«", "»", "‹", "›", "<", ">", "<<", ">>", "←", "→"})  # noqa: RUF001
 _GRAVE = "its wording says that it destroys, spends or publishes"
 _CHANGES = "its wording says that it submits or changes something"
 
@@ -54,11 +55,14 @@ def _clauses(control: ControlFacts) -> list[str]:
 def _only_browses(clause: str) -> bool:
     if clause.isdigit() or phrases("dismissals").equals(clause):
         return True
-    if commands("browsing", clause):
-        # With a verb at each end, as in 查看后删除, the one that commits decides.
-        return not any(commands(kind, clause) for kind in ("destroys", "spends", "verbs"))
     is_about_view = _words(clause) <= 4 and phrases("view_settings").within(clause)
-    return is_about_view and not phrases("stored").within(clause)
+    if is_about_view and not phrases("stored").within(clause):
+        return True
+    # With a verb at each end, as in 查看后删除, the one that commits decides.
+    rest = _without_exceptions(clause)
+    return commands("browsing", clause) and not any(
+        commands(kind, rest) for kind in ("destroys", "spends", "verbs")
+    )
 
 
 def key_commits(control: ControlFacts) -> str | None:
@@ -119,6 +123,9 @@ def _is_change(clause: str, form: FormFacts | None) -> bool:
         return phrases("verbs").starts(clause)
     if commands("verbs", clause) or (form and form.field_types and commands("form_verbs", clause)):
         return True
+    if commands("cancels", clause) and not phrases("dismissals").equals(clause):
+        named = " ".join(phrases("cancels").split(without_ending(clause))).strip()
+        return bool(named) and not phrases("in_progress").within(named)
     rest = phrases("light_verbs").split(clause)
     return len(rest) > 1 and any(map(phrases("stakes").within, rest))
 
@@ -131,7 +138,7 @@ def _by_structure(control: ControlFacts, clauses: list[str], *, is_browsing: boo
         and not any(map(phrases("dismissals").equals, clauses))
     ):
         return "it submits a password"
-    if is_browsing:
+    if is_browsing or (control.name in _PAGER_ARROWS and not (form and form.field_types)):
         return None
     if control.link_method.lower() not in ("", "get"):
         return f"it sends a {control.link_method.upper()[:10]} request"

@@ -17,10 +17,10 @@ _IGNORED = re.compile(
 )
 _SPACED_OUT = re.compile(r"(?<=[\u3400-\u9fff])\s(?=[\u3400-\u9fff])")  # as in "删 除"
 # Languages whose commands end with the verb.
-_VERB_LAST = frozenset({"de", "nl", "tr", "hu", "hi", "zh", "ja", "ko", "all"})
+_VERB_LAST = frozenset({"de", "nl", "tr", "hu", "hi", "bn", "zh", "ja", "ko", "all"})
 _NEVER_VERB_FIRST = frozenset({"ja", "ko"})
 _ENDINGS = re.compile("(?:する|します|하기)$")
-_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0e00-\u0e7f])+")
+_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0980-\u09e3\u0e00-\u0e7f])+")
 
 
 def normalise(text: str) -> str:
@@ -30,6 +30,11 @@ def normalise(text: str) -> str:
         text = unicodedata.normalize("NFC", text).replace("ı", "i")
         text = _SPACED_OUT.sub("", text)
     return " ".join(_WORD.findall(text.casefold()))
+
+
+def without_ending(label: str) -> str:
+    """Without the ending that makes a Japanese or Korean noun a verb."""
+    return _ENDINGS.sub("", label)
 
 
 class Phrases:
@@ -51,7 +56,7 @@ class Phrases:
     def ends(self, text: str) -> bool:
         words = text.split()
         spaced = any(" ".join(words[-length:]) in self._all for length in self._lengths)
-        return spaced or any(t.endswith(self._unspaced) for t in (text, _ENDINGS.sub("", text)))
+        return spaced or any(t.endswith(self._unspaced) for t in (text, without_ending(text)))
 
     def within(self, text: str) -> bool:
         return len(self.split(text)) > 1
