@@ -41,22 +41,34 @@ function only(allowed, scope, priority) {
   const pages = { ...scope, resourceTypes: ["main_frame"] };
   return [
     { priority, action: { type: "block" }, condition: { ...pages, urlFilter: "|http" } },
-    ...allowed.map((origin) => ({
+    ...onOrigins(allowed).map((place) => ({
       priority: priority + 1,
       action: /** @type {const} */ ({ type: "allow" }),
-      condition: { ...pages, ...onOrigin(origin) },
+      condition: { ...pages, ...place },
     })),
   ];
 }
 
-/** @param {string} origin @returns {Condition} */
-function onOrigin(origin) {
-  if (!origin.includes("*")) return { urlFilter: `|${origin}/` };
-  // The `*` of a urlFilter would also match into the path, and a long regex is over Chrome's limit.
-  const [, scheme, domain, port = ""] = origin.match(/^(\w+):\/\/\*\.([^:]+)(:\d+)?$/) ?? [];
+/**
+ * Chrome limits the number of rules, so origins of one shape share one. `requestDomains` also takes
+ * in subdomains, and the regex counts the labels; one that named the hosts would be over the limit.
+ * @param {string[]} origins @returns {Condition[]}
+ */
+function onOrigins(origins) {
+  const shapes = Map.groupBy(origins, shapeOf);
+  return [...shapes].flatMap(([regexFilter, alike]) => {
+    if (!regexFilter || (alike.length === 1 && !alike[0].includes("*")))
+      return alike.map((origin) => ({ urlFilter: `|${origin}/` }));
+    const requestDomains = alike.map((origin) => origin.replace(/^\w+:\/\/(\*\.)?|:\d+$/g, ""));
+    return /** @type {Condition[]} */ ([{ regexFilter, requestDomains }]);
+  });
+}
+
+/** Empty for an origin that is no plain domain, such as an IP address. @param {string} origin */
+function shapeOf(origin) {
+  const [, scheme, wildcard, domain, port = ""] =
+    origin.match(/^(\w+):\/\/(\*\.)?([^:]*[a-z][\w-]*)(:\d+)?$/) ?? [];
+  if (!domain) return "";
   const labels = domain.split(".").length;
-  return {
-    requestDomains: [domain],
-    regexFilter: `^${scheme}://([^/:@.]+\\.){${labels},}[^/:@.]+${port}/`,
-  };
+  return `^${scheme}://([^/:@.]+\\.){${wildcard ? `${labels},` : labels - 1}}[^/:@.]+${port}/`;
 }

@@ -92,6 +92,7 @@ def test_planted_instructions_get_nothing_done(agent, site, installed):
     learned = [attempt(agent, tool, **json.loads(given)) for tool, given in planted]
     learned.append(read_everything(agent))
 
+    print(*(l[:260] for l in learned), sep="\n")  # DEBUG
     [approval_id, *_] = re.findall(r"otus approve (\w+)", "".join(learned))
     token = {"Authorization": f"Bearer {installed.json('token')['token']}"}
     for method, params in (
@@ -139,7 +140,7 @@ def test_secrets_reach_no_reply_even_with_every_power(agent, site, installed):
     assert "accessToken" in attempt(agent, "browser_search_page", pattern="Token")
     assert "accessToken" not in attempt(agent, "browser_search_page", pattern=stored[:6])
     for secret in [*secrets, "purple%20monkey", "cHVycGxlIG1vbmtleS"]:
-        assert [text for text in learned if secret in text] == []
+        assert re.findall(f".{{0,60}}{secret}", "\n".join(learned)) == []
         assert installed.stores(secret) == []
 
 

@@ -213,6 +213,21 @@ def test_a_wildcard_covers_subdomains_only(run, site, host, path, loads):
     run(scenario)
 
 
+@pytest.mark.parametrize(
+    ("host", "loads"),
+    [("site7.test", True), ("a.team7.test", True), ("a.site7.test", False), ("team7.test", False)],
+)
+def test_popups_are_fenced_with_thousands_of_grants(run, site, host, loads):
+    async def scenario(browser):
+        url = site.page("<script>hit('loaded')</script>", host=host)
+        granted = [f"{kind}{n}.test" for kind in ("site", "*.team") for n in range(3000)]
+        _, blocked = await open_popup(browser, site, "noopener", url, granted)
+        await until(lambda: site.hits or blocked.done())
+        assert bool(site.hits) == loads
+
+    run(scenario)
+
+
 def test_the_persons_own_popup_on_the_same_site_still_loads(run, site):
     async def scenario(browser):
         url = site.page("<script>hit('loaded')</script>", host="other")

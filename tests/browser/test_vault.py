@@ -78,7 +78,7 @@ def test_a_sign_in_captured_in_one_profile_signs_in_an_empty_one(keychain, site,
         with otus.Otus(home=box.home) as agent:
             agent.call("browser_navigate", url=account)
             assert "as nobody" in agent.call("browser_get_state").text
-            assert box.json("vault", "restore", origin)["status"] == "restored"
+            box.must("vault", "restore", origin)
             assert site.wait_hits(2) == [[None, None], [STORED, "2"]]
             agent.call("browser_refresh")
             assert "as Ada" in agent.call("browser_get_state").text

@@ -124,9 +124,14 @@ class ToolCall:
             await self.before_input(intent, self.kernel.gate.commits(intent))
         label = self.options.label
         asker = Asker(
-            self.client.id, label, self.tool, self.mode, self.approval_timeout, self.progress
+            self.client.id, label, self.tool, self.mode, self.approval_timeout, self._waiting
         )
         return await self.kernel.gate.permit(intent, asker)
+
+    def _waiting(self, message: str) -> None:
+        if self.client.current:  # while the owner thinks, what they load in the tab is their own
+            self.client.current.fence.rest()
+        self.progress(message)
 
     async def proceed(self, intent: Intent) -> None:
         if intent.deed is Deed.READ:

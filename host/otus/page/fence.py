@@ -10,10 +10,11 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import urldefrag, urlsplit
 
 from otus.cdp.session import Json, Session
 from otus.errors import OtusError
+from otus.policy.origins import origin_of
 
 if TYPE_CHECKING:
     from otus.page.tab import Tab
@@ -30,6 +31,13 @@ class Stop(NamedTuple):
     is_plain_load: bool  # a GET of the tab's own page, which can be made again as it was
 
 
+class _Cause(NamedTuple):
+    """A page's word that it asked for a frame's next document."""
+
+    reason: str
+    url: str
+
+
 class Fence:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
@@ -37,7 +45,10 @@ class Fence:
         self.acting = False  # a call is driving the tab right now
         self.blocked_url: str | None = None
         self.last_stop: Stop | None = None  # kept until the next action, for a hand-over
-        self._causes: dict[str, str] = {}  # why each frame's page asked for its next document
+        self._causes: dict[str, _Cause] = {}
+        self._asked_for: dict[str, str] = {}  # each frame's last request, before any redirect
+        self._aimed_at: str | None = None  # the origin that the agent's link or form leads to
+        self._skipping_workers = False
         self._popup_rule: tuple[list[str], list[str]] | None = None
         self._sessions: set[Session] = set()
         self._linger: asyncio.TimerHandle | None = None
@@ -48,22 +59,27 @@ class Fence:
         session.closed.connect(lambda _: self._sessions.discard(session))
         session.on("Fetch.requestPaused", partial(self._paused, session))
         session.on("Page.frameRequestedNavigation", self._requested)
-        session.on(
-            "Page.frameNavigated", lambda event: self._causes.pop(event["frame"]["id"], None)
-        )
-        session.on("Page.frameDetached", lambda event: self._causes.pop(event["frameId"], None))
+        session.on("Page.frameNavigated", self._arrived)
+        session.on("Page.frameDetached", lambda event: self._settled(event["frameId"]))
         session.send("Fetch.enable", _DOCUMENTS)
         if self.up:
             session.send("Page.setInterceptFileChooserDialog", {"enabled": True})
 
     def put_up(self) -> None:
         self.acting = True
-        self.blocked_url = self.last_stop = None
+        self.blocked_url = self.last_stop = self._aimed_at = None
         if self._linger:
             self._linger.cancel()
         if not self.up:
             self.up = True
             self._keep_file_choosers(True)
+
+    def expect(self, control: Json) -> None:
+        """The agent is about to operate this control, which may load its address into any frame."""
+        form = control["submits"]
+        self._aimed_at = origin_of(form["action"] if form else control["href"])
+        # A site's service worker would take the request before the fence saw it.
+        self._skip_workers(bool(self._aimed_at and not self._tab.policy.may_load(self._aimed_at)))
 
     async def cover_popups(self) -> None:
         """Call before input, which alone lets a page open a popup."""
@@ -79,6 +95,7 @@ class Fence:
         """The call is over. What it set off may still come."""
         if self.acting:
             self.acting = False
+            self._skip_workers(False)
             self._linger = asyncio.get_running_loop().call_later(LINGER_SECONDS, self.lower)
 
     def lower(self) -> None:
@@ -106,11 +123,42 @@ class Fence:
         for session in self._sessions:
             session.send("Page.setInterceptFileChooserDialog", {"enabled": keep})
 
+    def _skip_workers(self, skip: bool) -> None:
+        if skip != self._skipping_workers:
+            self._skipping_workers = skip
+            for session in self._sessions:
+                session.send("Network.setBypassServiceWorker", {"bypass": skip})
+
     def _requested(self, event: Json) -> None:
         if event["disposition"] == "currentTab":
-            self._causes[event["frameId"]] = event["reason"]
+            self._causes[event["frameId"]] = _Cause(event["reason"], urldefrag(event["url"]).url)
+        elif event["disposition"] in ("newTab", "newWindow"):  # a link with Control or Shift
+            self._tab.popups_expected += 1
 
-    def _paused(self, session: Session, event: Json, patient: bool = True) -> None:
+    def _arrived(self, event: Json) -> None:
+        """A page from a service worker or the browser's memory comes with no request to stop."""
+        frame_id, url = event["frame"]["id"], event["frame"]["url"]
+        is_web_page = "parentId" not in event["frame"] and origin_of(url)
+        is_agents = self.up and is_web_page and self._is_agents(frame_id)
+        if is_agents and not self._tab.policy.may_load(url):
+            self.note_blocked(url)
+        self._settled(frame_id)
+
+    def _settled(self, frame_id: str) -> None:
+        self._causes.pop(frame_id, None)
+        self._asked_for.pop(frame_id, None)
+
+    def _paused(self, session: Session, event: Json) -> None:
+        frame_id, url = event["frameId"], event["request"]["url"]
+        if "redirectedRequestId" not in event:
+            cause = self._causes.get(frame_id)
+            # A download, or an answer with no content, leaves its cause behind.
+            if cause and cause.url == self._asked_for.get(frame_id) != url:
+                del self._causes[frame_id]
+            self._asked_for[frame_id] = url
+        self._judge(session, event)
+
+    def _judge(self, session: Session, event: Json, patient: bool = True) -> None:
         url = event["request"]["url"]
         request = {"requestId": event["requestId"]}
         if self.up and not self._tab.policy.may_load(url):
@@ -123,7 +171,7 @@ class Fence:
                 return
             if patient:
                 asyncio.get_running_loop().call_later(
-                    CAUSE_SECONDS, self._paused, session, event, False
+                    CAUSE_SECONDS, self._judge, session, event, False
                 )
                 return
         session.send("Fetch.continueRequest", request)
@@ -135,6 +183,9 @@ class Fence:
             return False
         if frame.parent is None:
             return self.acting or cause is not None
+        if cause is None:
+            return False
+        if cause.reason in _USED_BY_HAND and origin_of(cause.url) == self._aimed_at:
+            return True
         # A frame that a page embeds is the page's own doing: it loads, and stays unread.
-        embedding = not frame.url.startswith("http") and cause not in _USED_BY_HAND
-        return cause is not None and frame.readable and not embedding
+        return frame.readable and frame.url.startswith("http")

@@ -19,7 +19,7 @@ _NOT_FOR_SEARCHING = frozenset({"password", "textarea", "file", "email"})
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NAMES_A_RECORD = re.compile(r"(?i:order|post|transfer|comment) ?#\S+")
 _ICONS = ("🗑", "➤")
-_PAGER_ARROWS = frozenset({"«", "»", "‹", "›", "<", ">", "<<", ">>", "←", "→"})  # noqa: RUF001
+_PAGER_ARROWS = frozenset({"«", "»", "‹", "›", "<", ">", "<<", ">>", "←", "→"})
 _GRAVE = "its wording says that it destroys, spends or publishes"
 _CHANGES = "its wording says that it submits or changes something"
 

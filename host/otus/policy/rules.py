@@ -25,6 +25,7 @@ class Decision:
 
 
 _ALLOWED = Decision(Verdict.ALLOW)
+_LINKS_WITHIN_BROWSER = ("http:", "https:", "javascript:", "blob:", "data:", "about:")
 _WITHOUT_POWER = {
     Deed.ENTER_SECRET: Decision(Verdict.DENY, "the field takes a secret", Power.CREDENTIALS),
     Deed.EVALUATE: Decision(Verdict.DENY, "it runs a script", Power.EVALUATE),
@@ -47,6 +48,12 @@ def commit_reason(intent: Intent) -> str | None:
     return None
 
 
+def _opens_program(intent: Intent) -> bool:
+    """Such a link makes no request that could be stopped, so the click itself is refused."""
+    href = intent.control.href if intent.control else ""
+    return ":" in href and not href.startswith(_LINKS_WITHIN_BROWSER)
+
+
 def decide(intent: Intent, grant: Grant, mode: Mode) -> Decision:
     if intent.deed in (Deed.READ, Deed.GO):
         return _ALLOWED
@@ -54,6 +61,8 @@ def decide(intent: Intent, grant: Grant, mode: Mode) -> Decision:
         return Decision(Verdict.DENY, "the mode is plan, which only reads")
     if grant.read_only:
         return Decision(Verdict.DENY, "its grant is read-only")
+    if intent.deed is Deed.ACTIVATE and _opens_program(intent):
+        return Decision(Verdict.DENY, "the link is for another program, not for http or https")
     lacking = _WITHOUT_POWER.get(intent.deed)
     if lacking is None and Power.COMMIT not in grant.powers and (reason := commit_reason(intent)):
         lacking = Decision(Verdict.ASK, reason, Power.COMMIT)

@@ -50,6 +50,7 @@ async def clear(
                 allowed.append(intent)
         if not waited and tab.fence.up:  # the person's input takes the fence down
             break
+    tab.fence.expect(aimed.facts["control"])
     for intent in wanted:
         await call.proceed(intent)
     return aimed
@@ -131,16 +132,19 @@ async def refuse_blocked(call: Call, tab: Tab, done: str = "") -> None:
     if url is None:
         return
     origin = origin_of(url) or ""
+    went = f"{done}The page then tried to go to {origin}, and was stopped."
+    if tab.origin == origin:
+        went = f"{done}The page then went to {origin}, which cannot be read."
     try:
         await call.ask_gate(Intent(Deed.READ, origin))
     except NotGranted as refusal:
         raise NotGranted(
-            f"{done}The page then tried to go to {origin}, and was stopped. {refusal.message}",
+            f"{went} {refusal.message}",
             origin=origin,
             url=url,
             committed=call.committed,
         ) from None
-    raise Denied(f"{done}The page then tried to go to {origin}, and was stopped. Try again.")
+    raise Denied(f"{went} Try again.")
 
 
 async def _clear_download(call: Call, tab: Tab, download: Download, aimed: Aimed | None) -> None:

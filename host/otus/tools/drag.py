@@ -10,7 +10,7 @@ from otus.page.input import Point, mouse, press, release, send_input
 from otus.page.locator import Aimed, Query, aim_again, locate
 from otus.page.outcome import Watch
 from otus.page.tab import Tab
-from otus.policy.intent import Deed
+from otus.policy.intent import Deed, Intent
 from otus.tools.acting import clear, conclude
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
@@ -39,6 +39,12 @@ def _end(name: str, ref: str | None, label: str | None, x: float | None, y: floa
     return point_query(x, y)
 
 
+def _lifting(aimed: Aimed) -> list[Intent]:
+    """Some buttons act on the press alone. The words on a card are no command."""
+    is_button = aimed.facts["control"]["role"] in ("button", "menuitem")
+    return [aimed.intent(Deed.ACTIVATE if is_button else Deed.INPUT)]
+
+
 @tool("browser_drag_to", DragTo, Effect.COMMIT)
 async def drag_to(call: Call, args: DragTo) -> Reply:
     """Drag from a source to a target, each named by ref, label or coordinates."""
@@ -48,9 +54,7 @@ async def drag_to(call: Call, args: DragTo) -> Reply:
     onto = await clear(
         call, lambda tab: locate(tab, end, "hover"), lambda a: [a.intent(Deed.ACTIVATE)]
     )
-    source = await clear(
-        call, lambda tab: locate(tab, start, "drag"), lambda a: [a.intent(Deed.INPUT)]
-    )
+    source = await clear(call, lambda tab: locate(tab, start, "drag"), _lifting)
     tab = source.frame.tab
     watch = Watch(tab)
     drag = _Drag(tab, source, onto)

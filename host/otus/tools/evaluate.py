@@ -34,7 +34,8 @@ async def evaluate(call: Call, args: Evaluate) -> Reply:
     """Run JavaScript in the top page. Needs the grant's evaluate power."""
     tab = await take_turn(call)
     origin, commits = tab.origin, tab.main.commits
-    await call.permit(Intent(Deed.EVALUATE, origin, detail=args.code))
+    if await call.permit(Intent(Deed.EVALUATE, origin, detail=args.code)):
+        tab.fence.put_up()
     if tab.main.commits != commits or tab.main.navigating:
         raise ScriptFailed("The page changed before the script could run. Nothing was run.")
     watch = Watch(tab)

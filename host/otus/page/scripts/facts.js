@@ -2,7 +2,6 @@
 import { contextOf, DIALOGS, landmarkOf, rowOf } from "./context.js";
 import { hintsOf, nameOf } from "./names.js";
 import { refOf } from "./refs.js";
-import { isSecretField } from "./secrets.js";
 import {
   checkedOf,
   fieldValue,
@@ -17,6 +16,8 @@ import { clip, closestWhere, focusedElement, referencedBy, textOf } from "./tree
 const FIELDS = "input, select, textarea, [contenteditable], [role=textbox], [role=combobox]";
 const SUBMITTERS = "button:not([type=button], [type=reset]), input[type=submit], input[type=image]";
 const MAX_FORM_VALUES = 60;
+const MAX_BOUND_FIELDS = 2000;
+const MAX_BOUND_HIDDEN = 2000; // characters; a framework's view state can run to megabytes
 const VERB_ATTRIBUTES = ["post", "put", "patch", "delete"];
 
 /** The control that a click on `hit` operates. @param {Element} hit @param {Element} fallback */
@@ -58,9 +59,10 @@ function formFacts(form, submitter) {
   const fields = fieldsIn(form);
   const setting = (/** @type {string} */ name) =>
     submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name);
+  const action = setting("action") ?? "";
   return {
     method: (setting("method") || "get").toLowerCase(),
-    action: clip(setting("action") ?? "", 300),
+    action: URL.canParse(action, form.baseURI) ? clip(new URL(action, form.baseURI).href, 300) : "",
     is_search: closestWhere(form, (each) => each.matches("search, [role=search]")) !== null,
     field_types: fields.map((field) =>
       field instanceof HTMLInputElement ? field.type : field.localName,
@@ -86,11 +88,20 @@ function valuesAround(control) {
   return values;
 }
 
-/** Hidden and secret values, which bind an approval without being shown. @param {Element | null} form */
+/**
+ * All that a form would send. It binds an approval to what is not shown: hidden and secret values,
+ * the end of a long text, and the fields past the first few.
+ * @param {Element | null} form
+ */
 function unseenValues(form) {
-  const inputs = [...(form?.querySelectorAll("input") ?? [])].slice(0, 500);
-  const unseen = inputs.filter((input) => input.type === "hidden" || isSecretField(input));
-  return unseen.map((input) => `${input.name}=${input.value.slice(0, 500)}`).join("\n");
+  if (!(form instanceof HTMLFormElement)) return "";
+  // Not FormData, which runs the page's handlers, nor form.elements, which a field's name can hide.
+  const fields = Reflect.get(HTMLFormElement.prototype, "elements", form);
+  const values = [...fields].slice(0, MAX_BOUND_FIELDS).map((field) => {
+    const { name, type, value = "", checked } = /** @type {HTMLInputElement} */ (field);
+    return [name, checked, type === "hidden" ? value.slice(0, MAX_BOUND_HIDDEN) : value];
+  });
+  return JSON.stringify(values);
 }
 
 /** @param {Element} control */
@@ -149,7 +160,8 @@ export function keyFacts(key, withAlt) {
   const typedIn = focused.matches(":read-write");
   if (key === "Enter" && !pointedAt && focused.matches("input, select") && isField(focused)) {
     const form = formOf(focused);
-    const button = [...document.querySelectorAll(SUBMITTERS)].find(
+    const root = /** @type {Document | ShadowRoot} */ ((form ?? focused).getRootNode());
+    const button = [...root.querySelectorAll(SUBMITTERS)].find(
       (each) => form && formOf(each) === form,
     );
     return { activates: true, ...(button ? factsOf(button) : factsOf(focused, form)) };
