@@ -84,9 +84,11 @@ async def empty_tab_on(
         )
         arrived = asyncio.Event()
         session.on("Page.frameNavigated", lambda _: arrived.set())
-        for method in ("Page.enable", "Network.enable", "Fetch.enable"):
-            session.send(method)
-        session.send("Network.setBypassServiceWorker", {"bypass": True})
+        # Awaited: a command still under way is put off until after the navigation and its events.
+        await asyncio.gather(
+            *(_ask(session, f"{domain}.enable") for domain in ("Page", "Network", "Fetch")),
+            _ask(session, "Network.setBypassServiceWorker", {"bypass": True}),
+        )
         if cause := (await _ask(session, "Page.navigate", {"url": origin})).get("errorText"):
             raise LoadFailed(f"The browser will not open {origin}: {cause}.")
         async with _deadline():
