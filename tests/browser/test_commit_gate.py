@@ -38,7 +38,7 @@ def refused(agent, tool, **arguments):
         [("browser_drag_to", {"source_x": 20, "source_y": 240, "target_x": 250, "target_y": 240})],
         [TAB, ("browser_press_key", {"key": "Enter"})],
         [TAB, ("browser_press_key", {"key": "Space"})],
-        [TAB, ("browser_press_key", {"key": "NumpadEnter"})],
+        [TAB, ("browser_press_key", {"key": "Shift+Enter"})],
         [("browser_press_key", {"key": "Alt+x"})],
         [("browser_batch", {"steps": [{"tool": "browser_click", "arguments": POINT}]})],
     ],
@@ -59,6 +59,7 @@ def test_no_route_presses_delete_unasked(agent, site, route):
         "<form id=f method=post onsubmit='hit(1)'></form><button form=f>Open</button>",
         "<form onsubmit='hit(1)'><button formmethod=POST>Open</button></form>",
         "<form method=post onsubmit='hit(1)'><input type=image alt=Open width=40 height=40></form>",
+        "<div onclick='hit(1)'><b>Delete</b> <i>Open</i></div>",
         "<a href=/x data-method=delete onclick='hit(1)'>Open</a>",
     ],
 )
@@ -66,6 +67,32 @@ def test_the_gate_judges_what_the_click_really_operates(agent, site, html):
     visit(agent, site, html)
     refused(agent, "browser_click", label="Open")
     assert site.hits == []
+
+
+def test_an_option_that_destroys_is_not_chosen_unasked(agent, site):
+    options = "<option>None<option>Newest<option>Delete all"
+    visit(agent, site, f"<select aria-label=Action onchange='hit(this.value)'>{options}</select>")
+    refused(agent, "browser_select_option", label="Action", text="all")
+    agent.call("browser_select_option", label="Action", text="Newest")
+    assert site.hits == ["Newest"]
+
+
+def test_ordinary_use_asks_for_nothing(agent, site):
+    visit(
+        agent,
+        site,
+        """<form method=post onsubmit="event.preventDefault(); hit(event.submitter.value)">
+        <input aria-label=Keywords><label><input type=checkbox>Deleted only</label>
+        <input type=submit value=Search><input type=submit value="Next page">
+        <input type=submit value="Remove filters"></form>
+        <p draggable=true>Delete old files</p><p>Doing</p><a href="#top">Payments</a>""",
+    )
+    agent.call("browser_type", label="Keywords", text="delete my account")
+    agent.call("browser_press_key", key="Enter")
+    for label in ("Deleted only", "Next page", "Remove filters", "Payments"):
+        agent.call("browser_click", label=label)
+    agent.call("browser_drag_to", source_label="Delete old files", target_label="Doing")
+    assert site.hits == ["Search", "Next page", "Remove filters"]
 
 
 def test_a_frame_has_its_own_grant_and_not_its_parents(agent, site):

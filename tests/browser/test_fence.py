@@ -1,4 +1,4 @@
-"""What the agent sets off stays on granted origins. What a page or the person does is left alone."""
+"""What the agent sets off stays on granted origins. A page's embeds and the person's loads pass."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +10,8 @@ import pytest
 from otus.errors import Denied, NotGranted
 from tests.rig.site import Response
 from tests.rig.waiting import wait_until
+
+B = {"text": "b"}
 
 
 def reached(site, path="/away"):
@@ -56,8 +58,8 @@ def test_a_page_cannot_pass_the_agent_on_as_it_loads(agent, site, away, html, he
 @pytest.mark.parametrize(
     ("html", "tool", "more"),
     [
-        ("<select aria-label=Leave onchange='location=`URL`'><option>a<option>b", "select_option", {"text": "b"}),
-        ("<input aria-label=Leave oninput='location=`URL`'>", "type", {"text": "b"}),
+        ("<select title=Leave onchange='location=`URL`'><option>a<option>b", "select_option", B),
+        ("<input aria-label=Leave oninput='location=`URL`'>", "type", B),
         ("<form action=URL><input aria-label=Leave></form>", "press_key", {"key": "Enter"}),
         ("<a href=URL>Leave</a>", "press_key", {"key": "Control+Enter"}),
         ("<a href=URL>Leave</a>", "press_key", {"key": "Shift+Enter"}),
@@ -65,14 +67,15 @@ def test_a_page_cannot_pass_the_agent_on_as_it_loads(agent, site, away, html, he
         ("<button onmouseover='location=`URL`'>Leave</button>", "hover", {}),
         ("<button onclick='setTimeout(() => location=`URL`, 700)'>Leave</button>", "click", {}),
         ("<button onclick='navigation.navigate(`URL`)'>Leave</button>", "click", {}),
-        ("<button onclick='open().location = `URL`'>Leave</button>", "click", {}),
+        ("<button onclick='window.open().location = `URL`'>Leave</button>", "click", {}),
         ("<form action=URL method=post target=_blank><button>Leave</button></form>", "click", {}),
-        ("<iframe name=s src=FOREIGN></iframe><a href=URL target=s>Leave</a>", "click", {}),
-        ("<iframe name=s src=FOREIGN></iframe><form action=URL method=post target=s><button>Leave", "click", {}),
+        ("FRAME<a href=URL target=s>Leave</a>", "click", {}),
+        ("FRAME<form action=URL method=post target=s><button>Leave", "click", {}),
     ],
-)  # fmt: skip
+)
 def test_no_input_sends_a_request_to_an_ungranted_origin(agent, site, away, html, tool, more):
-    html = html.replace("URL", away).replace("FOREIGN", site.page("Advert", host="other"))
+    frame = f"<iframe name=s src={site.page('Advert', host='other')}></iframe>"
+    html = html.replace("URL", away).replace("FRAME", frame)
     agent.call("browser_navigate", url=site.page(html))
     with pytest.raises(NotGranted, match=r"other\.test"):
         agent.call(f"browser_{tool}", label="Leave", **more)
@@ -92,7 +95,7 @@ def test_a_link_in_a_granted_frame_is_fenced_too(agent, site, away, target):
 def test_a_service_worker_does_not_carry_the_agent_off(installed, agent, site):
     """Only a secure origin has workers, and localhost is one."""
     site.file("onfetch = (e) => e.respondWith(fetch(e.request))", "/worker.js", host="localhost")
-    setup = "navigator.serviceWorker.register('/worker.js'); navigator.serviceWorker.ready.then(() => hit(1))"
+    setup = "const w = navigator.serviceWorker; w.register('/worker.js'); w.ready.then(() => hit())"
     away = site.page("Away", host="localhost", path="/away")
     url = site.page(f"<a href={away}>Leave</a><button onclick='location=`{away}`'>Slip</button>")
     agent.call("browser_navigate", url=url)

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from otus.cdp.session import Json
 from otus.errors import Ambiguous, DialogOpen, Disabled, InvalidInput, NotFound, ValueMismatch
 from otus.page.frame import PageChanged
-from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, keep_trying, quote
+from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, aim_again, keep_trying, quote
 from otus.page.outcome import Watch
-from otus.tools.acting import conclude, refuse_persons_field
+from otus.policy.intent import ControlFacts, Deed, Intent
+from otus.policy.risk import commits
+from otus.tools.acting import clear, conclude, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Reply
 
 
 async def choose_native(call: Call, aimed: Aimed, wanted: Sequence[str | int]) -> Reply:
-    """The caller has passed the gate. Options that are still being fetched are waited for."""
+    """The caller has passed the gate for the field. Options still being fetched are waited for."""
     refuse_persons_field(aimed)
     frame, tab = aimed.frame, aimed.frame.tab
+    await _clear_options(call, aimed, wanted)
     watch = Watch(tab)
 
     async def attempt() -> list[str]:
@@ -34,6 +38,27 @@ async def choose_native(call: Call, aimed: Aimed, wanted: Sequence[str | int]) -
     labels = await keep_trying(tab, TARGET_SECONDS, attempt)
     headline = f"Chose {', '.join(map(quote, labels)) or 'nothing'} in {aimed}."
     return await conclude(call, tab, headline, await watch.settle(frame, 0), aimed, chosen=labels)
+
+
+async def _clear_options(call: Call, aimed: Aimed, wanted: Sequence[str | int]) -> None:
+    """An option such as "Delete" may act as soon as it is chosen, like one in a drawn list."""
+
+    async def look() -> list[str]:
+        result = await aimed.frame.run("chooseNative", aimed.id, wanted, True)
+        if "failure" in result:
+            _refuse(aimed, result)
+        return list(result["labels"])
+
+    labels = await keep_trying(aimed.frame.tab, TARGET_SECONDS, look)
+    grave = list(filter(commits, (ControlFacts(role="option", name=each) for each in labels)))
+
+    def intents(field: Aimed) -> list[Intent]:
+        name, context = ", ".join(each.name for each in grave), field.facts["control"]["context"]
+        option = ControlFacts(role="option", name=name, context=context)
+        return [replace(field.intent(Deed.ACTIVATE), control=option)]
+
+    if grave:
+        await clear(call, lambda _: aim_again(aimed, "type"), intents)
 
 
 def _refuse(aimed: Aimed, result: Json) -> None:

@@ -18,6 +18,7 @@ const SUBMITTERS = "button:not([type=button], [type=reset]), input[type=submit],
 const MAX_FORM_VALUES = 60;
 const MAX_BOUND_FIELDS = 2000;
 const MAX_BOUND_HIDDEN = 2000; // characters; a framework's view state can run to megabytes
+const BUTTON_TEXT = 30; // characters
 const VERB_ATTRIBUTES = ["post", "put", "patch", "delete"];
 
 /** The control that a click on `hit` operates. @param {Element} hit @param {Element} fallback */
@@ -28,7 +29,12 @@ export function operatedControl(hit, fallback) {
   if (native instanceof HTMLLabelElement && native.control) return native.control;
   const nearest = closestWhere(hit, isControl);
   if (native?.matches(SUBMITTERS) || (native && !nearest)) return native;
-  return nearest ?? (textOf(hit, 2) ? hit : (closestWhere(hit, looksClickable) ?? fallback));
+  if (nearest) return nearest;
+  const clickable = closestWhere(hit, looksClickable);
+  if (!textOf(hit, 2)) return clickable ?? fallback;
+  // One word of a home-made button stands for the button. One in a card stands for itself.
+  const isButton = clickable && textOf(clickable, 2 * BUTTON_TEXT).length <= BUTTON_TEXT;
+  return isButton ? clickable : hit;
 }
 
 /** @param {Element} element */

@@ -35,8 +35,9 @@ function bestFitting(options, fitOf) {
 /**
  * Choose in a native select: by label, then by value, then by a part of the label.
  * @param {number} id @param {(string | number)[]} wanted labels, or positions
+ * @param {boolean} [onlyLook] name the options, and choose none
  */
-export async function chooseNative(id, wanted) {
+export async function chooseNative(id, wanted, onlyLook = false) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
   const options = [...select.options].filter((option) => !option.hidden);
   if (wanted.length > 1 && !select.multiple) return { failure: "single" };
@@ -58,7 +59,7 @@ export async function chooseNative(id, wanted) {
   }
   const holds = () =>
     [...select.options].every((option) => option.selected === chosen.includes(option));
-  if (!holds()) {
+  if (!onlyLook && !holds()) {
     select.focus({ preventScroll: true });
     for (const option of select.options) option.selected = chosen.includes(option);
     if (!select.multiple) chosen[0].selected = true;
@@ -66,7 +67,7 @@ export async function chooseNative(id, wanted) {
     await nextTask();
   }
   const labels = chosen.map((option) => option.label);
-  const kept = holds() || !select.isConnected || rawValue(select) === labels.join(", ");
+  const kept = onlyLook || holds() || !select.isConnected || rawValue(select) === labels.join(", ");
   return kept ? { labels } : { failure: "reverted", text: rawValue(select) };
 }
 
