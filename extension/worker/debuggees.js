@@ -6,7 +6,7 @@ import {
   isForeignFrame,
   restoreForeignFrames,
 } from "./foreign-frames.js";
-import { loadIfUnloaded } from "./tabs.js";
+import { lendSize, loadIfUnloaded } from "./tabs.js";
 
 // Dropped here, unless the host has said that it listens to them.
 const NOISY = [
@@ -90,6 +90,7 @@ export class Debuggees {
       await attachPastForeignFrames(tabId);
       this.#attached.set(tabId, {});
       this.#link.notify("Otus.attached", { tabId });
+      await lendSize(tabId);
     });
   }
 

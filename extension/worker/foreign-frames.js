@@ -26,7 +26,10 @@ export async function attachPastForeignFrames(tabId) {
     try {
       return await chrome.debugger.attach({ tabId }, "1.3");
     } catch (error) {
-      if (attempt === ATTACH_ATTEMPTS || !isForeignFrame(String(error))) {
+      // Such a frame also makes Chrome refuse to detach, so the last attachment may linger.
+      const lingers = affected.has(tabId) && String(error).includes("already attached");
+      if (lingers) await chrome.debugger.detach({ tabId }).catch(() => {}); // refused again
+      if (attempt === ATTACH_ATTEMPTS || !(lingers || isForeignFrame(String(error)))) {
         restoreForeignFrames(tabId);
         throw error;
       }

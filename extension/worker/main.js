@@ -20,6 +20,7 @@ const METHODS = {
   "Otus.listTabs": tabs.list,
   "Otus.openTab": (params) => debuggees.refuseIfStopped().then(() => tabs.open(params)),
   "Otus.closeTab": ({ tabId }) => chrome.tabs.remove(tabId),
+  "Otus.unloadTab": ({ tabId }) => debuggees.detach(tabId).then(() => chrome.tabs.discard(tabId)),
   "Otus.activateTab": tabs.activate,
   "Otus.windowBounds": tabs.windowBounds,
   "Otus.markTab": tabs.mark,

@@ -100,3 +100,16 @@ export async function loadIfUnloaded(tabId) {
     for (const end of ends) end.removeListener(onLoaded);
   }
 }
+
+/**
+ * A tab that was discarded has no size until it is shown, so nothing in it can be clicked. It gets
+ * the size of its window for as long as it is attached.
+ * @param {number} tabId
+ */
+export async function lendSize(tabId) {
+  const tab = await chrome.tabs.get(tabId);
+  if (tab.width) return;
+  const [shown] = await chrome.tabs.query({ windowId: tab.windowId, active: true });
+  const size = { width: shown.width, height: shown.height, deviceScaleFactor: 0, mobile: false };
+  await chrome.debugger.sendCommand({ tabId }, "Emulation.setDeviceMetricsOverride", size);
+}

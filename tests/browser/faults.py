@@ -11,6 +11,7 @@ from otus import Otus
 from otus.daemon.endpoint import read_endpoint
 from otus.errors import OtusError
 from tests.rig.installed import ALL_POWERS, Installed
+from tests.rig.rpc import HttpRpc
 from tests.rig.site import Response
 
 CHECK = "<button onclick=\"hit('works')\">Check</button>"
@@ -50,6 +51,12 @@ def caller(victim):
 
 def daemon_of(otus):
     return psutil.Process(read_endpoint(otus.home).pid)
+
+
+def share(otus, client, tab_id):
+    client.status()  # it has an id once it has connected
+    with HttpRpc(otus, owner=True) as owner:
+        owner.result("agents.share", client_id=client.client_id, tab_id=tab_id)
 
 
 def fail_in_mid_click(caller, site, fault):

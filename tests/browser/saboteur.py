@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import suppress
 
 import aiohttp
 import httpx
@@ -30,7 +31,7 @@ def command(chromium, url, method, /, **params):
         async with aiohttp.ClientSession() as http, http.ws_connect(address) as socket:
             await socket.send_json({"id": 1, "method": method, "params": params})
             async for message in socket:
-                if (reply := message.json()).get("id") or "Crashed" in reply["method"]:
+                if (reply := message.json()).get("id"):
                     return reply.get("result")
         return None
 
@@ -45,6 +46,11 @@ def evaluate(chromium, url, code):
     return reply["result"].get("value")
 
 
+def open_tab(chromium, url):
+    """Open a tab as the person would, and return its id."""
+    return str(evaluate(chromium, WORKER, f"chrome.tabs.create({{url: {json.dumps(url)}}})")["id"])
+
+
 def close(chromium, url):
     """Close a tab, or stop a service worker."""
     address = f"{chromium.cdp_url}/json/close/{target(chromium, url)['id']}"
@@ -52,16 +58,29 @@ def close(chromium, url):
 
 
 def crash(chromium, url):
-    command(chromium, url, "Page.crash")
+    """Through the extension's session, since a page that is busy lets no other begin."""
+    crash = "tab => chrome.debugger.sendCommand({tabId: tab.id}, 'Page.crash').catch(() => {})"
+    evaluate(chromium, WORKER, f"{_tab_at(url)}.then({crash})")
+
+
+def _tab_at(url):
+    return f"chrome.tabs.query({{}}).then(tabs => tabs.find(t => t.url == {json.dumps(url)}))"
 
 
 def discard(chromium, url):
-    find = f"chrome.tabs.query({{}}).then(tabs => tabs.find(t => t.url == {json.dumps(url)}))"
+    find = _tab_at(url)
     assert evaluate(chromium, WORKER, f"{find}.then(t => chrome.tabs.discard(t.id))")["discarded"]
 
 
 def tab_groups(chromium):
     return [group["title"] for group in evaluate(chromium, WORKER, "chrome.tabGroups.query({})")]
+
+
+def kill_extensions(chromium):
+    for child in psutil.Process(chromium.process.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if "--extension-process" in " ".join(child.cmdline()):
+                child.kill()
 
 
 def relay_of(chromium):

@@ -8,9 +8,8 @@ import pytest
 from otus.daemon.endpoint import read_endpoint
 from otus.errors import NotFound
 from tests.browser import faults, saboteur
-from tests.browser.faults import CHECK, client_of, daemon_of
+from tests.browser.faults import CHECK, client_of, daemon_of, share
 from tests.rig.mcp_client import mcp_client, text_of
-from tests.rig.rpc import HttpRpc
 from tests.rig.waiting import wait_until
 
 victim, caller = faults.victim, faults.caller
@@ -26,11 +25,6 @@ def kill_daemon(otus):
 
 def own_tabs(client):
     return [tab for tab in client.call("browser_list_tabs").data["tabs"] if tab["yours"]]
-
-
-def as_owner(otus, method, **params):
-    with HttpRpc(otus, owner=True) as owner:
-        return owner.result(method, **params)
 
 
 def test_an_mcp_client_finds_its_half_filled_form_and_no_ref_is_used_again(victim, site):
@@ -62,19 +56,15 @@ def test_a_tab_that_became_somebody_elses_is_not_taken_back(victim, caller, site
     site.wait_hits(1)
     with client_of(victim) as other:
         assert own_tabs(other) == []
-        as_owner(victim, "agents.share", client_id=other.client_id, tab_id=ids[given])
+        share(victim, other, ids[given])
     assert [tab["url"] for tab in own_tabs(caller)] == [kept]
 
 
 def test_stop_hands_back_a_shared_tab_and_a_crash_does_not(victim, site):
     own, shared = site.page(CHECK), site.page(CHECK)
-    with client_of(victim) as person:
-        person.call("browser_navigate", url=shared)
-        [tab] = own_tabs(person)
-        person.close()
     with client_of(victim, client_id="clerk") as clerk:
         clerk.call("browser_navigate", url=own)
-        as_owner(victim, "agents.share", client_id="clerk", tab_id=tab["tab_id"])
+        share(victim, clerk, saboteur.open_tab(victim.browser, shared))
         kill_daemon(victim)
         assert {tab["url"]: tab["current"] for tab in own_tabs(clerk)} == {own: False, shared: True}
         victim.must("stop")

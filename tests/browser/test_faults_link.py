@@ -14,7 +14,7 @@ from otus.errors import NoBrowser
 from otus.wire import jsonrpc
 from otus.wire.framing import encode_frame
 from tests.browser import faults, saboteur
-from tests.browser.faults import assert_works, client_of, daemon_of, fail_in_mid_click
+from tests.browser.faults import CHECK, assert_works, client_of, daemon_of, fail_in_mid_click
 from tests.rig.reaper import end_processes
 from tests.rig.waiting import wait_until
 
@@ -57,6 +57,33 @@ def test_the_browser_restarts_in_mid_click(victim, caller, site):
     assert_works(caller, site)
     assert site.hits == ["sent", "works"]
     assert [each["id"] for each in caller.status()["browsers"]] == [before["id"]]
+
+
+def test_a_daemon_that_hangs_stalls_no_page(victim, caller, site):
+    url = site.page(CHECK)
+    caller.call("browser_navigate", url=url)
+    onward = site.page(CHECK + "<script>hit('arrived')</script>")
+    daemon = daemon_of(victim)
+    daemon.suspend()
+    try:
+        saboteur.evaluate(victim.browser, url, f"location = '{onward}'")  # the fence pauses it
+        site.wait_hits(1, seconds=60)
+    finally:
+        daemon.resume()
+    wait_until(lambda: saboteur.tab_groups(victim.browser), "the link to mend")
+    caller.call("browser_click", label="Check")
+    assert site.hits == ["arrived", "works"]
+
+
+def test_an_idle_link_sets_no_alarm_and_a_crashed_extension_is_diagnosed(fresh, site):
+    def alarms():
+        return saboteur.evaluate(fresh.browser, saboteur.WORKER, "chrome.alarms.getAll()")
+
+    wait_until(lambda: alarms() == [], "the alarm to be cleared")
+    saboteur.kill_extensions(fresh.browser)
+    wait_until(lambda: not fresh.json("status")["browsers"], "the link to drop")
+    with client_of(fresh) as caller, pytest.raises(NoBrowser, match="has crashed.*reload it"):
+        caller.call("browser_list_tabs")
 
 
 def test_after_stop_the_relay_sleeps_until_the_next_command(victim, site):

@@ -11,7 +11,7 @@ from typing import Literal
 from otus.cdp.connection import Connection
 from otus.cdp.refusals import explain
 from otus.cdp.session import CdpError, Json, Session
-from otus.errors import TimedOut
+from otus.errors import TimedOut, Unsupported
 from otus.signals import Signal
 
 REQUEST_SECONDS = 15  # for what the browser does itself, such as opening a tab
@@ -105,6 +105,10 @@ class Browser(ABC):
 
     @abstractmethod
     async def close_tab(self, tab_id: str) -> None: ...
+
+    async def unload_tab(self, tab_id: str) -> None:
+        """End the tab's page, even one that spins. Attaching loads its address again."""
+        raise Unsupported("The page stopped answering. Close its tab with browser_close_tab.")
 
     @abstractmethod
     async def activate_tab(self, tab_id: str) -> None:

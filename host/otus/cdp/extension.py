@@ -155,6 +155,9 @@ class ExtensionBrowser(Browser):
     async def close_tab(self, tab_id: str) -> None:
         await self._request("Otus.closeTab", _address(tab_id))
 
+    async def unload_tab(self, tab_id: str) -> None:
+        await self._request("Otus.unloadTab", _address(tab_id))
+
     async def activate_tab(self, tab_id: str) -> None:
         await self._request("Otus.activateTab", _address(tab_id))
 

@@ -110,6 +110,8 @@ class Kernel:
             for tab in held:
                 tab.input_sent = False
             try:
+                if attempts > 1:
+                    await _let_arrive(await call.tab())
                 return await tool.handler(call, arguments)
             except (CdpError, NoBrowser, TimedOut, LoadFailed, PageChanged) as failure:
                 error = explain(failure) if isinstance(failure, CdpError) else failure
@@ -120,7 +122,6 @@ class Kernel:
             )
             if not passing or attempts == MAX_ATTEMPTS or error.details.get("step"):
                 raise error
-            await _let_arrive(await call.tab())
 
     def _redacted(self, error: OtusError) -> OtusError:
         error.message = self.redactor.text(error.message)[:MAX_ERROR_CHARACTERS]

@@ -13,7 +13,7 @@ from typing import Any
 from otus.cdp.browser import Browser
 from otus.cdp.refusals import explain
 from otus.cdp.session import CdpError, Json, Session, SessionClosed
-from otus.errors import DialogOpen, OtusError, TimedOut
+from otus.errors import DialogOpen, NotFound, OtusError, TimedOut
 from otus.page.bundle import BINDING, WORLD, page_script
 from otus.page.downloads import Downloads
 from otus.page.fence import Fence
@@ -30,6 +30,8 @@ ANSWER_SECONDS = 15.0  # for one command; a page that is silent for longer is st
 SLOW_LOAD_SECONDS = 30.0  # Chrome holds commands back while it fetches the tab's next document
 RECHECK_SECONDS = 0.25  # style alone can change what shows, and no event tells of that
 MAX_DIALOG_CHARACTERS = 1000
+PING_SECONDS = 1.0
+PING = ("Runtime.evaluate", {"expression": "0"})
 
 _AUTO_ATTACH = {
     "autoAttach": True,
@@ -130,7 +132,7 @@ class Tab:
                 await self.detach()
                 raise TimedOut(
                     "The tab does not answer. If it shows a dialog that was open before Otus came, "
-                    "close that by hand; otherwise reload the tab."
+                    "close that by hand; otherwise reload the tab, or navigate with new_tab."
                 ) from None
 
     async def detach(self) -> None:
@@ -259,23 +261,38 @@ class Tab:
             if patient and self.tree.main and self.main.request_id:
                 timer = loop.call_later(SLOW_LOAD_SECONDS - ANSWER_SECONDS, give_up, False)
             elif not outcome.done():
-                outcome.set_exception(self._unstick(session))
+                outcome.set_exception(TimeoutError())
 
         reply.add_done_callback(pass_on)
         timer = loop.call_later(seconds or ANSWER_SECONDS, give_up)
         self._pending.add(outcome)
         try:
             return await outcome
+        except TimeoutError:
+            raise TimedOut(await self._unstick(session)) from None
         finally:
             timer.cancel()
             self._pending.discard(outcome)
 
-    def _unstick(self, session: Session | None) -> TimedOut:
+    async def _unstick(self, session: Session | None) -> str:
+        """Free a page whose script does not end, by the mildest means, and say what was done."""
         if self.tree.main and self.main.request_id:
-            return TimedOut("The site has not answered yet. Wait, or navigate elsewhere.")
-        if session:
-            session.send("Runtime.terminateExecution")
-        return TimedOut("The page stopped answering, so Otus ended its running script. Try again.")
+            return "The site has not answered yet. Wait, or navigate elsewhere."
+        if session is None or await _answers(session.send(*PING)):
+            return "The page did not answer in time. Try again."
+        if await _answers(session.send("Runtime.terminateExecution")):  # no extension may
+            return "The page stopped answering, so Otus ended its running script. Try again."
+        if session.close_reason is None:
+            if session is not self.session:
+                return "A frame of the page has stopped answering. Wait, or call browser_refresh."
+            if not self.opened_by_otus:
+                return (
+                    "The page stopped answering, and only the person may reload their own tab. "
+                    "Wait, or navigate with new_tab."
+                )
+            with suppress(NotFound):  # another command that waited has unloaded it
+                await self.browser.unload_tab(self.id)
+        return "The page stopped answering and was unloaded; the next call loads it afresh."
 
     def stir(self) -> None:
         """Something happened that a waiter may care about."""
@@ -304,3 +321,8 @@ class Tab:
                 return False
             await self.changed(left)
         return True
+
+
+async def _answers(reply: asyncio.Future[Json]) -> bool:
+    await asyncio.wait([reply], timeout=PING_SECONDS)
+    return reply.done() and not reply.exception()

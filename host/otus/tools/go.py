@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from pydantic import Field
 
-from otus.cdp.session import Json
+from otus.cdp.session import CdpError, Json
 from otus.errors import DialogOpen, LoadFailed, NotFound, TimedOut
 from otus.page.outcome import Watch, glance
-from otus.page.tab import SLOW_LOAD_SECONDS, Tab
+from otus.page.tab import PING, SLOW_LOAD_SECONDS, Tab
 from otus.policy.intent import Deed, Intent
 from otus.policy.origins import origin_of, web_url
 from otus.tools.acting import conclude, refuse_blocked
@@ -39,6 +39,9 @@ async def _load(call: Call, tab: Tab, method: str, params: Json, headline: str) 
     await tab.presence.quiet(call.approval_timeout)
     if tab.dialog:
         raise tab.dialog_error()
+    if not tab.main.navigating:  # a page that spins would hold the next one up for ever
+        with suppress(CdpError):
+            await tab.ask(tab.session, *PING)
     tab.fence.put_up()
     watch, main = Watch(tab), tab.main
     arrivals: list[object] = []
