@@ -82,7 +82,7 @@ def test_an_idle_link_sets_no_alarm_and_a_crashed_extension_is_diagnosed(fresh, 
     wait_until(lambda: alarms() == [], "the alarm to be cleared")
     saboteur.kill_extensions(fresh.browser)
     wait_until(lambda: not fresh.json("status")["browsers"], "the link to drop")
-    with client_of(fresh) as caller, pytest.raises(NoBrowser, match="has crashed.*reload it"):
+    with client_of(fresh) as caller, pytest.raises(NoBrowser, match="crashed: reload it"):
         caller.call("browser_list_tabs")
 
 

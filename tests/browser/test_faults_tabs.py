@@ -43,7 +43,9 @@ def test_the_tab_is_closed_in_mid_call(victim, caller, neighbour, site):
     url = site.page("")
     caller.call("browser_navigate", url=url)
     with ThreadPoolExecutor(1) as pool:
-        call = pool.submit(caller.call, "browser_evaluate", code="hit('ran'); new Promise(() => {})")
+        call = pool.submit(
+            caller.call, "browser_evaluate", code="hit('ran'); new Promise(() => {})"
+        )
         site.wait_hits(1)
         saboteur.close(victim.browser, url)
         assert call.exception(60).code == "outcome_unknown"
@@ -82,7 +84,9 @@ def test_pages_that_never_answer_cost_one_call_each(victim, neighbour, site):
         caller.call("browser_click", label="Check")
 
     def spins_before_a_navigation(caller):
-        page = site.page("<script>onmessage = () => { hit('idle'); for (;;); }</script>", host="inner")
+        page = site.page(
+            "<script>onmessage = () => { hit('idle'); for (;;); }</script>", host="inner"
+        )
         caller.call("browser_navigate", url=page)
         saboteur.evaluate(victim.browser, page, "setTimeout(postMessage, 0, 0)")
         wait_until(lambda: "idle" in site.hits, "the page to spin")

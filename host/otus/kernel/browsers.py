@@ -13,10 +13,6 @@ from otus.signals import Signal
 from otus.store.settings import SettingsStore
 
 RECONNECT_SECONDS = 4.0  # after a link drops or the daemon starts, a browser may be on its way
-_GONE = (
-    "No browser is connected any more. If it was closed, open it. If it is open, the Otus "
-    "extension has crashed or is turned off: reload it on the browser's extensions page."
-)
 
 
 class Browsers:
@@ -39,8 +35,6 @@ class Browsers:
         if self._connected.get(browser.id) is browser:
             del self._connected[browser.id]
             self._expected_until = time.monotonic() + RECONNECT_SECONDS
-            if browser.kind == "extension":
-                self.trouble = _GONE
             self._events.emit({"type": "browsers"})
 
     def all(self) -> list[Browser]:
@@ -81,6 +75,7 @@ class Browsers:
             )
         return NoBrowser(
             self.trouble
-            or "No browser is connected. Open a browser that has the Otus extension, "
-            "or run `otus doctor` to see what is missing."
+            or "No browser is connected. Open a browser that has the Otus extension. If one "
+            "is open, the extension may have crashed: reload it on the browser's extensions page. "
+            "`otus doctor` shows what is missing."
         )
