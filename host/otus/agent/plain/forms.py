@@ -45,6 +45,8 @@ def sender(verb: str, page: Page, form: Target | None = None) -> Match:
             match = Match(own, match.score)
         if match and (at == 0 or match.score >= SURE):
             return Match(match.nodes, match.score if at == 0 else 0.8, match.is_tie)
+    if (bare := locate(Target(label=verb, quoted=True), page, _bare_word)).is_sure:
+        return Match(bare.nodes, 0.7)
     focused = page.focused
     own = [it for it in page.visible if it.has("submits")]
     if verb not in ("search", "login"):
@@ -53,6 +55,11 @@ def sender(verb: str, page: Page, form: Target | None = None) -> Match:
     return (
         Match(own, 0.8, len(own) > 1) if verb in ("submit", "send", "search", "login") else Match()
     )
+
+
+def _bare_word(node: Node) -> float:
+    """A coloured box that is a button only to its script."""
+    return bool(node.colour and node.own_text and not node.is_in_prose)
 
 
 def _is_search(node: Node) -> bool:

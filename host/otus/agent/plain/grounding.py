@@ -100,7 +100,7 @@ def not_found(target: Target, page: Page) -> NotFound:
 
 def locate(target: Target, page: Page, want: Want, pool: Sequence[Node] | None = None) -> Match:
     """The best of the target's readings; of equals, the first."""
-    best = Match()
+    best, counted = Match(), 0
     pool = page.visible if pool is None else pool
     for reading, weight in _readings(target):
         if weight <= best.score + _TIE:
@@ -108,9 +108,9 @@ def locate(target: Target, page: Page, want: Want, pool: Sequence[Node] | None =
         match = _read(reading, page, want, pool)
         if match.score * weight > best.score + _TIE and match.score * weight >= POSSIBLE:
             best = Match(match.nodes, match.score * weight, match.is_tie)
-        elif match.counted and not best:
-            best = match
-    return best
+        counted = max(counted, match.counted)
+    # "The fourth result" is more likely on the next page than a far-fetched name on this one.
+    return Match(counted=counted) if counted and best.score < 0.75 else best
 
 
 def _readings(target: Target) -> Iterator[tuple[Target, float]]:

@@ -35,7 +35,15 @@ def clickable(node: Node) -> float:
     return pressable(node) if (node.is_clickable or node.is_icon) and not node.is_text_field else 0
 
 
-def entrance(node: Node, page: Page) -> Node:
+def value_link(node: Node) -> Node:
+    """For a label such as "Phone:", the one link that follows it. Any other node stands."""
+    if node.is_clickable or not node.text.endswith(":") or not node.parent:
+        return node
+    links = [it for it in node.parent.subtree() if it.is_clickable and it.own_text]
+    return links[0] if len(links) == 1 and links[0].index > node.index else node
+
+
+def entrance(node: Node) -> Node:
     """What to click to open a thing that is named by its text."""
     if node.is_control or (node.is_clickable and not node.is_record):
         return node
@@ -118,7 +126,7 @@ async def _controls_of(scene: Scene, control: Target, item: Target) -> list[Node
         for it in before.visible
         if it.is_clickable and (it.has("popup") or name_score("more", it) > 0.7)
     ]
-    door = next(iter(belonging(things[0], menus)), None) or entrance(things[0], before)
+    door = next(iter(belonging(things[0], menus)), None) or entrance(things[0])
     if not door.is_clickable:
         raise not_found(control, before)
     await scene.act("click", door)

@@ -87,7 +87,7 @@ def _is_pressable(node: Node) -> bool:
 
 
 def _is_blank_tile(node: Node) -> bool:
-    return bool(node.colour) and not node.children and not node.is_control
+    return bool(node.colour) and not node.children and not node.is_control and node.tag != "canvas"
 
 
 def _is_dialog(node: Node) -> bool:

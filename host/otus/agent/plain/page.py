@@ -282,4 +282,17 @@ def _document(nodes: list[dict[str, Any]], **facts: Any) -> Document:
     for node in reversed(built):
         if node.children:
             node.end = node.children[-1].end
+    for node in built:
+        if node.is_text_field and not node.has("labelled"):
+            node.name = _caption(node) or node.name
     return document
+
+
+def _caption(field: Node) -> str:
+    """A label that stands below its field, in a run of such pairs."""
+    pair = field.parent
+    if not pair or not pair.parent or len(pair.children) != 2 or len(pair.fellows) < 2:
+        return ""
+    text = pair.children[1]
+    is_run = not any(it.text for it in pair.parent.children[:1] if it not in pair.fellows)
+    return text.own_text if is_run and text.box.top >= field.box.bottom - 2 else ""

@@ -25,9 +25,7 @@ _PARAPHRASES = {
     rf"((?:{CLICK}|{TICK}|{UNTICK}|open|choose|select|pick|download) .+?),? "
     r"(?:because (?:i|we|it)\b|so (?:that )?(?:i|we) can ).*": r"\1",
     r"(?:there(?:'s| is)|you(?:'ll| will| should) see) an? (?!.* (?:if|or) )(.+)": r"locate the \1",
-    r"(?:leave|keep) (?:everything else|the rest|the other fields) (?:as|alone|un|blank).*": (
-        ""
-    ),
+    r"(?:leave|keep) (?:everything else|the rest|the other fields) (?:as|alone|un|blank).*": (""),
     # Limits
     r"i(?:'ll| will|ll| want to|'d like to) (?:click |press |hit )?(.+?) myself": r"stop before \1",
     r"leave (?:the rest|(?:the )?submit(?:ting)?|the last step) (?:to|for) me": _NOT_ME,

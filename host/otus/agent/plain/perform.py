@@ -190,7 +190,7 @@ async def _click(scene: Scene, step: Step) -> None:
     want = pressable if step.verb is Verb.CLICK else _openable
     for node in await reach(scene, target, want, seek=step.seek):
         is_item = step.verb is Verb.OPEN or (node.is_record and not node.own_text)
-        node = items.entrance(node, scene.page) if is_item else node
+        node = items.entrance(node) if is_item else items.value_link(node)
         if step.verb is Verb.OPEN and node.has("expanded"):
             continue
         await press(scene, node)
@@ -285,7 +285,7 @@ async def _tick(scene: Scene, step: Step) -> None:
         boxes = [
             it
             for it in match.settled(target, scene.page)
-            if (it.record and not it.name) or (it.record and similarity("select", it.name))
+            if it.record and (not it.has("labelled") or similarity("select", it.name))
         ]
     else:
         boxes = list(await reach(scene, target, checkable, seek=step.seek)) if match else []
@@ -444,7 +444,11 @@ async def _log_in(scene: Scene, step: Step) -> None:
 
 @_handles(Verb.FIND)
 async def _find(scene: Scene, step: Step) -> None:
-    await reach(scene, _target(step), lambda node: 1 if node.record else 0.9, seek=True)
+    def want(node: Node) -> float:
+        is_passing_mention = node.is_in_prose or len(node.text.split()) > 8
+        return 1 if node.record else 0.8 if is_passing_mention else 0.9
+
+    await reach(scene, _target(step), want, seek=True)
 
 
 @_handles(Verb.TELL)

@@ -17,7 +17,7 @@ async def press(scene: Scene, node: Node) -> None:
         field = page.focused
         if field and field.has("invalid") and page.again(node):
             raise ValueMismatch(f"The form was not sent: {field.describe()} is empty or not valid.")
-    is_text = node.text and not node.is_clickable and not node.record and not node.colour
+    is_text = node.text and not node.is_clickable and not node.colour
     had_effect = any(reply.data.get(it) for it in ("changes", "navigated", "downloads"))
     if is_text and not had_effect and not await scene.shows_more_than(before):
         raise NotFound(f"{node.describe()} is only text: it was clicked, and nothing happened.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from otus.agent.plain import fields, forms
 from otus.agent.plain.grounding import Match, button, locate, typable
@@ -12,6 +13,7 @@ from otus.agent.plan import Target
 from otus.agent.wording import stems
 
 _LINKS = frozenset("by from in of with on for to the and is".split())
+_INVITATION = re.compile(r"(?:\w+ ){0,3}(?:search|find|filter)\S*(?: \S+){0,6}$", re.I)
 _OPENER = Target(label="search")
 
 
@@ -28,7 +30,7 @@ def search_field(page: Page, where: Target | None) -> Match:
         for node in boxes
         if node.type == "search" or "search" in node.hint_words or "q" in node.hint_words
         or any(it.role in ("search", "searchbox") for it in node.lineage())
-        or re.search("search|find|filter", f"{node.label} {node.placeholder}", re.I)
+        or any(_INVITATION.match(it) for it in (node.label, node.placeholder))
     ]  # fmt: skip
     if len(marked) > 1:
         marked = [it for it in marked if any(up.role == "main" for up in it.lineage())] or marked
@@ -43,11 +45,10 @@ def search_field(page: Page, where: Target | None) -> Match:
 
 def _names(word: str, field: Node) -> bool:
     """Whether a word of the query names the field, as "directed" does Director."""
-    said = "".join(stems(word))
-    is_whole = stems(field.label) == [said]
-    return word.islower() and (
-        is_whole or (len(said) > 3 and any(it.startswith(said) for it in stems(field.label)))
-    )
+    said, own = "".join(stems(word)), stems(field.label)
+    is_whole = own == [said] or (said == "year" and "dat" in own)
+    is_part = len(said) > 3 and any(it.startswith(said) for it in own)
+    return word.islower() and (is_whole or is_part)
 
 
 def criteria(query: str, page: Page) -> dict[Node, str]:
@@ -56,8 +57,9 @@ def criteria(query: str, page: Page) -> dict[Node, str]:
     head: list[str] = []
     parts: dict[Node, list[str]] = {}
     current = head
-    for word in query.split():
-        named = [it for it in free if _names(word, it)]
+    for earlier, word in pairwise(["", *query.split()]):
+        is_thing = word.endswith("s") and earlier not in _LINKS
+        named = [it for it in free if _names(word, it) and not is_thing]
         if len(named) == 1:
             free.remove(named[0])
             current = parts[named[0]] = []
@@ -68,7 +70,8 @@ def criteria(query: str, page: Page) -> dict[Node, str]:
             words.pop()
     if head and re.fullmatch(r"[a-z]+s", head[-1]):
         head.pop()  # "albums": what the form finds
-    if not parts or not all(parts.values()) or (head and len(free) != 1):
+    is_parted = all(it and not {"by", "from", "with"} & set(it) for it in parts.values())
+    if not parts or not is_parted or (head and len(free) != 1):
         return {}
     parts |= {free[0]: head} if head else {}
     return {field: " ".join(words).rstrip(",") for field, words in parts.items()}
