@@ -21,20 +21,28 @@ const second = name => {
 }
 first()
 </script>"""
-GOAL = 'Type "Ada" into Guest, click Next, choose Garden as the Room, tick Late arrival and click Submit'
+GOAL = (
+    'Type "Ada" into Guest, click Next, choose Garden as the Room, tick Late arrival '
+    "and click Submit"
+)
 
 
 class GuestBook:
     def __init__(self, site, host="tenant", portal="app"):
         self.bookings = []
         self.on_booking = lambda: None  # runs before the page hears back
+        self.on_form = lambda: None
         self._lock = threading.Lock()
-        self.form = site.page(FORM, host=host, path="/form")
+        self.form = site.route(self._form, host=host, path="/form")
         self.url = site.page(f'<iframe src="{self.form}" width=600></iframe>', host=portal)
         site.route(self._book, host=host, path="/book")
 
     def names(self):
         return [booking[0] for booking in self.bookings]
+
+    def _form(self, _):
+        self.on_form()
+        return Response(FORM)
 
     def _book(self, request):
         with self._lock:

@@ -2,7 +2,9 @@
 
 import csv
 import json
+import os
 import random
+import sys
 import threading
 import time
 
@@ -13,7 +15,8 @@ from otus import Otus
 from tests.browser.guest_book import GOAL, GuestBook, resume, run
 from tests.rig.waiting import wait_until
 
-SEED = 6
+SEED = int(os.environ.get("KILL_SEED", "6"))
+KILLS = int(os.environ.get("KILLS", "6"))  # in a run, and again in a batch
 
 
 def daemon_of(otus):
@@ -76,14 +79,14 @@ def test_a_commit_in_flight_waits_for_the_owner(fresh, site, book):
 def test_kills_all_through_a_run(fresh, book):
     chance = random.Random(SEED)
     names = []
-    for ended_steps in range(6):
-        names.append(name := f"Guest{ended_steps}")
+    for number in range(KILLS):
+        names.append(name := f"Guest{number}")
         daemon = daemon_of(fresh)
         command = fresh.spawn("run", GOAL.replace("Ada", name), "--url", book.url)
         command.stderr.readline()  # the page is open
-        for _ in range(ended_steps):
+        for _ in range(number % 6):
             command.stdout.readline()
-        time.sleep(chance.uniform(0, 0.03))  # the point of the kill, and no wait for anything
+        time.sleep(chance.uniform(0, 0.08))  # the point of the kill, and no wait for anything
         kill(daemon)
         command.communicate()
         fresh.wait_connected()
@@ -97,19 +100,19 @@ def test_kills_all_through_a_batch(fresh, book):
     chance = random.Random(SEED)
     recorded = run(fresh, GOAL, book.url)
     fresh.must("recipe", "save", "book", "--from", recorded["session"], "--param", "who=Ada")
-    names = [f"Guest{number}" for number in range(12)]
+    names = [f"Guest{number}" for number in range(KILLS + 2)]
     (fresh.folder / "rows.csv").write_text("\n".join(["who", *names]))
     batch = ("recipe", "run", "book", "--each", "rows.csv", "--tabs", "2")
-    booked = threading.Event()
-    book.on_booking = booked.set
-    for delay in [0, *(chance.uniform(0, 0.2) for _ in range(3))]:
-        daemon = daemon_of(fresh)
-        booked.clear()
+    for number in range(KILLS):
+        daemon, moved = daemon_of(fresh), threading.Event()
         command = fresh.spawn(*batch, cwd=fresh.folder)
+        # The delay runs from a row's commit, or from the moment that its form is loaded.
+        book.on_booking = moved.set
+        book.on_form = moved.set if number % 2 else lambda: None
         wait_until(
-            lambda command=command: booked.is_set() or command.poll() is not None, "a row", 60
+            lambda it=command, moved=moved: moved.is_set() or it.poll() is not None, "a row", 60
         )
-        time.sleep(delay)
+        time.sleep(chance.uniform(0, 0.5) if number else 0)
         kill(daemon)
         command.communicate()
         fresh.wait_connected()
@@ -126,14 +129,29 @@ def test_kills_all_through_a_batch(fresh, book):
         ]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
+def test_on_a_full_disk_nothing_is_sent_or_lost(fresh, book):
+    daemon = daemon_of(fresh)
+    room = daemon.rlimit(psutil.RLIMIT_FSIZE)
+    book.on_form = lambda: daemon.rlimit(psutil.RLIMIT_FSIZE, (0, room[1]))
+    full = run(fresh, GOAL, book.url)
+    assert (full["error"]["code"], book.bookings) == ("storage_failed", [])
+    book.on_form = lambda: None
+    daemon.rlimit(psutil.RLIMIT_FSIZE, room)
+    assert resume(fresh, "last")["status"] == "done"
+    assert book.bookings == [["Ada", "Garden", True]]
+
+
 def test_a_secret_is_asked_for_again_after_a_restart(fresh, site):
     fresh.allow(site.origin("app"), "--with", "credentials")
     page = """<form method=post onsubmit="event.preventDefault(); hit(word.value)">
       <label>Password <input id=word type=password></label><button>Save</button></form>"""
     halted = run(fresh, 'Type "tulip-orchard" into Password and click Save', site.page(page))
     assert halted["status"] == "needs_approval"
-    kill(daemon_of(fresh))
-    fresh.wait_connected()
+    daemon = daemon_of(fresh)
+    fresh.kill_browser()
+    kill(daemon)
+    fresh.start_browser()
     fresh.allow(site.origin("app"), "--with", "credentials,commit")
     assert resume(fresh, halted["session"])["error"]["details"] == {"secret": "secret1"}
     with Otus(home=fresh.home) as agent:

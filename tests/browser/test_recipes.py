@@ -2,14 +2,22 @@
 
 import csv
 import json
+import os
+import sys
+import time
 import uuid
+from datetime import date
 
 import pytest
 
-from tests.browser.guest_book import GOAL, GuestBook, run
+from tests.browser.guest_book import GOAL, GuestBook, resume, run
+from tests.rig.site import Response
+from tests.unit.test_rows import workbook
 
 ADD = """<label>Guest <input id=guest></label><p id=out></p>
-<button onclick="hit(guest.value); out.textContent = `Added ${guest.value} at 10:42`">Add</button>"""
+<button onclick="hit(guest.value); out.textContent = `Added ${guest.value} at 9:42`">Add</button>"""
+SHOW = """<label>Password <input id=word type=password></label>
+<button onclick="hit(word.value)">Show</button>"""
 
 
 @pytest.fixture
@@ -43,6 +51,67 @@ def test_replay_survives_a_redesign(installed, site, name):
     report = replay(installed, name, "--param", "who=Grace {{who}}", "--url", moved)
     assert (report["status"], report["usage"]["turns"]) == ("done", 0)
     assert site.hits == ["Ada", "Grace {{who}}"]
+
+
+def test_replay_costs_one_call_for_each_step(installed, site, name, new_agent):
+    labels = ["Name", "Street", "City", "Region", "Country", "Phone", "Team", "Desk", "Floor"]
+    fields = "".join(f"<label>{label} <input></label>" for label in labels)
+    url = site.page(f"{fields}<button onclick=\"this.after('Saved')\">Save</button>")
+    goal = ", ".join(f"type x into {label}" for label in labels)
+    record(installed, name, f"{goal} and click Save", url)
+    new_agent(label=name).call("browser_run_recipe", name=name)
+    events = map(json.loads, (installed.home / "events.jsonl").read_text().splitlines())
+    calls = [it["tool"] for it in events if "ms" in it and it.get("client") == name]
+    steps = ["navigate", *["type"] * 9, "click", "wait_for_element", "run_recipe"]
+    assert calls == [f"browser_{step}" for step in steps]
+
+
+def test_a_failed_check_waits_for_the_owner(installed, site, name):
+    page = """<label>Guest <input id=guest></label><p id=out></p><button
+      onclick="hit(guest.value); fetch('/save').then(async r => out.innerText = await r.text())"
+      >Save</button>"""
+    answers = iter(["Saved", "Not saved", "Not saved"])
+    site.route(lambda _: Response(next(answers)), path="/save")
+    record(installed, name, 'Type "Ada" into Guest and click Save', site.page(page), "who=Ada")
+    failed = replay(installed, name, "--param", "who=Grace")
+    assert 'It says: "Not saved"' in failed["error"]["message"]
+    assert resume(installed, failed["session"])["status"] == "failed"
+    assert site.hits == ["Ada", "Grace"]
+    assert resume(installed, failed["session"], "--assume", "not-sent")["status"] == "failed"
+    assert resume(installed, failed["session"], "--assume", "sent")["status"] == "done"
+    assert site.hits == ["Ada", "Grace", "Grace"]
+
+
+@pytest.mark.parametrize("kind", ["url", "download"])
+def test_a_check_waits_for_a_slow_page(installed, site, name, kind):
+    if kind == "url":
+        result = site.page("", path="/orders/7")
+    else:
+        attached = {"Content-Disposition": "attachment; filename=slow.csv"}
+        result = site.route(lambda _: Response("a,b", headers=attached))
+    page = f"""<button onclick="setTimeout(() => location = '{result}', DELAY)">Order</button>"""
+    saved = record(installed, name, "Click Order", site.page(page.replace("DELAY", "0")))
+    assert {"url": "/orders/*", "download": "downloaded"}[kind] in saved["check"]
+    report = replay(installed, name, "--url", site.page(page.replace("DELAY", "1000")))
+    assert report["status"] == "done", report["error"]
+    assert len(report["downloads"]) == (kind == "download")
+
+
+def test_a_workbook_fills_dates_and_boxes_past_a_cookie_notice(installed, site, name, tmp_path):
+    # The page shows no result, and its server is slower than an action waits.
+    page = """<label>Due <input id=due></label><label><input type=checkbox id=late> Late</label>
+      <button onclick="fetch('/slow', {method: 'POST'}).then(() => hit([due.value, late.checked]))"
+      >Save</button>"""
+    notice = "<button onclick=this.remove()>Accept cookies</button>"
+    site.route(lambda _: (site.hits and time.sleep(3), Response())[1], path="/slow")
+    goal = 'Click Accept cookies, type "14/03/2027" into Due, tick Late and click Save'
+    url = site.page(notice + page, path="/bill")
+    record(installed, name, goal, url, "due=14/03/2027", "late:boolean=Late")
+    site.page(page, path="/bill")
+    rows = [["Due", "Late"], [date(2027, 1, 2), "x"], [date(2027, 1, 3)]]
+    path = workbook(tmp_path / "bills.xlsx", Bills=rows)
+    assert replay(installed, name, "--each", path, "--tabs", "2")["done"] == 2
+    assert sorted(site.hits[1:]) == [["02/01/2027", True], ["03/01/2027", False]]
 
 
 def test_a_step_that_no_longer_binds_is_named(installed, site, name):
@@ -83,15 +152,32 @@ def test_an_imported_recipe_grants_nothing_and_meets_the_gate(installed, site, n
 
 
 def test_a_secret_is_a_parameter_and_is_never_stored(installed, site, name, agent):
-    page = '<label>Password <input id=word type=password></label><button onclick="hit(word.value)">Show</button>'
     saved = record(
-        installed, name, 'Type "first-orchard" into Password and click Show', site.page(page)
+        installed, name, 'Type "first-orchard" into Password and click Show', site.page(SHOW)
     )
     assert saved["params"] == {"password": {"type": "secret"}}
     assert replay(installed, name)["error"]["details"]["secret"] == "password"
     agent.call("browser_run_recipe", name=name, params={"password": "second-orchard"})
     assert site.hits == ["first-orchard", "second-orchard"]
     assert installed.stores("-orchard") == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_secret_is_asked_for_at_the_terminal(installed, site, name):
+    record(installed, name, 'Type "first-meadow" into Password and click Show', site.page(SHOW))
+    person, terminal = os.openpty()
+    command = installed.spawn(
+        "recipe", "run", name, stdin=terminal, stderr=terminal, start_new_session=True
+    )
+    os.close(terminal)
+    shown = b""
+    while b"password: " not in shown:
+        shown += os.read(person, 4096)
+    os.write(person, b"second-meadow\n")
+    command.communicate()
+    assert b"meadow" not in os.read(person, 4096)
+    os.close(person)
+    assert site.hits == ["first-meadow", "second-meadow"]
 
 
 def test_a_batch_checks_every_row_first_and_runs_each_once(installed, site, name, tmp_path):

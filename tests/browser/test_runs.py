@@ -37,6 +37,20 @@ def test_a_goal_is_shown_step_by_step_and_saved(installed, site):
     assert len(book.bookings) == 1
 
 
+def test_sessions_are_listed_past_a_damaged_one_and_removed(installed, agent):
+    session = installed.json("run", "Go to app.test", "--mode", "plan")["session"]
+    broken = installed.home / "sessions" / "broken.json"
+    broken.write_text("{")
+    listing = installed.cli("sessions")
+    assert session in listing.stdout
+    assert str(broken) in listing.stderr
+    assert session in agent.call("browser_list_runs").text
+    assert broken.read_text() == "{"
+    installed.must("rm", session[:8], "broken")
+    assert installed.json("show", session)["error"]["code"] == "not_found"
+    assert not broken.exists()
+
+
 def test_plan_mode_changes_nothing(installed, site):
     report = run(installed, GOAL, GuestBook(site).url, "--mode", "plan")
     assert [step["state"] for step in report["steps"]] == ["pending"] * 5
@@ -165,7 +179,8 @@ def test_the_owner_answers_at_the_terminal(installed, site, answer, hits):
 @pytest.mark.parametrize("label", ["Password", "Magic word"])
 def test_a_secret_reaches_the_page_and_no_file(installed, site, label):
     secret = f"tulip-{len(label)}-orchard"
-    page = f'<label>{label} <input id=word type=password></label><button onclick="hit(word.value)">Show</button>'
+    page = f"""<label>{label} <input id=word type=password></label>
+      <button onclick="hit(word.value)">Show</button>"""
     report = run(installed, f'Type "{secret}" into {label} and click Show', site.page(page))
     assert site.hits == [secret]
     assert "{{secret1}}" in report["goal"]
@@ -179,6 +194,6 @@ def test_many_runs_leave_few_tabs(installed, site, agent):
         return [tab for tab in listing.json() if tab["url"] == url]
 
     url = site.page("<button onclick=hit(1)>Open</button>")
-    for _ in range(KEPT_FINISHED + 3):
+    for _ in range(KEPT_FINISHED + 2):
         assert agent.run("Click Open", url).status == "done"
     wait_until(lambda: len(open_tabs()) == KEPT_FINISHED, "old tabs to close")

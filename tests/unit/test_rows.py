@@ -1,6 +1,7 @@
 """Batch files as spreadsheets save them, and the values in them."""
 
 import zipfile
+from datetime import date
 from xml.sax.saxutils import escape
 
 import pytest
@@ -30,15 +31,22 @@ def workbook(path, **sheets):
             f'<Relationship Id="r{n}" Type="{relations}/{kind}" Target="{target}"/>'
             for n, (kind, target) in enumerate(targets)
         )
-        return f'<Relationships xmlns="{schemas}/package/2006/relationships">{"".join(links)}</Relationships>'
+        namespace = f"{schemas}/package/2006/relationships"
+        return f'<Relationships xmlns="{namespace}">{"".join(links)}</Relationships>'
 
     def cell(value):
         if isinstance(value, str):
             return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+        if isinstance(value, date):
+            return f'<c t="d"><v>{value}</v></c>'
         return f"<c><v>{value}</v></c>"
 
     with zipfile.ZipFile(path, "w") as book:
-        listed = "".join(f'<sheet name="{name}" r:id="r{n}"/>' for n, name in enumerate(sheets))
+        hidden = {"Hidden": 'state="hidden"'}
+        listed = "".join(
+            f'<sheet name="{name}" {hidden.get(name, "")} r:id="r{n}"/>'
+            for n, name in enumerate(sheets)
+        )
         book.writestr("_rels/.rels", related(("officeDocument", "xl/workbook.xml")))
         book.writestr(
             "xl/workbook.xml",
@@ -86,6 +94,9 @@ def test_a_single_column_keeps_its_commas(tmp_path):
         ),
         ("full_name,zip,ZIP\nAda,1,2\n", "column zip twice"),
         ("full_name,zip\nAda,1\nByron, Ada,2\n", "Row 3 .* more cells"),
+        ("full_name,zip\n#N/A,1\n", "Row 2, full_name: .* error #N/A"),
+        ("full_name,zip\nAda,4.01289E+15\n", "Row 2, zip: .* rounded"),
+        ("full_name,zip\nAda,1\nTotal,1\n", "Row 3 .* a total"),
         ('full_name,zip\n"Ada,1\nGrace,2\n', "unclosed quote"),
         ("full_name,zip\nZoë,1\n".encode("cp1252"), "not UTF-8"),
         ("full_name,zip\nZoë,1\n".encode("utf-16"), "not UTF-8"),
@@ -103,7 +114,7 @@ def test_too_many_rows_are_refused(tmp_path):
 
 def test_a_workbook_gives_what_its_cells_show(tmp_path):
     rows = [["Guests"], ["Full name", "Zip"], ["Zoë, A", "00120"], ["Grace", 90210]]
-    path = workbook(tmp_path / "rows.xlsx", Notes=[["none"]], Guests=rows)
+    path = workbook(tmp_path / "rows.xlsx", Notes=[["none"]], Guests=rows, Hidden=rows)
     assert [(row.number, row.values) for row in read_rows(path, COLUMNS)] == [
         *zip((3, 4), WANTED, strict=True)
     ]
@@ -113,6 +124,15 @@ def test_a_workbook_that_lost_leading_zeros_is_refused(tmp_path):
     path = workbook(tmp_path / "rows.xlsx", Guests=[["full_name", "zip"], ["Ada", 120]])
     with pytest.raises(InvalidInput, match=r"Row 2, zip: .* leading zeros"):
         read_rows(path, COLUMNS)
+
+
+def test_date_and_number_cells_leave_no_doubt(tmp_path):
+    path = workbook(tmp_path / "rows.xlsx", Bills=[["due", "sum"], [date(2027, 1, 2), 1.234]])
+    [row] = read_rows(path, {"due": Column(kind="date"), "sum": Column(kind="number")})
+    assert typed(row.values["due"], type="date", example="14.03.2027") == "02.01.2027"
+    assert float(typed(row.values["sum"], type="number")) == 1.234
+    with pytest.raises(InvalidInput, match="holds a date"):
+        read_rows(path, {"due": Column(example="03/04/2027")})
 
 
 def test_two_sheets_that_fit_need_a_choice(tmp_path):
@@ -152,6 +172,10 @@ def typed(value, **param):
         ("4.3.2027", "date", "2027-03-04"),
         ("3/14/2027", "date", "2027-03-14"),
         ("4 March 2027", "date", "2027-03-04"),
+        ("TRUE", "boolean", "yes"),
+        ("x", "boolean", "yes"),
+        ("0", "boolean", "no"),
+        ("", "boolean", "no"),
     ],
 )
 def test_values_are_typed_in_one_form(value, kind, wanted):
@@ -168,6 +192,7 @@ def test_values_are_typed_in_one_form(value, kind, wanted):
         ("01/02/2027", "date", "2027-01-02 or 2027-02-01"),
         ("2027-02-30", "date", "not a date"),
         ("", "text", "no value"),
+        ("maybe", "boolean", "neither yes nor no"),
         ("missing.pdf", "file", "path of a file"),
     ],
 )

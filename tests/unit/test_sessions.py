@@ -3,17 +3,21 @@
 import asyncio
 import json
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 
 from otus.agent.placeholders import Placeholders
-from otus.agent.recording import recipe_from
+from otus.agent.plan import Step, Verb
+from otus.agent.recovery import as_left, decide
 from otus.agent.restore import harmless_tail
 from otus.errors import InvalidInput, NeedsUser, StorageFailed
 from otus.policy.redaction import Redactor
-from otus.store.recipe import parse_recipe
 from otus.store.record import ActionRecord, Session, StepRecord, TargetRecord
 from otus.store.sessions import SessionStore
+
+FORMATS = Path(__file__).parent.parent / "formats"
 
 
 def saved(store, name, steps=0):
@@ -151,59 +155,13 @@ def test_what_is_done_again_on_a_reopened_page(actions, last_url, redone):
     assert " ".join(it.target.name for it in harmless_tail(session)) == redone
 
 
-def finished(*actions, text="Do it"):
-    steps = [StepRecord(text=text, state="done")]
-    url = "https://a.test/people/Ada?tab=Adam"
-    return Session(id="s", status="done", goal=text, url=url, steps=steps, actions=list(actions))
-
-
-def test_only_whole_uses_of_a_value_become_the_parameter():
-    session = finished(
-        action("Guest", text="Ada, not Adam {{x}}"),
-        action("Address line 1", text="1"),
-        action("Amount", text="40", changes=["Paid 40 to Ada, receipt R-77"]),
-    )
-    recipe = recipe_from(session, "r", {"who": "Ada", "line": "1", "sum": "40"})
-    assert [it.arguments["text"] for it in recipe.steps] == [
-        "{{who}}, not Adam {{{{x}}",
-        "{{line}}",
-        "{{sum}}",
-    ]
-    assert recipe.steps[1].target.name == "Address line 1"
-    assert recipe.url == "https://a.test/people/{{who}}?tab=Adam"
-    assert [it.type for it in recipe.params.values()] == ["text", "text", "number"]
-    assert recipe.check.text == "Paid * to {{who}}, receipt"
-
-
-def test_the_row_that_a_step_named_is_required():
-    click = action("Delete", target={"context": "INV-8 Acme 40.00", "twins": 3, "nth": 2})
-    [step] = recipe_from(finished(click, text="Click Delete next to INV-8"), "r", {}).steps
-    assert (step.target.within, step.target.nth) == ("INV-8", None)
-
-
-@pytest.mark.parametrize(
-    ("params", "cause"),
-    [
-        ({"who": "Grace"}, "never used"),
-        ({"a": "Ada", "b": "Ada"}, "same value"),
-        ({"a b": "Ada"}, "no parameter"),
-    ],
-)
-def test_a_parameter_that_cannot_work_is_refused(params, cause):
-    with pytest.raises(InvalidInput, match=cause):
-        recipe_from(finished(action("Guest", text="Ada")), "r", params)
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"version": 2}, "newer version"),
-        ({"steps": [{"do": "refresh"}, {"do": "evaluate"}]}, "steps 2 do"),
-        ({"steps": [{"do": "type", "with": {"text": "{{whom}}"}}]}, "whom"),
-        ({"params": {"key": {"type": "secret", "default": "x"}}}, "no default"),
-    ],
-)
-def test_a_mistake_in_an_edited_recipe_is_named(change, cause):
-    document = {"format": "otus-recipe", "version": 1, "name": "r", "steps": [{"do": "refresh"}]}
-    with pytest.raises(InvalidInput, match=cause):
-        parse_recipe(document | change, "r.json")
+def test_the_first_format_still_loads_with_its_journal(tmp_path):
+    for suffix in ("json", "journal"):
+        shutil.copy(FORMATS / f"session-1.{suffix}", tmp_path / f"sample.{suffix}")
+    session = as_left(SessionStore(tmp_path).load("sample"))
+    assert (session.status, session.error["code"]) == ("needs_user", "outcome_unknown")
+    assert session.commit_in_doubt().form == {"Guest": "Ada"}
+    decide(session, was_sent=False)
+    assert [it.target.name for it in harmless_tail(session)] == ["Guest"]
+    left = Step.model_validate(session.steps[session.next_step].spec)
+    assert (left.verb, left.target.label) == (Verb.CLICK, "Submit")

@@ -74,8 +74,13 @@ class Attempt:
             )
         if limit := self._driver.plan.forbids(intent, commits):
             self._object(LimitReached(limit))
-        placeholders = self._ledger.placeholders
-        if intent.deed is Deed.INPUT and placeholders.used_in(self._text):
+        # A recipe names its field itself. A planner could be talked into choosing another.
+        is_chosen = self._ledger.session.planner != "recipe"
+        if (
+            intent.deed is Deed.INPUT
+            and is_chosen
+            and self._ledger.placeholders.used_in(self._text)
+        ):
             raise Denied(f'"{_name(intent)}" is no secret field, so a secret is not typed in it.')
         if intent.deed is Deed.ENTER_SECRET and self._text:
             self._account_for_secret(intent)
@@ -130,8 +135,6 @@ class Attempt:
             ledger.add_action(action)
         if action.commit:
             ledger.journal.set(held_form={})
-        if action.downloaded:
-            ledger.journal.set(downloads=[*ledger.session.downloads, *data["downloads"]])
 
     def _record(self, step: int) -> ActionRecord:
         kept = {key: it for key, it in self._arguments.items() if key not in _TARGET_ARGUMENTS}

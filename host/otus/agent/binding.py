@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from otus.agent.plan import Driver
-from otus.errors import Ambiguous
+from otus.errors import Ambiguous, NotFound
 from otus.store.recipe import RecipeTarget
 from otus.tools.declaration import Reply
 
 PATIENCE_SECONDS = 10  # for a page that is slow to render
+TURN_SECONDS = 0.25  # of waiting for one of two targets
 
 
 async def act_on(
@@ -44,6 +46,24 @@ async def look_at(
         moved = target.model_copy(update={"nth": None, "within": target.context})
         return (await _by_words(moved, look)).data
     return seen
+
+
+async def shows(driver: Driver, target: RecipeTarget, seconds: float) -> bool:
+    try:
+        return bool(await look_at(driver, target, seconds))
+    except (NotFound, Ambiguous):
+        return False
+
+
+async def is_there(driver: Driver, target: RecipeTarget, after: RecipeTarget | None) -> bool:
+    """Whether an optional target comes. Once the one after it is there, the page has rendered."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not await shows(driver, target, 0):
+        if after is None or time.monotonic() > deadline:
+            return False
+        if await shows(driver, after, TURN_SECONDS):
+            return await shows(driver, target, 0)
+    return True
 
 
 async def _by_words(

@@ -7,7 +7,9 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from otus.agent.batch import Batch
-from otus.agent.params import checked_values, fill_url
+from otus.agent.batch_rows import checked_rows
+from otus.agent.params import checked_values, fill_url, shown_values
+from otus.agent.placeholders import SECRET_PREFIX
 from otus.agent.recording import recipe_from
 from otus.agent.replay import check_steps, steps_of
 from otus.errors import Busy, InvalidInput, NotFound
@@ -21,8 +23,6 @@ from otus.tools.runs import Caller
 if TYPE_CHECKING:
     from otus.agent.runner import Report, Runner
 
-SECRET_PREFIX = "secret_"  # a secret parameter's placeholder is this and its name
-
 
 class Cookbook:
     def __init__(self, runner: Runner) -> None:
@@ -35,13 +35,15 @@ class Cookbook:
         return {"recipes": [recipe.summary() for recipe in recipes], "damaged": damaged}
 
     async def load(self, name: str) -> Recipe:
-        return await asyncio.to_thread(self.store.load, name)
+        recipe = await asyncio.to_thread(self.store.load, name)
+        check_steps(recipe)
+        return recipe
 
     async def save(
-        self, name: str, session: str, params: Mapping[str, str], *, replace: bool
+        self, name: str, session: str, params: Mapping[str, str], check: str, *, replace: bool
     ) -> Recipe:
         self.store.path(name)
-        recipe = recipe_from(await self._runner.session(session), name, params)
+        recipe = recipe_from(await self._runner.session(session), name, params, check)
         check_steps(recipe)
         await asyncio.to_thread(self.store.add, recipe, replace=replace)
         return recipe
@@ -64,7 +66,6 @@ class Cookbook:
         self, caller: Caller, name: str, given: Mapping[str, str], url: str | None = None
     ) -> Report:
         recipe = await self.load(name)
-        check_steps(recipe)
         values = checked_values(recipe, await self._with_keychain(recipe, given))
         return await self.replay(caller, recipe, values, url)
 
@@ -83,14 +84,10 @@ class Cookbook:
         url = None if url is None else web_url(url)
         ledger = self._runner.new_session(caller, None)
         session, placeholders = ledger.session, ledger.placeholders
-        shown = {}
         for name, value in values.items():
             if recipe.params[name].type == "secret":
                 self._runner.kernel.redactor.learn(value, sure=True)
-                shown[name] = placeholders.add(value, SECRET_PREFIX + name)
-        shown |= {
-            name: placeholders.protect(it) for name, it in values.items() if name not in shown
-        }
+        shown = shown_values(recipe, values, placeholders)
         listed = ", ".join(f"{name}={value}" for name, value in shown.items())
         session.goal = f"Recipe {recipe.name}" + (f" with {listed}" if listed else "")
         session.planner, session.recipe = "recipe", recipe.name
@@ -114,10 +111,10 @@ class Cookbook:
     ) -> dict[str, Any]:
         """Run each row that is left. `key` names the batch from one attempt to the next."""
         recipe = await self.load(name)
-        check_steps(recipe)
         in_rows = {column for row in rows for column in row.values}
         shared = await self._with_keychain(recipe, {**dict.fromkeys(in_rows, ""), **given})
-        batch = Batch(self._runner, caller, recipe, key, rows, shared, url and web_url(url))
+        checked = await asyncio.to_thread(checked_rows, recipe, rows, shared)
+        batch = Batch(self._runner, caller, recipe, key, checked, url and web_url(url))
         if batch.id in self._batches:
             raise Busy("This batch is running already. Wait for it, or stop it there.")
         self._batches[batch.id] = batch

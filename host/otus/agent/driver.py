@@ -95,6 +95,13 @@ class RunDriver:
         attempt.succeeded(reply, self._document() != document, bool(self._tab and self._tab.dialog))
         return reply
 
+    async def until(self, holds: Callable[[Tab], object], seconds: float) -> bool:
+        """Wait for something that the host knows of the tab."""
+        tab = self._tab
+        held = tab is not None and await tab.wait_until(lambda: holds(tab), seconds)
+        self.note_place()
+        return held
+
     async def _commits_on(self, arguments: dict[str, Any]) -> list[ActionRecord]:
         """The commits of earlier attempts at this step that the call may be about to repeat."""
         step = self.ledger.session.steps[self._earlier_commits[0].step]
@@ -117,7 +124,7 @@ class RunDriver:
     ) -> Reply:
         started = time.monotonic()
         try:
-            return await self._kernel.call(
+            reply = await self._kernel.call(
                 self._client,
                 tool,
                 arguments,
@@ -128,6 +135,9 @@ class RunDriver:
         finally:
             self.ledger.session.usage.browser_ms += since(started)
             self.note_place()
+        if downloads := reply.data.get("downloads"):  # a wait may be the one to see it arrive
+            self.ledger.journal.set(downloads=[*self.ledger.session.downloads, *downloads])
+        return reply
 
     def note_place(self) -> None:
         tab, session = self._tab, self.ledger.session

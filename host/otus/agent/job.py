@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import re
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from otus.kernel.kernel import Kernel
 
 log = logging.getLogger(__name__)
+
+_TOOL_ADVICE = re.compile(r"Call browser_get_state[^.]*\.")  # a person may be the one to read it
 
 
 class Job:
@@ -200,7 +203,7 @@ class Job:
         session.error = self.ledger.error_json(error) if error else None
         session.approval = session.error["details"].get("approval") if session.error else None
         if session.error:
-            message = session.error["message"]
+            message = _TOOL_ADVICE.sub("Look at the tab.", session.error["message"])
             session.error["message"] = message.replace("make the same call again", "resume the run")
         for index in range(session.next_step, len(session.steps))[:1]:
             if session.steps[index].state == "running":

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from otus.agent.ledger import Ledger
 from otus.errors import OtusError
+from otus.store.record import Session
 
 if TYPE_CHECKING:
     from otus.kernel.clients import Client
     from otus.kernel.kernel import Kernel
+    from otus.page.tab import Tab
 
 KEPT_FINISHED = 5
 KEPT_UNFINISHED = 10
+SENDING_SECONDS = 30
 
 _WAITING = ("needs_approval", "needs_user", "paused")
 
@@ -48,6 +52,8 @@ class LeftTabs:
             if session.status not in _WAITING:
                 await client.release(tab, close=True)  # it never loaded, so it shows nothing
         if not keep and session.status == "done":
+            if client.current:
+                await _finish_sending(client.current, session)
             await self._kernel.clients.close(client.id, close_tabs=True)
             return
         own = {tab.id: tab.url for tab in client.tabs if tab.opened_by_otus}
@@ -108,3 +114,16 @@ class LeftTabs:
                     untouched = left.own_tabs.get(tab.id) == tab.url and not tab.active
                     if untouched and not self._kernel.clients.holder(browser, tab.id):
                         await browser.close_tab(tab.id)
+
+
+async def _finish_sending(tab: Tab, session: Session) -> None:
+    """Closing the tab would cut off what the last input is still sending to a slow server."""
+    if not session.actions or "check" in session.steps[-1].spec:
+        return
+    last = session.actions[-1]
+    began = time.monotonic() - (time.time() - last.at) - last.ms / 1000
+
+    def is_sent() -> bool:
+        return all(it.method == "GET" for it in tab.tape.in_flight(began))
+
+    await tab.wait_until(is_sent, SENDING_SECONDS)

@@ -3,45 +3,64 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from pathlib import Path
 from unicodedata import normalize
 from urllib.parse import quote
 
+from otus.agent.dates import retyped
+from otus.agent.placeholders import SECRET_PREFIX, Placeholders
 from otus.errors import InvalidInput, TooLarge
 from otus.store.recipe import SLOT, Param, Recipe
 
 MAX_VALUE_CHARS = 20_000
-_DATE_FORMS = (
-    *("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"),
-    *("%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d, %Y", "%b %d, %Y"),
-)
+_YES = ("yes", "y", "true", "1", "x", "on", "✓")
+_NO = ("no", "n", "false", "0", "off")
 _SCIENTIFIC = re.compile(r"[-+]?\d\.\d{1,16}[eE][-+]?\d\d?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _NUMBER = re.compile(r"([-+]?)(\d+|\d{1,3}(?:([ ,.'])\d{3})(?:\3\d{3})*)(?:(?!\3)[.,](\d+))?")
 
 
-def checked_values(recipe: Recipe, given: Mapping[str, str]) -> dict[str, str]:
-    """A value for each parameter, in the form that the recipe types."""
+def checked_values(
+    recipe: Recipe,
+    given: Mapping[str, str],
+    date_forms: Mapping[str, Collection[str]] | None = None,
+) -> dict[str, str]:
+    """A value for each parameter, in the form that the recipe types.
+
+    `date_forms` says, by parameter, how the other rows of a batch write their dates.
+    """
     known = ", ".join(recipe.params) or "none"
     if unknown := [name for name in given if name not in recipe.params]:
         raise InvalidInput(f"{recipe.name} has no parameter {unknown[0][:80]}. It has: {known}.")
     values = {}
     for name, param in recipe.params.items():
         value = given.get(name) or param.default
+        if value is None and param.type == "boolean" and name in given:
+            value = "no"  # an empty cell
         if value is None:
-            secret = {"secret": name} if param.type == "secret" else {}
-            raise InvalidInput(f"{name} has no value. Give it one.", param=name, **secret)
+            raise _no_value(recipe, name, is_empty=name in given)
         if len(value) > MAX_VALUE_CHARS:
             raise TooLarge(f"{name} is over {MAX_VALUE_CHARS:,} characters. Shorten it.")
         try:
-            values[name] = _as_typed(param, value) if value else value
+            forms = (date_forms or {}).get(name, ())
+            values[name] = _as_typed(param, value, forms) if value else value
         except ValueError as fault:
             raise InvalidInput(f"{name} is {value[:80]!r}, which {fault}.", param=name) from None
     return values
+
+
+def shown_values(
+    recipe: Recipe, values: Mapping[str, str], placeholders: Placeholders
+) -> dict[str, str]:
+    """The values as a session may store them."""
+    secret = {
+        name: placeholders.add(value, SECRET_PREFIX + name)
+        for name, value in values.items()
+        if recipe.params[name].type == "secret"
+    }
+    return {name: secret.get(name) or placeholders.protect(it) for name, it in values.items()}
 
 
 def fill(text: str, values: Mapping[str, str]) -> str:
@@ -56,13 +75,29 @@ def fill_url(url: str, values: Mapping[str, str]) -> str:
     return fill(url, {name: quote(value, safe="") for name, value in values.items()})
 
 
-def _as_typed(param: Param, value: str) -> str:
+def _no_value(recipe: Recipe, name: str, *, is_empty: bool) -> InvalidInput:
+    param = recipe.params[name]
+    if param.type == "secret":
+        keep = f"otus recipe secret {recipe.name} {name}"
+        message = f"The secret {name} has no value. `{keep}` keeps one in the keychain."
+        return InvalidInput(message, param=name, secret=name)
+    if is_empty:
+        return InvalidInput(f"{name} has no value. Give it one, or a `default`.", param=name)
+    example = f"{name}={param.example or 'VALUE'}"
+    return InvalidInput(f"{name} has no value. Give it one, as in {example}.", param=name)
+
+
+def _as_typed(param: Param, value: str, date_forms: Collection[str]) -> str:
     if param.type != "secret" and _CONTROL.search(value):
         raise ValueError("holds a control character. Remove it")
     if param.type == "number":
         return _number(value, "," if "," in param.example else ".")
     if param.type == "date":
-        return _date(value)
+        return retyped(value, param.example, date_forms)
+    if param.type == "boolean":
+        if value.strip().casefold() not in _YES + _NO:
+            raise ValueError("is neither yes nor no")
+        return "yes" if value.strip().casefold() in _YES else "no"
     if param.type == "choice":
         for choice in param.choices:
             if choice.casefold() == value.strip().casefold():
@@ -92,16 +127,3 @@ def _number(value: str, point: str) -> str:
     sign, whole, _, fraction = found.groups()
     fraction = None if fraction == "0" else fraction  # how some programs write a whole number
     return sign.strip("+") + re.sub(r"\D", "", whole) + (point + fraction if fraction else "")
-
-
-def _date(value: str) -> str:
-    text = re.sub(r"[ T]0?0:00(:00)?Z?$", "", value.strip())
-    days = set()
-    for form in _DATE_FORMS:
-        with suppress(ValueError):
-            days.add(datetime.strptime(text, form).date().isoformat())
-    if len(days) > 1:
-        raise ValueError(f"could be {' or '.join(sorted(days))}. Write the one that you mean")
-    if not days:
-        raise ValueError("is not a date. Write it like 2027-03-14")
-    return days.pop()

@@ -11,6 +11,7 @@ from otus.errors import NeedsUser
 from otus.policy.redaction import MASK, Redactor
 
 PLACEHOLDER = re.compile(r"\{\{(secret\w+)\}\}")
+SECRET_PREFIX = "secret_"  # a secret parameter's placeholder is this and its name
 _SHORT = 8  # a shorter value is hidden only as a whole word, or it would garble all other text
 
 

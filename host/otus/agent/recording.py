@@ -13,7 +13,7 @@ from otus.agent.slots import Slots, as_word
 from otus.errors import InvalidInput, Unsupported
 from otus.policy.origins import origin_of
 from otus.store.recipe import VERSION, Deed, Recipe, parse_recipe
-from otus.store.record import Session, StepRecord, TargetRecord
+from otus.store.record import ActionRecord, Session, StepRecord, TargetRecord
 
 MAX_CHECK_WORDS = 10
 
@@ -22,11 +22,16 @@ _SUCCESS = re.compile(
     r"confirmed|received|placed|paid|completed?|done)\b",
     re.IGNORECASE,
 )
+_COOKIES = re.compile(r"\bcookies\b|\bcookie (banner|consent|notice|settings)", re.IGNORECASE)
+_ANSWER = re.compile(r"(accept|allow|agree|reject|decline|deny|only|got it|ok)\b", re.IGNORECASE)
 _FIELD_ROLES = {"textbox", "searchbox", "combobox", "spinbutton", "slider"}
 
 
-def recipe_from(session: Session, name: str, given: Mapping[str, str]) -> Recipe:
-    """`given` maps `who` or `amount:number` to the value that the run used for it."""
+def recipe_from(session: Session, name: str, given: Mapping[str, str], proof: str = "") -> Recipe:
+    """`given` maps `who` or `amount:number` to the value that the run used for it.
+
+    `proof` is the text that shows success, where the owner knows better than the run.
+    """
     if session.status != "done" or session.mode == "plan":
         state = "only a plan" if session.status == "done" else session.status
         raise InvalidInput(f"Session {session.id} is {state}. Save a run that is done.")
@@ -47,7 +52,7 @@ def recipe_from(session: Session, name: str, given: Mapping[str, str]) -> Recipe
         "origins": list(dict.fromkeys(filter(None, origins))),
         "params": params,
         "steps": steps,
-        "check": _check(session, slots),
+        "check": {"text": proof} if proof else _check(session, slots),
     }
     return parse_recipe(document, f"The recipe {name}")
 
@@ -65,13 +70,22 @@ def _steps(session: Session, index: int, slots: Slots) -> Iterator[dict[str, Any
             "do": deed,
             "target": action.target and _target(action.target, step, slots),
             "onto": action.onto and _target(action.onto, step, slots),
-            "with": map_text(given, rewrite),
+            "with": map_text(given, rewrite) | slots.ticking(action),
+            "optional": action is not session.actions[-1] and answers_a_cookie_notice(action),
         }
     if step.reads_only and step.state == "done" and "check" not in step.spec:
         yield {
             "do": "read",
             "with": {"text": slots.in_text(re.sub("^Tell (?!me )", "Tell me ", step.text))},
         }
+
+
+def answers_a_cookie_notice(action: ActionRecord) -> bool:
+    """The browser remembers the answer, so the notice is not there the next time."""
+    target = action.target
+    if target is None or action.tool != "browser_click" or not _ANSWER.match(target.name):
+        return False
+    return bool(_COOKIES.search(f"{target.name} {target.context} {target.landmark}"))
 
 
 def _target(target: TargetRecord, step: StepRecord, slots: Slots) -> dict[str, Any]:

@@ -48,7 +48,8 @@ def _ended_with_its_click(session: Session) -> bool:
 def decide(session: Session, *, was_sent: bool) -> None:
     action = session.commit_in_doubt()
     if action is None:
-        raise InvalidInput("No commit of this session is in doubt. Resume it without --assume.")
+        _decide_a_failed_check(session, was_sent=was_sent)
+        return
     action.state = "done" if was_sent else "lost"
     step = session.steps[action.step]
     if was_sent:
@@ -56,3 +57,24 @@ def decide(session: Session, *, was_sent: bool) -> None:
         if not step.compound:
             step.state, step.result = "done", "The owner said that it was sent."
             session.next_step = action.step + 1
+
+
+def _decide_a_failed_check(session: Session, *, was_sent: bool) -> None:
+    """The page got the commit, and did not show what a recipe takes for success."""
+    check = next((it for it in session.steps[session.next_step :] if it.spec.get("failed")), None)
+    commits = [it for it in session.actions if it.commit and it.state == "done"]
+    if check is None or not commits:
+        raise InvalidInput("No commit of this session is in doubt. Resume it without --assume.")
+    del check.spec["failed"]
+    if was_sent:
+        check.state, check.result = "done", "The owner said that it was sent."
+        session.next_step += 1
+        return
+    commit = commits[-1]
+    for action in session.actions:
+        if action.step >= commit.step:
+            action.state, action.step = "lost", commit.step  # actions stay sorted by step
+    for step in session.steps[commit.step :]:
+        step.state, step.result = "pending", ""
+    session.next_step, session.last_url, session.cut_short = commit.step, commit.url, True
+    session.held_form, session.answer, session.answer_source = commit.form, None, None

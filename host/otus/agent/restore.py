@@ -9,9 +9,10 @@ from itertools import takewhile
 from typing import Any
 from urllib.parse import unquote_plus
 
-from otus.agent.binding import PATIENCE_SECONDS, act_on, look_at
+from otus.agent.binding import PATIENCE_SECONDS, act_on, look_at, shows
 from otus.agent.driver import RunDriver
 from otus.agent.placeholders import map_text
+from otus.agent.recording import answers_a_cookie_notice
 from otus.errors import Ambiguous, NeedsUser, NotFound, UserActive
 from otus.policy.redaction import MASK
 from otus.store.recipe import RecipeTarget
@@ -105,6 +106,12 @@ async def _is_intact(driver: RunDriver, tail: Sequence[ActionRecord]) -> bool:
 
 
 async def _redo(driver: RunDriver, actions: Sequence[ActionRecord]) -> None:
+    # A notice that was answered does not come again.
+    actions = [
+        it
+        for it in actions
+        if not _is_optional(it, driver.ledger.session) or await _has_target(driver, it, 0)
+    ]
     actions = await _not_kept_by_the_page(driver, actions)
     # Judged before anything is done again, since one click may show what a later one did too.
     survived = [await _shows(driver, action, action.changes) for action in actions]
@@ -123,6 +130,10 @@ async def _redo(driver: RunDriver, actions: Sequence[ActionRecord]) -> None:
             raise _not_restored(action) from error
 
 
+def _is_optional(action: ActionRecord, session: Session) -> bool:
+    return session.steps[action.step].spec.get("optional") or answers_a_cookie_notice(action)
+
+
 async def _not_kept_by_the_page(
     driver: RunDriver, actions: Sequence[ActionRecord]
 ) -> Sequence[ActionRecord]:
@@ -136,10 +147,7 @@ async def _not_kept_by_the_page(
 
 
 async def _has_target(driver: RunDriver, action: ActionRecord, seconds: float) -> bool:
-    try:
-        return not action.target or bool(await look_at(driver, _target(action.target), seconds))
-    except (NotFound, Ambiguous):
-        return False
+    return not action.target or await shows(driver, _target(action.target), seconds)
 
 
 async def _shows(driver: RunDriver, click: ActionRecord, texts: Sequence[str]) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any, get_args
 from urllib.parse import quote, quote_plus, urlsplit
 
+from otus.agent.dates import form_of
 from otus.agent.placeholders import PLACEHOLDER
 from otus.errors import InvalidInput
 from otus.policy.redaction import MASK
@@ -25,6 +26,8 @@ class Slots:
         self._names: dict[str, str] = {}  # by value
         self._types: dict[str, Any] = {}
         self._secrets: dict[str, str] = {}  # by placeholder
+        self._boxes: dict[str, str] = {}  # by the label of a checkbox
+        self._choices: dict[str, list[str]] = {}
         self._used: set[str] = set()
         self.vary = bool(given)
         for declared, value in given.items():
@@ -34,12 +37,25 @@ class Slots:
                     f"{declared[:60]}={value[:60]} is no parameter. Write NAME=VALUE or "
                     f"NAME:TYPE=VALUE, with a type from: {', '.join(get_args(ParamType))}."
                 )
+            if found["type"] == "choice":
+                self._choices[found["name"]] = value.split("|")
+                value = value.partition("|")[0]
             if value in self._names:
                 raise InvalidInput(
                     f"{self._names[value]} and {found['name']} have the same value, so their uses "
                     "cannot be told apart. Record a run in which they differ."
                 )
-            self._names[value], self._types[found["name"]] = found["name"], found["type"]
+            self._types[found["name"]] = found["type"]
+            (self._boxes if found["type"] == "boolean" else self._names)[value] = found["name"]
+
+    def ticking(self, action: ActionRecord) -> dict[str, str]:
+        """The argument by which a parameter decides on this action's checkbox, if one does."""
+        if action.target and action.tool == "browser_click":
+            for label, name in self._boxes.items():
+                is_box = action.target.role in ("checkbox", "switch")
+                if is_box and label.casefold() == action.target.name.casefold():
+                    return {"checked": self._slot(name)}
+        return {}
 
     def in_text(self, text: str, *, whole_only: bool = False) -> str:
         for value, name in self._names.items():
@@ -71,6 +87,13 @@ class Slots:
 
     def params(self) -> dict[str, Param]:
         params = {name: Param(type="secret") for name in self._secrets.values()}
+        for label, name in self._boxes.items():
+            if name not in self._used:
+                raise InvalidInput(
+                    f'The run ticked no box "{label}". A boolean takes the label of one, as in '
+                    f'{name}:boolean="Late arrival".'
+                )
+            params[name] = Param(type="boolean", example="yes")
         for value, name in self._names.items():
             if name not in self._used:
                 used = [
@@ -83,7 +106,7 @@ class Slots:
                     f"{', '.join(used[:10]) or 'nothing'}. A secret becomes a parameter by itself."
                 )
             kind = self._types[name] or self._likely_type(value)
-            choices = [value] if kind == "choice" else []
+            choices = self._choices.get(name, [])
             params[name] = Param(
                 type=kind, example="" if kind == "secret" else value, choices=choices
             )
@@ -95,7 +118,7 @@ class Slots:
         return [value for value, kind in kinds.items() if kind in ("number", "date")]
 
     def _likely_type(self, value: str) -> ParamType:
-        if re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+        if form_of(value):
             return "date"
         for action in self._session.actions:
             if action.arguments.get("path") == value:

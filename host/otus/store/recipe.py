@@ -12,9 +12,9 @@ from otus.errors import InvalidInput
 VERSION = 1
 MAX_STEPS = 500
 MAX_PARAMS = 100
-SLOT = re.compile(r"\{\{\{\{|\{\{(\w+)\}\}")  # `{{name}}`, or `{{{{` for two plain braces
+SLOT = re.compile(r"\{\{\{\{|\{\{ *(\w+) *\}\}")  # `{{name}}`, or `{{{{` for two plain braces
 
-ParamType = Literal["text", "number", "date", "choice", "file", "secret"]
+ParamType = Literal["text", "number", "date", "boolean", "choice", "file", "secret"]
 # Each is the tool `browser_<name>`, apart from `read`: a "tell me", "wait for" or "check that".
 Deed = Literal[
     "navigate", "go_back", "go_forward", "refresh", "click", "double_click", "right_click", "hover",
@@ -25,7 +25,11 @@ Deed = Literal[
 
 class Part(BaseModel):
     model_config = ConfigDict(
-        extra="forbid", defer_build=True, validate_by_name=True, serialize_by_alias=True
+        extra="forbid",
+        defer_build=True,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        coerce_numbers_to_str=True,
     )
 
 
@@ -64,18 +68,34 @@ class RecipeStep(Part):
     target: RecipeTarget | None = None
     onto: RecipeTarget | None = None
     arguments: dict[str, str | bool | int | float | list[str]] = Field({}, alias="with")
+    optional: bool = False  # passed over where its target is not on the page
+
+    @model_validator(mode="after")
+    def _types_text(self) -> Self:
+        if type(text := self.arguments.get("text")) in (int, float):
+            self.arguments["text"] = str(text)
+        return self
 
     def describe(self) -> str:
         if self.do == "read":
             return str(self.arguments.get("text", ""))
         verb = self.do.replace("_", " ").capitalize()
-        if "checked" in self.arguments:
-            verb = "Tick" if self.arguments["checked"] else "Untick"
-        given = [value for value in self.arguments.values() if isinstance(value, str | list)]
+        checked, condition = self.arguments.get("checked"), ""
+        if checked is not None:
+            verb = "Tick" if checked else "Untick"
+            condition = f"if {checked}" if isinstance(checked, str) else ""
+        if self.optional:
+            condition = f"{condition} if it is there".strip()
+        given = [
+            value
+            for key, value in self.arguments.items()
+            if isinstance(value, str | list) and key != "checked"
+        ]
         values = ", ".join(f'"{it}"' for value in given for it in _listed(value))
         target = self.target.describe() if self.target else ""
         onto = f"to {self.onto.describe()}" if self.onto else ""
-        return " ".join(filter(None, [verb, values, values and target and "in", target, onto]))
+        words = [verb, values, values and target and "in", target, onto, condition]
+        return " ".join(filter(None, words))
 
 
 class Check(Part):
@@ -136,7 +156,9 @@ def parse_recipe(document: object, source: str) -> Recipe:
     except ValidationError as error:
         fault = error.errors()[0]
         place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
-        cause = fault["msg"].removeprefix("Value error, ")
+        place = re.sub(r"^steps (\d+) ?", r"step \1, ", place).rstrip(", ")
+        plain = {"extra_forbidden": "Otus knows no such key", "missing": "it is missing"}
+        cause = plain.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")
         raise InvalidInput(f"{source} has a mistake{place and f' in {place}'}: {cause}.") from error
 
 

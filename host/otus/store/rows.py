@@ -17,6 +17,10 @@ MAX_ROWS = 10_000
 MAX_TITLE_ROWS = 30  # how far down the header may stand
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _EXACT_DIGITS = 15  # a spreadsheet rounds a longer number
+_ERROR_CELL = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#{4,})")
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum):?", re.IGNORECASE)
+_LOCAL_DATE = re.compile(r"\d\d?([/.-])\d\d?\1(\d\d|\d{4})")
 
 Grid = Sequence[tuple[int, Sequence[object]]]  # the rows that hold anything, with their numbers
 
@@ -25,6 +29,7 @@ Grid = Sequence[tuple[int, Sequence[object]]]  # the rows that hold anything, wi
 class Column:
     required: bool = True
     example: str = ""
+    kind: str = "text"  # the type of its parameter
 
 
 @dataclass(frozen=True)
@@ -94,14 +99,15 @@ def _commonest(text: str) -> str:
 
 
 def _sheets(path: Path, content: bytes, only: str | None) -> Iterator[tuple[str, Grid]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         if only is not None and only not in book.sheet_names:
             names = ", ".join(book.sheet_names)
             raise InvalidInput(f"{path.name} has no sheet {only!r}. Its sheets are: {names}.")
-        for name in [only] if only else book.sheet_names:
+        shown = [it.name for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible]
+        for name in [only] if only else shown:
             yield name, _filled(book.get_sheet_by_name(name).to_python(skip_empty_area=False))
     except CalamineError as error:
         raise InvalidInput(
@@ -166,22 +172,34 @@ def _rows_of(path: Path, table: _Table, columns: Mapping[str, Column]) -> list[R
         raise TooLarge(
             f"{path.name} has {len(body):,} rows, and the most is {MAX_ROWS:,}. Split it."
         )
+    number, last = body[-1]
+    if len(body) > 1 and _TOTAL.fullmatch(str(next(filter(_holds, last))).strip()):
+        raise InvalidInput(
+            f"Row {number} of {path.name} looks like a total. Remove it, or move it up if it is "
+            "to be run."
+        )
     places = {name: keys.index(_key(name)) for name in columns if _key(name) in keys}
     return [
         Row(
             number,
             {
-                name: _text(cells[place], columns[name], f"Row {number}, {name}")
-                for name, place in places.items()
-                if place < len(cells)
+                name: _text(cells[at] if at < len(cells) else "", columns[name], number, name)
+                for name, at in places.items()
             },
         )
         for number, cells in body
     ]
 
 
-def _text(cell: object, column: Column, place: str) -> str:
+def _text(cell: object, column: Column, number: int, name: str) -> str:
     """A cell as the person sees it."""
+    place = f"Row {number}, {name}"
+    is_text = column.kind == "text"
+    if isinstance(cell, datetime.date) and is_text and _LOCAL_DATE.fullmatch(column.example):
+        raise InvalidInput(
+            f"{place}: the cell holds a date, and the example {column.example} does not show how "
+            "to write it. Give the parameter the type date, or save the sheet as CSV."
+        )
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, datetime.datetime):
@@ -190,7 +208,15 @@ def _text(cell: object, column: Column, place: str) -> str:
     if isinstance(cell, datetime.time):
         return cell.isoformat().removesuffix(":00")
     if not isinstance(cell, int | float):
-        return str(cell).replace("\u00a0", " ").strip()
+        text = str(cell).replace("\u00a0", " ").strip()
+        if column.kind != "secret" and _ERROR_CELL.fullmatch(text):
+            raise InvalidInput(f"{place}: the cell holds the error {text}. Mend its formula.")
+        if is_text and _ROUNDED.fullmatch(text):
+            raise InvalidInput(
+                f"{place}: a spreadsheet has rounded this to {text}. Format the column as text, "
+                "and enter it again."
+            )
+        return text
     text = f"{cell:.{_EXACT_DIGITS}g}"
     lost_zeros = re.fullmatch(r"0\d+", column.example) and len(text) < len(column.example)
     if lost_zeros or "e" in text:
@@ -198,4 +224,6 @@ def _text(cell: object, column: Column, place: str) -> str:
             f"{place}: the cell holds the number {text}, which may have lost digits or leading "
             "zeros. Format the column as text and enter it again, or save the sheet as CSV."
         )
-    return text
+    # As text, 1.234 could be over a thousand. A number cell leaves no doubt.
+    has_three_decimals = re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text)
+    return f"{text}0" if column.kind == "number" and has_three_decimals else text

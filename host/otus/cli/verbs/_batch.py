@@ -14,11 +14,11 @@ from otus.cli import exits
 from otus.cli.daemon import ask
 from otus.cli.output import note, one_line, show
 from otus.cli.verbs._runs import Follower, client_of
-from otus.errors import InvalidInput, OutcomeUnknown, Stopped
+from otus.errors import InvalidInput, OutcomeUnknown, Stopped, StorageFailed
 from otus.extract.export import to_csv
 from otus.store.rows import Column, Row, read_rows
 
-_RESULT_COLUMNS = ("status", "answer", "downloads", "error", "session")
+_RESULT_COLUMNS = ("status", "answer", "downloads", "notes", "error", "session")
 _GO_ON = "The same command does the rows that are left."
 
 
@@ -58,7 +58,11 @@ def _read(
     source: Path, sheet: str | None, declared: dict[str, dict[str, Any]], shared: dict[str, str]
 ) -> list[Row]:
     columns = {
-        name: Column("default" not in param and param["type"] != "secret", param.get("example", ""))
+        name: Column(
+            "default" not in param and param["type"] != "secret",
+            param.get("example", ""),
+            param["type"],
+        )
         for name, param in declared.items()
         if name not in shared
     }
@@ -117,7 +121,7 @@ def _write_results(
     lines = []
     for row in rows:
         result = results.get(row.number, {"status": "not_run"})
-        result = {**result, "downloads": "; ".join(result.get("downloads", []))}
+        result = result | {name: "; ".join(result.get(name, [])) for name in ("downloads", "notes")}
         given = {
             f"{name} (given)" if name in ("row", *_RESULT_COLUMNS) else name: value
             for name, value in row.values.items()
@@ -125,7 +129,13 @@ def _write_results(
         }
         lines.append({"row": row.number, **given, **{it: result.get(it) for it in _RESULT_COLUMNS}})
     # The byte-order mark makes a spreadsheet read it as UTF-8.
-    target.write_text(to_csv(lines), encoding="utf-8-sig", newline="")
+    try:
+        target.write_text(to_csv(lines), encoding="utf-8-sig", newline="")
+    except OSError as error:
+        raise StorageFailed(
+            f"Could not write {target}: {error.strerror}. If it is open, close it. The same "
+            "command writes it, and repeats no row."
+        ) from error
 
 
 def _summary(outcome: dict[str, Any], target: Path) -> str:

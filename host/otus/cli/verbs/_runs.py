@@ -105,7 +105,7 @@ def conclude(args: Namespace, report: Report) -> int:
     show(args, report, "\n".join([*plan, *ending]))
     if error and not args.json:
         note(f"{error['code']}: {error['message']}")
-        if began and error["code"] != "outcome_unknown":
+        if began and "`otus resume" not in error["message"]:
             note(f"To go on: otus resume {report['session']}")
     return exits.exit_code(
         error["code"] if report["status"] == "failed" and error else report["status"]

@@ -2,6 +2,7 @@
 
 Examples:
   otus recipe save add-guest --from last --param who=Ada
+  otus recipe save pay --param amount:number=40 --param 'urgent:boolean=Send today'
   otus recipe run add-guest --param who=Grace
   otus recipe run add-guest --each guests.csv --tabs 3
   otus recipe export add-guest add-guest.json
@@ -18,7 +19,7 @@ from otus.cli.client_options import add_client_options
 from otus.cli.daemon import ask
 from otus.cli.output import note, one_line, show, table
 from otus.cli.verbs._runs import at_terminal, conclude, confirm, follow, refuse
-from otus.errors import InvalidInput, OtusError, TooLarge
+from otus.errors import InvalidInput, OtusError, StorageFailed, TooLarge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,10 +28,12 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_RECIPE_BYTES = 1_000_000
+_NO_CHECK = "none beyond the steps. `otus recipe save --check TEXT` names what shows success."
 
 
 def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    actions = parser.add_subparsers(metavar="ACTION")
+    parser.set_defaults(handler=_list)
 
     def action(name: str, handler: Callable[[Namespace], int], *, named: bool = True) -> Any:
         sub = actions.add_parser(name, help=handler.__doc__, description=handler.__doc__)
@@ -41,10 +44,11 @@ def configure(parser: ArgumentParser) -> None:
 
     many: dict[str, Any] = {"action": "append", "default": [], "metavar": "NAME=VALUE"}
     add = action("save", _save).add_argument
-    add("--from", dest="session", required=True, metavar="ID", help="a session, or `last`")
+    add("--from", dest="session", default="last", metavar="ID", help="a session (the last one)")
     add(
         "--param", **many, help="a value of that run that is to vary; NAME:TYPE=VALUE sets its type"
     )
+    add("--check", metavar="TEXT", help="what the page shows on success, as in 'Added {{who}}'")
     add("--replace", action="store_true", help="replace a recipe of this name")
 
     replay = action("run", _replay)
@@ -77,7 +81,7 @@ def run(args: Namespace) -> int:
 def _save(args: Namespace) -> int:
     """make a recipe of a run that is done"""
     params = {"name": args.name, "session": args.session, "params": _pairs(args.param)}
-    recipe = ask("recipes.save", {**params, "replace": args.replace})
+    recipe = ask("recipes.save", {**params, "check": args.check, "replace": args.replace})
     show(args, recipe, _describe(recipe))
     return exits.OK
 
@@ -157,8 +161,11 @@ def _export(args: Namespace) -> int:
     if not args.file:
         print(json.dumps(document, indent=1))
         return exits.OK
-    with open(args.file, "w", encoding="utf-8") as file:
-        print(json.dumps(document, indent=1, ensure_ascii=False), file=file)
+    try:
+        with open(args.file, "w", encoding="utf-8") as file:
+            print(json.dumps(document, indent=1, ensure_ascii=False), file=file)
+    except OSError as error:
+        raise StorageFailed(f"Could not write {args.file}: {error.strerror}.") from error
     show(args, {"name": args.name, "path": args.file}, f"Wrote {args.file}.")
     return exits.OK
 
@@ -214,12 +221,15 @@ def _pairs(given: list[str]) -> dict[str, str]:
 
 
 def _describe(recipe: dict[str, Any]) -> str:
-    lines = [f"{recipe['name']}: {recipe['description']}", f"Begins at {recipe['url']}"]
+    lines = [f"{recipe['name']}: {recipe['description']}".rstrip(": ")]
+    lines += [f"Begins at {recipe['url']}"] if recipe["url"] else []
     for name, param in recipe["params"].items():
         example = f", such as {param['example']}" if "example" in param else ""
         lines.append(f"Parameter {name}: {param['type']}{example}")
     steps = [f"{number:>3}. {one_line(text)}" for number, text in enumerate(recipe["steps"], 1)]
-    check = recipe["check"] or "each input reached its target (the page showed nothing new)"
+    check = recipe["check"] or _NO_CHECK
     after = [f"Check: {check}", f"File: {recipe['path']}"]
-    after += [f"Not granted yet: {origin}" for origin in recipe["ungranted"]]
+    after += [
+        f"Not granted yet: {origin} (`otus allow {origin}`)" for origin in recipe["ungranted"]
+    ]
     return "\n".join([*map(one_line, lines), *steps, *map(one_line, after)])

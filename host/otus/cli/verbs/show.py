@@ -29,5 +29,7 @@ def run(args: Namespace) -> int:
     lines += [*step_lines(report), *outcome_lines(report)]
     if error := report.get("error"):
         lines.append(f"{error['code']}: {error['message']}")
+        if "`otus resume" not in error["message"]:
+            lines.append(f"To go on: otus resume {report['session']}")
     show(args, report, "\n".join(lines))
     return exits.OK

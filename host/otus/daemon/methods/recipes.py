@@ -10,7 +10,7 @@ from pydantic import Field
 from otus.agent.batch import MAX_TABS
 from otus.daemon.declaration import Context, Params, method
 from otus.daemon.methods.sessions import RunOptions, SessionParams, caller_of
-from otus.errors import Denied
+from otus.errors import Denied, InvalidInput
 from otus.policy.modes import Mode
 from otus.store.recipe import Recipe
 from otus.store.rows import MAX_ROWS, Row
@@ -23,6 +23,7 @@ class NameParams(Params):
 class SaveParams(NameParams):
     session: str
     params: dict[str, str] = Field(default_factory=dict)
+    check: str = Field("", max_length=1000)
     replace: bool = False
 
 
@@ -53,7 +54,7 @@ class EachParams(NameParams):
     rows: list[RowParams] = Field(min_length=1, max_length=MAX_ROWS)
     params: dict[str, str] = Field(default_factory=dict)
     url: str | None = None
-    tabs: int = Field(1, ge=1, le=MAX_TABS)
+    tabs: int = 1
     again: bool = False
     mode: Mode | None = None
 
@@ -82,7 +83,9 @@ async def save(context: Context, params: SaveParams) -> dict[str, Any]:
     if params.replace and not context.is_owner:
         raise Denied("Only the owner can replace a recipe. Choose another name.")
     recipes = context.runner.recipes
-    recipe = await recipes.save(params.name, params.session, params.params, replace=params.replace)
+    recipe = await recipes.save(
+        params.name, params.session, params.params, params.check, replace=params.replace
+    )
     return _shown(context, recipe)
 
 
@@ -123,6 +126,8 @@ async def run(context: Context, params: ReplayParams) -> dict[str, Any]:
 @method("recipes.run_each", EachParams)
 async def run_each(context: Context, params: EachParams) -> dict[str, Any]:
     """Replay a recipe for each row. Called again with the same `key`, it does the rows left."""
+    if not 1 <= params.tabs <= MAX_TABS:
+        raise InvalidInput(f"A batch uses 1 to {MAX_TABS} tabs, and not {params.tabs}.")
     return await context.runner.recipes.run_each(
         await caller_of(context, RunOptions(mode=params.mode)),
         params.name,
