@@ -15,6 +15,7 @@ from selenium.webdriver.common.by import By
 from tests.rig.waiting import wait_until
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+WORKER = "/worker/main.js"
 
 
 def evaluate_in(browser, url_part, expression):
@@ -35,7 +36,9 @@ def evaluate_in(browser, url_part, expression):
 
 
 def in_worker(browser, expression):
-    return evaluate_in(browser, "/worker/main.js", expression)
+    # A new worker is listed before Chrome has given it the extension APIs.
+    wait_until(lambda: evaluate_in(browser, WORKER, "!!self.chrome?.tabs"), "the worker to start")
+    return evaluate_in(browser, WORKER, expression)
 
 
 class Owner:
