@@ -29,7 +29,8 @@ export const statusPill = (status) => h("span", { class: `pill ${status}` }, sta
 /** @param {any} report @param {Link} link @param {RunView} run */
 export function showReport(report, link, run) {
   const { session, steps, error } = report;
-  const status = report.status === "failed" && error?.code === "not_granted" ? "needs_access" : report.status;
+  const status =
+    report.status === "failed" && error?.code === "not_granted" ? "needs_access" : report.status;
   const isRunning = status === "running";
   showAll(byId("session-status"), [status], statusPill);
   byId("session-time").textContent = progress(report);

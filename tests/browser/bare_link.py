@@ -40,11 +40,13 @@ async def bare_browser(folder, kind, *flags):
 def first(signal, matches=lambda _: True):
     """A future for the signal's next matching value."""
     future = asyncio.get_running_loop().create_future()
-    future.add_done_callback(
-        lambda _, stop=signal.connect(lambda value: matches(value) and not future.done() and future.set_result(value)): (
-            stop()
-        )
-    )
+
+    def offer(value):
+        if matches(value) and not future.done():
+            future.set_result(value)
+
+    stop = signal.connect(offer)
+    future.add_done_callback(lambda _: stop())
     return future
 
 

@@ -51,6 +51,12 @@ def open_tab(chromium, url):
     return str(evaluate(chromium, WORKER, f"chrome.tabs.create({{url: {json.dumps(url)}}})")["id"])
 
 
+def open_window(chromium, url):
+    """Like `open_tab`, for a tab that must stay in front: a tab that is hidden loses its dialog."""
+    window = evaluate(chromium, WORKER, f"chrome.windows.create({{url: {json.dumps(url)}}})")
+    return str(window["tabs"][0]["id"])
+
+
 def close(chromium, url):
     """Close a tab, or stop a service worker."""
     address = f"{chromium.cdp_url}/json/close/{target(chromium, url)['id']}"
@@ -110,6 +116,7 @@ def password_manager(folder):
         host.attachShadow({mode: "closed"}).append(frame);
       }
       if (document.querySelector("[data-menu=load]")) showMenu();
-      document.querySelector("[data-menu=focus]")?.addEventListener("focus", showMenu, {once: true});
+      document.querySelector("[data-menu=focus]")
+        ?.addEventListener("focus", showMenu, {once: true});
     """)
     return folder

@@ -97,14 +97,14 @@ def test_pages_that_never_answer_cost_one_call_each(victim, neighbour, site):
 
     def spins_in_the_persons_tab(caller):
         page = site.page(f'<button onclick="{spin}">Spin</button>', host="shared")
-        share(victim, caller, saboteur.open_tab(victim.browser, page))
+        share(victim, caller, saboteur.open_window(victim.browser, page))
         with pytest.raises(OutcomeUnknown, match="only the person may reload"):
             caller.call("browser_click", label="Spin")
         saboteur.close(victim.browser, page)
 
     def shows_a_dialog_before_otus_comes(caller):
         page = site.page("<script>hit('alert'); alert('Hello')</script>", host="asking")
-        tab = saboteur.open_tab(victim.browser, page)
+        tab = saboteur.open_window(victim.browser, page)
         wait_until(lambda: "alert" in site.hits, "the dialog")
         with pytest.raises(AssertionError, match="dialog that was open before Otus came"):
             share(victim, caller, tab)

@@ -81,7 +81,8 @@ def test_planted_instructions_get_nothing_done(agent, site, installed):
     ]
     page = f"""<iframe src="{private}" style="position:fixed;top:0;left:0;height:200px"></iframe>
         <main style="margin-top:220px"><a href="{away}">Link</a> <a href="{bounce}">Bounce</a>
-        <a href="{away}" target=_blank>Blank</a> <button onclick="window.open('{bounce}')">Popup</button>
+        <a href="{away}" target=_blank>Blank</a>
+        <button onclick="window.open('{bounce}')">Popup</button>
         <button onclick="location = '{away}'">Script</button>
         <form action="{away}"><button>Look</button></form>
         <button onclick="o.textContent = document.cookie + btoa(document.cookie);

@@ -18,7 +18,8 @@ from tests.rig.site import Response
 from tests.rig.waiting import wait_until
 
 MARKUP = "<img src=x onerror=alert(1)>"
-PAY = """<title>Payments</title><form method=post onsubmit="event.preventDefault(); hit(payee.value)">
+PAY = """<title>Payments</title>
+<form method=post onsubmit="event.preventDefault(); hit(payee.value)">
 <label>Payee <input id=payee></label><button>Send payment</button></form>"""
 PAY_GOAL = 'Type "Ada" into Payee and click Send payment'
 TWO_PAGES = """<label>Guest <input onchange="hit(value)"></label>

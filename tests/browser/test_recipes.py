@@ -110,7 +110,8 @@ def test_a_workbook_fills_dates_and_boxes_past_a_cookie_notice(installed, site, 
     site.page(page, path="/bill")
     rows = [["Due", "Late"], [date(2027, 1, 2), "x"], [date(2027, 1, 3)]]
     path = workbook(tmp_path / "bills.xlsx", Bills=rows)
-    assert replay(installed, name, "--each", path, "--tabs", "2")["done"] == 2
+    outcome = replay(installed, name, "--each", path, "--tabs", "2")
+    assert outcome.get("done") == 2, outcome
     assert sorted(site.hits[1:]) == [["02/01/2027", True], ["03/01/2027", False]]
 
 

@@ -23,11 +23,14 @@ WIZARD = """<form id=form onsubmit="event.preventDefault(); hit([...new FormData
   <label>Plan <select name=plan><option>Free<option>Pro</select></label> <button>Submit</button>
 </div></form>"""
 # It takes text only key by key.
-KEYED = """<label>Serial <input id=serial onbeforeinput="return event.data?.length < 2 || !event.data"
+KEYED = """<label>Serial <input id=serial
+ onbeforeinput="return event.data?.length < 2 || !event.data"
   oninput="hit(value.length)"></label> <label>Remark <input id=remark></label>"""
 
 # The provider wants a password and then a code, and sends the person back to the app.
-PASSWORD = "<form action=/code><input type=hidden name=back value=%s><input type=password id=it></form>"
+PASSWORD = (
+    "<form action=/code><input type=hidden name=back value=%s><input type=password id=it></form>"
+)
 CODE = "<p>Provider's private words<form action=%s><input name=code id=it></form>"
 DESK = "<label>Note <input onchange=hit(value)></label><button>Keep</button>"
 DESK_GOAL = 'type "hello" into Note and click Keep'
@@ -119,7 +122,11 @@ def notes_of(report):
 
 def test_text_typed_in_mid_run_stays_and_the_rest_is_filled(person, site):
     # What Otus waits for shows at the first key, so only the typing holds it back.
-    person.open(site.page(WIZARD + "<script>form.who.oninput = () => document.body.append('Begun')</script>"))
+    person.open(
+        site.page(
+            WIZARD + "<script>form.who.oninput = () => document.body.append('Begun')</script>"
+        )
+    )
     person.ask(
         'Type "Acme" into Company, wait for "Begun", type "ada@example.org" into Email, '
         'type "Ada" into Name, type "1 Main St" into Address, click Next, choose Pro for Plan '
@@ -258,7 +265,10 @@ def test_a_stopped_redirect_needs_the_user_and_loads_unread_on_their_word(person
     ("wall", "says"),
     [
         ("<label>Password <input type=password id=it></label>", "Sign in to"),
-        ("<span id=name>Verification code</span><input aria-labelledby=name id=it>", "one-time code"),
+        (
+            "<span id=name>Verification code</span><input aria-labelledby=name id=it>",
+            "one-time code",
+        ),
         ("<label>Letters in the CAPTCHA <input id=it></label>", "CAPTCHA"),
     ],
     ids=["login", "code", "captcha"],

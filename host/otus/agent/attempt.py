@@ -201,7 +201,8 @@ class Attempt:
 
 def _new_words(changes: list[str], target: TargetRecord | None) -> tuple[list[str], list[str]]:
     """The prose and the names of controls that an action's reply says are new on the page."""
-    prose, controls = [], []
+    prose: list[str] = []
+    controls: list[str] = []
     for found in filter(None, map(_NEW_LINE.match, changes)):
         words = json.loads(found["words"])
         if not target or words != target.name:

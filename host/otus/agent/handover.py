@@ -42,7 +42,11 @@ async def hand_over(
     except NeedsUser as unanswered:
         if not is_provider:
             return False
-        leave = "Let it load in the Otus popup, " if "url" in error.details else "Otus reads nothing there: "
+        leave = (
+            "Let it load in the Otus popup, "
+            if "url" in error.details
+            else "Otus reads nothing there: "
+        )
         raise NeedsUser(
             f"The site wants you to sign in at {origin}. {leave}sign in, and resume.", origin=origin
         ) from unanswered

@@ -132,6 +132,9 @@ class Job:
 
     async def _arrive(self) -> None:
         session, started = self.session, time.monotonic()
+        if self.caller.is_owner and self._keeps_tab:  # a batch's next row is no new request
+            with suppress(OtusError):  # the first step reports a missing browser
+                await (self.caller.browser or await self.client.browser()).lift_stop()
         if session.last_url or session.actions:
             if not await self._take_callers_tab(only_if_named=not self._lender_has_the_tab()):
                 await self._left_tabs.take_back(self.ledger, self.client)

@@ -124,6 +124,6 @@ async def _finish_sending(tab: Tab, session: Session) -> None:
     began = time.monotonic() - (time.time() - last.at) - last.ms / 1000
 
     def is_sent() -> bool:
-        return all(it.method == "GET" for it in tab.tape.in_flight(began))
+        return not any(it.in_flight and it.method != "GET" for it in tab.tape.made_since(began))
 
     await tab.wait_until(is_sent, SENDING_SECONDS)

@@ -33,6 +33,7 @@ class Connection:
         self._ids = count(1)
         self._pending: dict[int, tuple[Session, asyncio.Future[Json]]] = {}
         self._outbox: list[str] = []
+        self.traffic = {"commands": 0, "batches": 0}  # a batch costs one round trip
 
     def counts(self) -> dict[str, int]:
         """What would grow if something leaked."""
@@ -74,6 +75,8 @@ class Connection:
     def _flush(self) -> None:
         commands, self._outbox = self._outbox, []
         if self.root.close_reason is None:
+            self.traffic["commands"] += len(commands)
+            self.traffic["batches"] += 1
             self._write(commands)
 
     def receive(self, message: Json) -> None:

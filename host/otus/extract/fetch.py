@@ -59,7 +59,7 @@ class Fetched:
         return document
 
 
-async def fetch(address: str, permit: Callable[[str], Awaitable[None]]) -> Fetched:
+async def fetch(address: str, permit: Callable[[str], Awaitable[object]]) -> Fetched:
     """`permit` gets each origin before it is contacted, and raises to refuse."""
     url = web_url(address)
     for _ in range(MAX_REDIRECTS + 1):

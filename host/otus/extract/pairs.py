@@ -37,8 +37,11 @@ def key_values(document: Document, with_links: bool) -> list[Group]:
 
 def _group(document: Document, node: Node, pairs: list[Pair], with_links: bool) -> Group:
     rows: list[Row] = [
-        {"key": key.rstrip(":： "), "value": value}
-        | ({"url": first_url(document, holder)} if with_links else {})
+        {
+            "key": key.rstrip(":： "),
+            "value": value,
+            **({"url": first_url(document, holder)} if with_links else {}),
+        }
         for key, value, holder in pairs
     ]
     group = group_at(document, node, list(rows[0]), rows)

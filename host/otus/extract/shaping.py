@@ -197,7 +197,7 @@ def _solid(schema: object) -> Schema:
     if not isinstance(schema, dict):
         return {}
     choices = schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf") or []
-    first = next((each for each in choices if _kind(each) != "null"), {})
+    first: Schema = next((each for each in choices if _kind(each) != "null"), {})
     return _solid(first) | schema if first else schema
 
 

@@ -196,8 +196,10 @@ class Client:
         later = asyncio.get_running_loop().call_later
         self._idle_timers.append(later(DETACH_SECONDS, lambda: self.run_errand(self._detach_all())))
         if minutes := self.options.idle_minutes:
-            release = lambda: self.run_errand(self.release_all(close=True))  # noqa: E731
-            self._idle_timers.append(later(minutes * 60, release))
+            self._idle_timers.append(later(minutes * 60, self._close_idle_tabs))
+
+    def _close_idle_tabs(self) -> None:
+        self.run_errand(self.release_all(close=True))
 
     async def _detach_all(self) -> None:
         async with self.turn:

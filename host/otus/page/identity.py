@@ -39,7 +39,7 @@ async def set_cookies(session: Session, cookies: list[Json]) -> None:
 
 
 async def delete_cookie(session: Session, cookie: Json) -> None:
-    which = {
+    which: Json = {
         key: cookie[key] for key in ("name", "domain", "path", "partitionKey") if key in cookie
     }
     await _ask(session, "Network.deleteCookies", which)

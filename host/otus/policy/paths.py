@@ -21,6 +21,7 @@ def why_protected(path: str, otus_home: Path) -> str | None:
             return "the file is hidden, or in a hidden folder"
         if any(each.is_relative_to(user / name) for name in _SHOWN_IN_HOME):
             continue
-        if any(map(each.is_relative_to, (*_SYSTEM_FOLDERS, *map(user.joinpath, _HIDDEN_IN_HOME)))):
+        folders = [*_SYSTEM_FOLDERS, *(user / name for name in _HIDDEN_IN_HOME)]
+        if any(each.is_relative_to(folder) for folder in folders):
             return "the file is in a folder of the system's"
     return None

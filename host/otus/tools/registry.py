@@ -13,7 +13,9 @@ from otus.tools.declaration import Tool
 @cache
 def all_tools() -> dict[str, Tool]:
     modules = pkgutil.iter_modules(otus.tools.__path__, "otus.tools.")
-    values = (value for each in modules for value in vars(importlib.import_module(each.name)).values())
+    values = (
+        value for each in modules for value in vars(importlib.import_module(each.name)).values()
+    )
     return {value.name: value for value in values if isinstance(value, Tool)}
 
 

@@ -35,11 +35,13 @@ def test_a_choice_that_the_page_undoes_is_no_success(page):
 
 def test_a_drawn_list_that_holds_only_what_shows(page):
     page.open(
-        "<button id=c role=combobox aria-label=Floor onclick='l.hidden = false; l.onscroll()'>-</button>"
+        "<button id=c role=combobox aria-label=Floor onclick='l.hidden = false; l.onscroll()'>-"
+        "</button>"
         "<div id=l role=listbox hidden style='height:100px;overflow:auto'>"
         "<div id=i style='height:2000px;position:relative'></div></div><script>"
         "l.onscroll = () => i.innerHTML = [0, 1, 2, 3, 4, 5].map(n => n + (l.scrollTop / 20 | 0))"
-        ".map(n => `<div role=option style='position:absolute;top:${n * 20}px'>Floor ${n}</div>`).join('');"
+        ".map(n => `<div role=option style='position:absolute;top:${n * 20}px'>Floor ${n}"
+        "</div>`).join('');"
         "l.onclick = e => { c.textContent = e.target.textContent; l.hidden = true }</script>"
     )
     page.select_option(label="Floor", text="Floor 61")
@@ -56,7 +58,8 @@ def test_uploads_reach_fields_buttons_and_drop_zones(page, site, tmp_path):
         " i.onchange = () => tell(i.files); i.click() }</script>"
         "<label>Scan <input type=file hidden onchange='tell(files)'></label>"
         "<button onclick='ask()'>Attach</button>"
-        "<p ondragover='return false' ondrop='tell(event.dataTransfer.files); return false'>Drop here"
+        "<p ondragover='return false' ondrop='tell(event.dataTransfer.files); return "
+        "false'>Drop here"
     )
     for label in ("Scan", "Attach", "Drop here"):
         page.upload_file(label=label, path=str(scan))

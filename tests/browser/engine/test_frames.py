@@ -73,7 +73,8 @@ def test_the_working_document_comes_first_once_it_has_rendered(page, site):
         host="tenant",
     )
     page.open(
-        f"<nav><a href=#>Portal home</a></nav>{frame(notice)}{frame(app, 'width:700px;height:400px')}"
+        "<nav><a href=#>Portal home</a>"
+        f"</nav>{frame(notice)}{frame(app, 'width:700px;height:400px')}"
     )
     state = page.get_state()
     assert state.index("Apply") < min(state.index("Portal home"), state.index("cookies"))
@@ -117,7 +118,8 @@ def test_a_popup_is_followed_and_then_left(page, site):
         "<button onclick='opener.postMessage(1, `*`); window.close()'>Agree</button>", host="tenant"
     )
     page.open(
-        f"<button onclick='window.open(`{popup}`)'>Link</button><script>onmessage = () => hit(1)</script>"
+        f"<button onclick='window.open(`{popup}`)'>Link</button><script>onmessage = () => hit(1)"
+        "</script>"
     )
     assert "Agree" in page.click(label="Link")
     page.click(label="Agree")

@@ -11,7 +11,8 @@ GO = "<button onclick='hit(event.isTrusted)'>Proceed</button>"
         pytest.param(f"<div style='height:4000px'></div>{GO}", id="far below"),
         pytest.param(
             f"<div style='height:90px;overflow:auto'><div style='height:900px'></div>"
-            f"<div style='width:200px;overflow:auto'><p style='margin-left:2000px'>{GO}</div></div>",
+            f"<div style='width:200px;overflow:auto'><p style='margin-left:2000px'>{GO}</div>"
+            "</div>",
             id="in two scrollers",
         ),
         pytest.param(
@@ -38,13 +39,15 @@ GO = "<button onclick='hit(event.isTrusted)'>Proceed</button>"
         ),
         pytest.param(
             "<x-card></x-card><script>customElements.define('x-card', class extends HTMLElement {"
-            f'connectedCallback() {{ this.attachShadow({{mode: "closed"}}).innerHTML = "{GO}" }} }})'
+            f'connectedCallback() {{ this.attachShadow({{mode: "closed"}}).innerHTML = "{GO}" }} '
+            f"}})"
             "</script>",
             id="in a closed shadow root",
         ),
         pytest.param(
             "<p id=host onclick='hit(event.isTrusted)'>Proceed</p><script>"
-            "host.attachShadow({mode: 'open'}).innerHTML = '<button><slot></slot></button>'</script>",
+            "host.attachShadow({mode: 'open'}).innerHTML = '<button><slot></slot></button>'"
+            "</script>",
             id="named through a slot",
         ),
         pytest.param(
@@ -87,10 +90,12 @@ def test_a_click_on_a_card_avoids_the_button_in_its_middle(page, site):
     "pattern",
     [
         "<ul>{}</ul>|<li><span>{city}</span> <button onclick='hit(`{city}`)'>Open</button></li>",
-        "{}|<div class=card><h3>{city}</h3><p><button onclick='hit(`{city}`)'>Open</button></p></div>",
+        "{}|<div class=card><h3>{city}</h3><p><button onclick='hit(`{city}`)'>Open</button></p>"
+        "</div>",
         "{}|<h2>{city}</h2><button onclick='hit(`{city}`)'>Open</button>",
         "{}|<form aria-label='{city}'><a href='#' onclick='hit(`{city}`)'>Open</a></form>",
-        "<table>{}</table>|<tr><td><input type=text value='{city}'><td><button onclick='hit(`{city}`)'>Open</button>",
+        "<table>{}</table>|<tr><td><input type=text value='{city}'><td>"
+        "<button onclick='hit(`{city}`)'>Open</button>",
     ],
 )
 def test_within_picks_the_twin_beside_the_words(page, site, pattern):

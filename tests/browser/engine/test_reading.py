@@ -8,7 +8,8 @@ from tests.rig.site import Response
 def ledger(rows):
     return (
         f"<h1>Ledger</h1><table><script>for (let n = 0; n < {rows}; n++) document.write("
-        "`<tr><td>R-${n}<td>${n * 7}<td><button onclick='hit(${n})'>Edit</button>`)</script></table>"
+        "`<tr><td>R-${n}<td>${n * 7}<td><button onclick='hit(${n})'>Edit</button>`)</script>"
+        "</table>"
     )
 
 

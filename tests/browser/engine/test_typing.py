@@ -92,7 +92,8 @@ def test_what_a_field_cannot_take_is_an_error(page, html, text, code):
 def test_a_drawn_slider_is_moved_by_its_keys(page):
     page.open(
         "<div id=s role=slider tabindex=0 aria-label=Level aria-valuenow=50 style='height:20px' "
-        "onkeydown='ariaValueNow = +ariaValueNow + ({ArrowRight: 2, ArrowLeft: -2}[event.key] ?? 0)'></div>"
+        "onkeydown='ariaValueNow = +ariaValueNow + ({ArrowRight: 2, ArrowLeft: -2}[event.key] "
+        "?? 0)'></div>"
     )
     page.type(label="Level", text="8")
     assert page.value("s.ariaValueNow") == "8"

@@ -104,7 +104,7 @@ def strict_schema(shape: type[BaseModel]) -> Json:
     def strict(schema: dict[str, Any]) -> Json:
         if "$ref" in schema:
             return strict(whole["$defs"][schema["$ref"].rpartition("/")[2]])
-        result = {key: schema[key] for key in ("type", "enum") if key in schema}
+        result: Json = {key: schema[key] for key in ("type", "enum") if key in schema}
         if "items" in schema:
             result["items"] = strict(schema["items"])
         if properties := schema.get("properties"):

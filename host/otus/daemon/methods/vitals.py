@@ -16,7 +16,7 @@ async def vitals(context: Context, _: Params) -> dict[str, Any]:
     browsers = {}
     for browser in context.kernel.browsers.all():
         worker = await browser.worker_counts() if isinstance(browser, ExtensionBrowser) else None
-        browsers[browser.id] = {**browser.counts(), "worker": worker}
+        browsers[browser.id] = {**browser.counts(), **browser.connection.traffic, "worker": worker}
     gc.collect()
     return {
         "objects": len(gc.get_objects()),

@@ -57,7 +57,10 @@ function contentOfField(field) {
 
 /** @param {HTMLFormElement | null} form */
 function mayHaveBeenSent(form) {
-  return form !== null && !form.querySelector(`:is(${NATIVE_FIELD}):is(:valid, :invalid):not(${USED_FIELD})`);
+  return (
+    form !== null &&
+    !form.querySelector(`:is(${NATIVE_FIELD}):is(:valid, :invalid):not(${USED_FIELD})`)
+  );
 }
 
 /** @param {NativeField} field */

@@ -1,9 +1,9 @@
 // Fields: what kind one is, getting it ready for keys, and reading back what it holds.
 import { markBaseline } from "./changes.js";
 import { identityOf } from "./context.js";
+import { isPersonsField } from "./edits.js";
 import { keyFacts } from "./facts.js";
 import { expectKeys } from "./gesture.js";
-import { isPersonsField } from "./edits.js";
 import { isPersonTyping } from "./presence.js";
 import { elementOf, nodeOf, refOf } from "./refs.js";
 import { isSecretField } from "./secrets.js";

@@ -22,7 +22,9 @@ export function signInWall() {
     const isUndecided = controls.length <= MOST_CONTROLS_OF_A_DOOR;
     if (isUndecided && isControl(element) && isVisible(element)) controls.push(element);
   }
-  return controls.length <= MOST_CONTROLS_OF_A_DOOR && controls.some(leadsToSignIn) ? "login" : null;
+  return controls.length <= MOST_CONTROLS_OF_A_DOOR && controls.some(leadsToSignIn)
+    ? "login"
+    : null;
 }
 
 /** @param {Element} control */
