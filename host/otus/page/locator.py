@@ -11,7 +11,16 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from otus.cdp.session import Json
-from otus.errors import Ambiguous, Covered, Disabled, InvalidInput, NotFound, NotGranted, OtusError
+from otus.errors import (
+    Ambiguous,
+    Covered,
+    Disabled,
+    InvalidInput,
+    NotEditable,
+    NotFound,
+    NotGranted,
+    OtusError,
+)
 from otus.page.frame import Frame, PageChanged
 from otus.page.input import Point
 from otus.page.reading import child_with_owner, frame_shares, from_each, readable_frames
@@ -161,6 +170,8 @@ async def _attempt(tab: Tab, query: Query, aiming: Json) -> Aimed:
         frame, facts = await _at_point(tab.main, query.point, aiming)
     else:
         frame, facts = await _by_label(tab, query, aiming)
+    if "frame" in facts:
+        frame, facts = await _editor_in(await child_with_owner(frame, facts["frame"]), aiming)
     aimed = as_aimed(frame, facts)
     _refuse_obstacle(aimed, facts, frame)
     if "point" not in facts:
@@ -176,6 +187,13 @@ async def _attempt(tab: Tab, query: Query, aiming: Json) -> Aimed:
         point = Point(**passed["point"])
         own = point if frame.session is aimed.frame.session else own
     return replace(aimed, point=own, top_point=point)
+
+
+async def _editor_in(frame: Frame, aiming: Json) -> tuple[Frame, Json]:
+    require_readable(frame)
+    if not (editor := await frame.run("soleEditor")):
+        raise NotYet(NotEditable("That frame is no editor. Name a field inside it."))
+    return frame, await frame.act("aim", editor, aiming)
 
 
 def _refuse_obstacle(aimed: Aimed, facts: Json, level: Frame) -> None:

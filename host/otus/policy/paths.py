@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-_SYSTEM_FOLDERS = ("/etc", "/private/etc", "/proc", "/sys", "/dev", "/run/secrets")
+_SYSTEM_FOLDERS = tuple(
+    map(Path, ("/etc", "/private/etc", "/proc", "/sys", "/dev", "/run/secrets"))
+)
 _HIDDEN_IN_HOME = ("AppData", "Library", "snap")  # hidden by the desktop, or holding app profiles
 _SHOWN_IN_HOME = ("AppData/Local/Temp", "Library/CloudStorage", "Library/Mobile Documents")
 

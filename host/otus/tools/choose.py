@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from otus.cdp.session import Json
-from otus.errors import NotFound, ValueMismatch
+from otus.errors import Ambiguous, DialogOpen, NotFound, ValueMismatch
 from otus.page.frame import PageChanged
 from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, Query, keep_trying, locate, quote
 from otus.page.outcome import Outcome
@@ -51,9 +51,16 @@ async def select_option(call: Call, args: SelectOption) -> Reply:
             "browser_type", {"ref": _query_for(aimed, aimed.id).ref, "text": texts[0]}
         )
     chosen, outcome = [], Outcome()
-    for text in texts:
-        label, outcome = await _choose_custom(call, aimed, text)
-        chosen.append(label)
+    was_open = await aimed.frame.run("staysOpen", aimed.id)
+    try:
+        for text in texts:
+            label, outcome = await _choose_custom(call, aimed, text)
+            chosen.append(label)
+    except (NotFound, Ambiguous):
+        await _close_list(call, aimed)
+        raise
+    if not (was_open or outcome.navigated):
+        await _close_list(call, aimed)
     headline = f"Chose {', '.join(map(quote, chosen))} in {aimed}."
     return await conclude(call, aimed.frame.tab, headline, outcome, aimed, chosen=chosen)
 
@@ -62,17 +69,21 @@ def _query_for(aimed: Aimed, local_id: int) -> Query:
     return Query(ref=aimed.frame.tab.refs.name(aimed.frame, local_id))
 
 
-async def _open_list(call: Call, aimed: Aimed) -> bool:
-    """Whether it had to be opened."""
-    if await aimed.frame.run("isListOpen", aimed.id):
-        return False
-    await click_query(call, _query_for(aimed, await aimed.frame.act("freshRef", aimed.id)))
-    return True
+async def _open_list(call: Call, aimed: Aimed, text: str = "") -> None:
+    if not await aimed.frame.run("isListOpen", aimed.id, text):
+        await click_query(call, _query_for(aimed, await aimed.frame.act("freshRef", aimed.id)))
+
+
+async def _close_list(call: Call, aimed: Aimed) -> None:
+    """A list that stays open lies over the fields below it."""
+    with suppress(PageChanged, DialogOpen, NotFound):
+        if await aimed.frame.act("staysOpen", aimed.id):
+            await call.call("browser_press_key", {"key": "Escape"})
 
 
 async def _choose_custom(call: Call, aimed: Aimed, text: str) -> tuple[str, Outcome]:
     frame = aimed.frame
-    await _open_list(call, aimed)
+    await _open_list(call, aimed, text)
     found = await frame.run("findOption", aimed.id, text)
     if not found["whole"]:
         typed_in = await frame.act("filterFieldOf", aimed.id)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-from typing import NoReturn
-
-from otus.errors import InvalidInput, NotEditable, NotReady, StaleRef, UserActive, ValueMismatch
-from otus.page.input import Command, clicks, insertion, send_input, strokes
+from otus.errors import InvalidInput, NotEditable, ValueMismatch
+from otus.page.input import insertion, strokes
 from otus.page.keys import SELECT_ALL, Chord
-from otus.page.locator import Aimed, aim_again, quote
+from otus.page.locator import Aimed, quote
 from otus.page.state import cut
 from otus.page.values import holds_text
+from otus.tools.editors import copy_of_model, insert_into_model, paste_into_model
+from otus.tools.segments import enter_segments
+from otus.tools.typist import begin_typing, send_keys
 
 MAX_KEYED_CHARACTERS = 500  # longer text is only ever inserted whole
 MAX_SLIDER_STEPS = 1000
@@ -34,6 +34,10 @@ async def enter_value(aimed: Aimed, text: str) -> str:
             return await _pick(aimed, text.strip())
         case "stepped":
             return await _step_to(aimed, text)
+        case "segments":
+            return await enter_segments(aimed, text.strip())
+        case "proxy":
+            return await _enter_code(aimed, text.replace("\r\n", "\n"))
         case "line":
             return await enter_text(aimed, " ".join(text.splitlines()))
     return await enter_text(aimed, text.replace("\r\n", "\n"))
@@ -46,50 +50,38 @@ async def enter_text(aimed: Aimed, text: str, *, by_keys_too: bool = True) -> st
         held = await _insert(aimed, text)
         if _holds(aimed, held, text):
             return held
+    if aimed.field["kind"] == "rich" and text:  # it may draw only the lines in view
+        if _holds(aimed, copied := await copy_of_model(aimed), text):
+            return copied
+        if _holds(aimed, copied := await paste_into_model(aimed, text), text):
+            return copied
     if by_keys_too and len(text) <= MAX_KEYED_CHARACTERS:
         held = await _key_in(aimed, text, clear_first=bool(held))
         if _holds(aimed, held, text):
             return held
+    raise _mismatch(aimed, held)
+
+
+async def _enter_code(aimed: Aimed, text: str) -> str:
+    """The field only passes keys on to an editor, or to boxes drawn in its place."""
+    for enter in (insert_into_model, paste_into_model):
+        copied = await enter(aimed, text)
+        held = copied or await _read_back(aimed, text)
+        # An empty editor copies its one line end, or keeps a few in its field.
+        if held == text or not (text or held.strip("\n")):
+            return text
+    raise _mismatch(aimed, held)
+
+
+def _mismatch(aimed: Aimed, held: str) -> ValueMismatch:
     shown = "something else" if aimed.field["secret"] else quote(cut(held, 200))
-    raise ValueMismatch(
+    return ValueMismatch(
         f"{aimed} holds {shown}, not what was typed. It may limit length or format."
     )
 
 
 def _holds(aimed: Aimed, held: str, text: str) -> bool:
     return holds_text(held, text, rich=aimed.field["kind"] == "rich")
-
-
-async def _begin(aimed: Aimed, keys: list[str], text: str) -> None:
-    frame = aimed.frame
-    state = await frame.act("beginTyping", aimed.id, keys, text)
-    if state in ("unfocused", "read_only"):  # some fields wake only under a click
-        clicked = await aim_again(aimed, "click")
-        await send_input(frame.tab, frame.session, clicks(clicked.point))
-        state = await frame.act("beginTyping", aimed.id, keys, text)
-    if state == "person_typing":
-        await _give_way(aimed)
-    if state == "gone":
-        raise StaleRef(f"{aimed} went away as it was typed in. Call browser_get_state.")
-    if state != "ready":
-        cause = "is read-only" if state == "read_only" else "does not take the focus"
-        raise NotEditable(f"{aimed} {cause}. If it opens a picker, click it and choose there.")
-    frame.receipt = ""
-
-
-async def _send(aimed: Aimed, commands: list[Command]) -> None:
-    tab = aimed.frame.tab
-    if not tab.presence.active:
-        await send_input(tab, aimed.frame.session, commands)
-    if tab.presence.active:
-        await _give_way(aimed)
-
-
-async def _give_way(aimed: Aimed) -> NoReturn:
-    with suppress(NotReady):
-        await aimed.frame.act("endGesture")  # or their keys could pass for those announced
-    aimed.frame.tab.presence.check_escape()
-    raise UserActive(f"The person began typing, so Otus left {aimed} unfinished.")
 
 
 async def _read_back(aimed: Aimed, text: str) -> str:
@@ -100,12 +92,12 @@ async def _read_back(aimed: Aimed, text: str) -> str:
 
 
 async def _insert(aimed: Aimed, text: str) -> str:
-    await _begin(aimed, [] if text else _BACKSPACE.keys, text)
+    await begin_typing(aimed, [] if text else _BACKSPACE.keys, text)
     if text:
         # Filters that listen for keyup alone need one.
-        await _send(aimed, [insertion(text), strokes(Chord(text[-1].strip() or " "))[-1]])
+        await send_keys(aimed, [insertion(text), strokes(Chord(text[-1].strip() or " "))[-1]])
     else:
-        await _send(aimed, strokes(_BACKSPACE))
+        await send_keys(aimed, strokes(_BACKSPACE))
     return await _read_back(aimed, text)
 
 
@@ -114,9 +106,9 @@ async def _key_in(aimed: Aimed, text: str, *, clear_first: bool) -> str:
     chords += [Chord(character) for character in text]
     # A newline or a tab is inserted, since its key would send the form or leave the field.
     keyed = [chord for chord in chords if chord.key not in "\n\t"]
-    await _begin(aimed, [key for chord in keyed for key in chord.keys], text)
+    await begin_typing(aimed, [key for chord in keyed for key in chord.keys], text)
     for chord in chords:  # one at a time, so that a field can pass the focus on between them
-        await _send(aimed, [insertion(chord.key)] if chord.key in "\n\t" else strokes(chord))
+        await send_keys(aimed, [insertion(chord.key)] if chord.key in "\n\t" else strokes(chord))
         if aimed.frame.receipt == "missed":
             break
         if aimed.field["one_character"]:
@@ -158,7 +150,7 @@ async def _step_to(aimed: Aimed, text: str) -> str:
         chord = Chord(axes[0][goal < now])
         presses = min(max(1, int(abs(goal - now) / step)) if step else 1, 20, budget)
         await frame.act("aimKey", chord.keys * presses, False)
-        await _send(aimed, strokes(chord) * presses)
+        await send_keys(aimed, strokes(chord) * presses)
         before, now, budget = now, await value(), budget - presses
         if now is not None and abs(goal - now) >= abs(goal - before) and (step or now == before):
             axes.pop(0)

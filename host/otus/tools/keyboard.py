@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from pydantic import Field
 
-from otus.errors import Denied, DialogOpen, NotEditable, UserActive
+from otus.errors import Denied, DialogOpen, InvalidInput, NotEditable, UserActive
 from otus.page.frame import PageChanged
 from otus.page.input import strokes
 from otus.page.keys import Chord, parse_chord
@@ -24,6 +24,7 @@ from otus.tools.native_select import choose_native
 from otus.tools.targets import Target
 
 MAX_TYPED_CHARACTERS = 100_000
+_NO_FIELD = "Name a field. If it is a grid's cell, double-click it, and type with no target."
 _OTHER_TOOLS = {"tick": "browser_click", "file": "browser_upload_file"}
 
 
@@ -39,12 +40,12 @@ class PressKey(Target):
 async def type_text(call: Call, args: Type) -> Reply:
     """Replace a field's content, and check the result. Also sets dates (2027-03-04), times and
     sliders. A newline never sends a form."""
-    query = args.query("field")
+    query = args.query("field") if args.given else await _focused_field(call)
 
     def intents(aimed: Aimed) -> list[Intent]:
         kind = aimed.field["kind"]
         if kind in ("", *_OTHER_TOOLS):
-            instead = f"Use {_OTHER_TOOLS[kind]}." if kind else "Name a field."
+            instead = f"Use {_OTHER_TOOLS[kind]}." if kind else _NO_FIELD
             raise NotEditable(f"{aimed} takes no text. {instead}")
         refuse_persons_field(aimed)
         if aimed.field["secret"]:
@@ -59,6 +60,15 @@ async def type_text(call: Call, args: Type) -> Reply:
             return await choose_native(call, aimed, [args.text])
         with suppress(UserActive):  # the text replaces what is there, so it can begin again
             return await _type_into(call, aimed, args.text)
+
+
+async def _focused_field(call: Call) -> Query:
+    tab = await call.readable_tab()
+    frame, _ = await focused_frame(tab)
+    require_readable(frame)
+    if field := await frame.run("focusedField"):
+        return Query(ref=tab.refs.name(frame, field))
+    raise InvalidInput("No field has the focus. Give ref, or label.", fields=["ref", "label"])
 
 
 async def _type_into(call: Call, aimed: Aimed, text: str) -> Reply:

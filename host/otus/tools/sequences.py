@@ -17,6 +17,7 @@ from otus.tools.validation import validated
 
 MAX_STEPS = 100
 MAX_SUMMARY_CHARACTERS = 200
+_CHOSEN_IN = ("combobox", "listbox", "radiogroup", "group")
 _TICKED = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -84,7 +85,7 @@ async def _step_for(call: Call, field: FormField) -> tuple[str, dict[str, Any]]:
     value = str(field.value).lower() if ticks else field.value
     if kind == "file":
         return "browser_upload_file", {**target, "path": value}
-    if kind == "select" or role in ("combobox", "listbox", "radiogroup", "group"):
+    if kind == "select" or aimed.field["opens_list"] or (kind != "segments" and role in _CHOSEN_IN):
         return "browser_select_option", {**target, "text": value}
     return "browser_type", {**target, "text": value}
 

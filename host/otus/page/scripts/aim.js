@@ -136,6 +136,7 @@ function dropPoint(element) {
 /** @param {number} id @param {Aiming} aiming */
 export async function aim(id, { action, keepScroll }) {
   const named = elementOf(id);
+  if (action === "type" && named.localName === "iframe") return { frame: id };
   const select = named.localName === "option" ? named.closest("select") : null;
   const element = select ?? (action === "type" ? editableIn(named) : named);
   const about = { id: refOf(element), target: identityOf(named), field: fieldFacts(element) };

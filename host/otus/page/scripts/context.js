@@ -1,6 +1,6 @@
 // Where an element stands: its row or card, its landmark, and the dialog above the page.
 import { nameOf } from "./names.js";
-import { isControl, roleOf } from "./semantics.js";
+import { isControl, isEditor, roleOf } from "./semantics.js";
 import { clip, closestWhere, isVisible, lineageOf, textOf } from "./tree.js";
 import { queryWatched } from "./watch.js";
 
@@ -96,7 +96,7 @@ export function inView(element) {
 export function identityOf(element) {
   return {
     role: roleOf(element),
-    name: nameOf(element) || textOf(element, MAX_CONTEXT),
+    name: nameOf(element) || (isEditor(element) ? "" : textOf(element, MAX_CONTEXT)),
     context: contextOf(element),
     landmark: landmarkOf(element),
   };

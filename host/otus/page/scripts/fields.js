@@ -8,7 +8,8 @@ import { isPersonTyping } from "./presence.js";
 import { elementOf, nodeOf, refOf } from "./refs.js";
 import { isSecretField } from "./secrets.js";
 import { checkedOf, isEditor, isField, rawValue, roleOf, surfaceOf } from "./semantics.js";
-import { allElements, closestWhere, encloses, focusedElement, lineageOf } from "./tree.js";
+import { segmentsOf, takesKeys } from "./standins.js";
+import { allElements, closestWhere, encloses, focusedElement, lineageOf, textOf } from "./tree.js";
 import { nextChange, nextTask, noteChange } from "./watch.js";
 
 const PICKED_TYPES = /^(date|time|datetime-local|month|week|range|color)$/;
@@ -18,14 +19,17 @@ let typedInto = [];
 
 /** The field that a target stands for: itself, its label's, or the only one inside. @param {Element} element */
 export function editableIn(element) {
-  if (element.matches("input, textarea, select")) return element;
+  if (takesKeys(element) || segmentsOf(element).length) return element;
   const label = closestWhere(element, (each) => each.localName === "label");
-  if (label instanceof HTMLLabelElement && label.control) return label.control;
+  if (label instanceof HTMLLabelElement && label.control && surfaceOf(label.control))
+    return label.control;
   const editor = closestWhere(element, isEditor);
   if (editor) return editor;
   const inside = [];
   for (const each of allElements(element)) {
-    if ((each.matches("input, textarea") || isEditor(each)) && isField(each) && surfaceOf(each)) {
+    if (segmentsOf(each).length) return each;
+    const isTyped = (takesKeys(each) && each.localName !== "select") || isEditor(each);
+    if (isTyped && isField(each) && surfaceOf(each)) {
       if (inside.push(each) > 1) break;
     }
   }
@@ -41,8 +45,11 @@ function kindOf(element) {
     if (!isField(element)) return "";
     return PICKED_TYPES.test(element.type) ? "picked" : "line";
   }
+  if (takesKeys(element) && surfaceOf(element) !== element) return "proxy";
   if (element instanceof HTMLTextAreaElement) return "lines";
-  if (isEditor(element) || Reflect.get(element, "editContext")) return "rich";
+  if (segmentsOf(element).length) return "segments";
+  if (Reflect.get(element, "editContext")) return "proxy";
+  if (isEditor(element)) return "rich";
   if (/^(slider|spinbutton)$/.test(roleOf(element))) return "stepped";
   return /^(textbox|searchbox)$/.test(roleOf(element)) && element.matches("[tabindex]")
     ? "rich"
@@ -61,6 +68,7 @@ export function fieldFacts(element) {
     secret: isSecretField(element),
     read_only: kind !== "tick" && element.matches("[readonly], [aria-readonly=true]"),
     persons: kind !== "" && holdsWork && isPersonsField(element),
+    opens_list: element.matches("[aria-haspopup]:is([aria-haspopup=listbox], button)"),
     one_character: element.getAttribute("maxlength") === "1",
   };
 }
@@ -93,8 +101,7 @@ export function beginTyping(id, keys, text) {
   field.focus({ preventScroll: true });
   if (!encloses(field, focusedElement())) return "unfocused";
   if (field.matches("[readonly], [aria-readonly=true]")) return "read_only";
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
-  else getSelection()?.selectAllChildren(field);
+  if (kindOf(field) !== "proxy") selectContent(field);
   typedInto = [field];
   /** @param {Element | null} focused */
   const accepts = (focused) => {
@@ -103,6 +110,39 @@ export function beginTyping(id, keys, text) {
   };
   expectKeys(keys, accepts, text);
   return "ready";
+}
+
+/** @param {HTMLElement} field */
+function selectContent(field) {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
+  else getSelection()?.selectAllChildren(field);
+}
+
+/** Announce more keys for the field that is being typed in. @param {string[]} keys */
+export function continueTyping(keys) {
+  expectKeys(keys, (focused) => typedInto.some((each) => encloses(each, focused)));
+}
+
+export function focusedField() {
+  const focused = focusedElement();
+  return focused && kindOf(focused) ? refOf(focused) : null;
+}
+
+/** The editor that fills this document, as in an editor's frame. */
+export function soleEditor() {
+  const field = editableIn(document.body);
+  return kindOf(field) ? refOf(field) : null;
+}
+
+/** @param {number} id */
+export function describeSegments(id) {
+  return segmentsOf(elementOf(id)).map((segment) => ({
+    id: refOf(segment),
+    name: segment.getAttribute("data-type") ?? segment.ariaLabel ?? "",
+    maximum: Number(segment.ariaValueMax),
+    number: segment.ariaValueNow,
+    text: textOf(segment, 40).replace(/\p{Cf}/gu, ""),
+  }));
 }
 
 /** What the fields hold once the page has had its turn. @param {number} patience ms to wait for a change first */

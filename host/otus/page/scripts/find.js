@@ -6,6 +6,7 @@ import { isFoldedAway } from "./outline.js";
 import { elementOf, refOf } from "./refs.js";
 import { isControl, isField, looksClickable, roleOf, surfaceOf } from "./semantics.js";
 import { allRoots } from "./shadow.js";
+import { fieldAfter, segmentsOf } from "./standins.js";
 import { closestWhere, encloses, isVisible, lineageOf, textOf } from "./tree.js";
 import { narrowWithin } from "./within.js";
 import { FIT, fitter, likeness, placesOfText } from "./wording.js";
@@ -34,6 +35,7 @@ const MAX_CANDIDATES = 8;
 const CONTROL_RANKS = [0, 1, 4, 6];
 const OTHER_RANKS = [5, 5, 7, 8];
 const CLICKABLE_RANK = 3;
+const INTRODUCED_RANK = 3.5;
 const OFF_PURPOSE = 10;
 
 /** @param {Element} element @param {string | undefined} wanted */
@@ -47,8 +49,9 @@ function roleDistance(element, wanted) {
 
 /** @param {Element} element @param {Query["purpose"]} purpose */
 function servesPurpose(element, purpose) {
+  if (segmentsOf(element).length) return purpose !== "choice";
   if (purpose === "value")
-    return isField(element) || element.matches("fieldset, [role=radiogroup]");
+    return isField(element) || element.matches("fieldset, [role=radiogroup], [aria-haspopup=listbox]");
   if (purpose === "field")
     return isField(element) && !element.matches("[type=checkbox], [type=radio]");
   if (purpose === "choice")
@@ -85,7 +88,7 @@ function matchesByName({ label, role, purpose, exact }, roots) {
       if (other && fitOf(other) < fit) [fit, alias] = [fitOf(other), 1.5];
     }
     if (fit === FIT.none || (exact && fit > FIT.same)) continue;
-    const control = isControl(element) || (role && distance === 0);
+    const control = isControl(element) || segmentsOf(element).length || (role && distance === 0);
     const rank = (control ? CONTROL_RANKS : OTHER_RANKS)[fit] + alias + distance;
     matches.push({ element, rank: rank + (servesPurpose(element, purpose) ? 0 : OFF_PURPOSE) });
   }
@@ -96,8 +99,12 @@ function matchesByName({ label, role, purpose, exact }, roots) {
 function matchesByText({ label, role, purpose, exact }, roots) {
   return placesOfText(label ?? "", roots).flatMap(({ element: place, fit }) => {
     const owner = closestWhere(place, (each) => isControl(each) || each.localName === "label");
-    if (owner && !isField(owner) && !(owner instanceof HTMLLabelElement && !owner.control))
-      return [];
+    const labelled = owner instanceof HTMLLabelElement && owner.control;
+    const isCaption = !owner || (owner.localName === "label" && !(labelled && surfaceOf(labelled)));
+    const introduced = purpose && isCaption && fit <= FIT.same && fieldAfter(owner ?? place);
+    if (introduced && purpose !== "file" && roleDistance(introduced, role) < 1)
+      return [{ element: introduced, rank: INTRODUCED_RANK }];
+    if (owner && !isField(owner) && !isCaption) return [];
     const element = owner && roleOf(owner) === "combobox" ? owner : place;
     const distance = roleDistance(element, role);
     if (distance === Infinity || (exact && fit > FIT.same)) return [];

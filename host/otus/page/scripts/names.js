@@ -1,6 +1,6 @@
 // Accessible names. The common cases are answered here, since the library is too slow for
 // thousands of controls; the rest goes to the library.
-import { isControl, isField, roleOf } from "./semantics.js";
+import { isControl, isField, roleOf, surfaceOf } from "./semantics.js";
 import { clip, parentOf, referencedBy, squeeze, textOf } from "./tree.js";
 import { accessibility } from "./vendor/accessibility.js";
 
@@ -53,7 +53,7 @@ function computeName(element) {
   if (given) return given;
   const title = element.getAttribute("title") ?? "";
   if (isField(element)) {
-    const labels = labelsOf(element).map((label) => textOf(label, MAX_NAME));
+    const labels = labelsOf(element).map((label) => wordsOfLabel(label, element));
     const own = NAMED_BY_CONTENT.has(roleOf(element)) ? textOf(element, MAX_NAME) : "";
     return labels.join(" ").trim() || own || title || placeholderOf(element) || labelNear(element);
   }
@@ -66,6 +66,13 @@ function computeName(element) {
   if (element.querySelector("[role=group], [role=menu]")) return textOf(element, MAX_NAME, nested);
   const named = NAMED_BY_CONTENT.has(role) ? libraryName(element) : "";
   return named || textOf(element, MAX_NAME) || title;
+}
+
+/** A label around a whole widget also holds its choices. @param {Element} label @param {Element} field */
+function wordsOfLabel(label, field) {
+  const isWidget = (/** @type {Element} */ part) => part.contains(field);
+  const beside = field.matches("[role=combobox]") && textOf(label, MAX_NAME, isWidget);
+  return beside || textOf(label, MAX_NAME);
 }
 
 /** @param {Element} element */
@@ -86,7 +93,7 @@ export function placeholderOf(element) {
 export function labelNear(field) {
   const step = field.matches("[type=checkbox], [type=radio]") ? "nextSibling" : "previousSibling";
   /** @type {Element | null} */
-  let level = field;
+  let level = surfaceOf(field) ?? field;
   for (let climbed = 0; level && climbed < 4; climbed++, level = parentOf(level)) {
     for (let node = level[step]; node; node = node[step]) {
       if (node instanceof Element && holdsOtherControl(node)) return "";
@@ -99,9 +106,10 @@ export function labelNear(field) {
 
 /** @param {Element} element */
 function holdsOtherControl(element) {
-  if (element instanceof HTMLLabelElement && element.control) return true;
+  if (element instanceof HTMLLabelElement && element.control)
+    return surfaceOf(element.control) !== null;
+  if (element.matches("input, select, textarea") && !surfaceOf(element)) return false;
   const fields = "input:not([type=hidden]), select, textarea, button";
-  if (element.matches("input[type=hidden]")) return false;
   return isControl(element) || element.querySelector(fields) !== null;
 }
 

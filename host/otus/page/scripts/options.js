@@ -5,6 +5,7 @@ import { elementOf, nodeOf, refOf } from "./refs.js";
 import { scrollOnward } from "./scroll.js";
 import { checkedOf, isDisabled, rawValue, roleOf, surfaceOf } from "./semantics.js";
 import { allRoots } from "./shadow.js";
+import { isSpeck } from "./standins.js";
 import {
   allElements,
   closestWhere,
@@ -24,6 +25,7 @@ const MAX_OPTIONS = 500;
 let optionsOfOthers = new WeakSet();
 /** @type {Element | null} */
 let focusedBefore = null;
+let hasWrapped = false;
 
 /** @template T @param {T[]} options @param {(option: T) => number} fitOf */
 function bestFitting(options, fitOf) {
@@ -80,7 +82,13 @@ function listsOf(control) {
 function allOptions() {
   return allRoots()
     .flatMap((root) => [...root.querySelectorAll(OPTIONS)])
-    .filter(surfaceOf);
+    .filter(isDrawn);
+}
+
+/** Some lists keep options of no size for screen readers, and draw others. @param {Element} option */
+function isDrawn(option) {
+  const surface = surfaceOf(option);
+  return surface !== null && !isSpeck(surface);
 }
 
 /** @param {Element | null} control */
@@ -89,16 +97,23 @@ function shownOptions(control) {
   const own = lists.flatMap((list) =>
     [...allElements(list)].filter((each) => each.matches(OPTIONS)),
   );
-  const shown = own.filter(surfaceOf);
+  const shown = own.filter(isDrawn);
   return shown.length ? shown : allOptions().filter((option) => !optionsOfOthers.has(option));
 }
 
-/** Whether the control's list shows already. Call it before opening the list. @param {number} id */
-export function isListOpen(id) {
+/**
+ * Whether the control's list shows already. Call it before opening the list.
+ * @param {number} id @param {string} text the option that will be looked for
+ */
+export function isListOpen(id, text) {
   const control = liveControl(id) ?? elementOf(id);
   focusedBefore = focusedElement();
+  hasWrapped = false;
   const expanded = control.ariaExpanded === "true";
   optionsOfOthers = new WeakSet(expanded ? [] : allOptions());
+  // The list that was used last may still be fading out.
+  const fading = text && control.ariaExpanded === "false" ? placesOfText(text) : [];
+  for (const { element } of fading) if (isDrawn(element)) optionsOfOthers.add(element);
   return expanded || shownOptions(control).length > 0;
 }
 
@@ -122,7 +137,7 @@ export function findOption(id, text) {
   if (!options.length) {
     // A list without roles is known by floating above the page.
     const places = placesOfText(text).filter(({ element }) => {
-      const layer = closestWhere(element, floats);
+      const layer = !optionsOfOthers.has(element) && isDrawn(element) && closestWhere(element, floats);
       return layer && !(control && (encloses(layer, control) || encloses(control, element)));
     });
     const fitting = bestFitting(places, (place) => place.fit);
@@ -138,9 +153,32 @@ export function findOption(id, text) {
 }
 
 /** Scroll an open list on by a page, for lists that draw only what shows. @param {number} id */
-export function scrollOptions(id) {
-  const option = shownOptions(liveControl(id)).at(-1);
-  return option ? scrollOnward(option) : false;
+export async function scrollOptions(id) {
+  const scroller = scrollerOfList(liveControl(id));
+  if (!scroller) return false;
+  if (await scrollOnward(scroller)) return true;
+  // A list opens at its last choice, so what lies above that is looked at last.
+  if (hasWrapped) return false;
+  hasWrapped = true;
+  return scrollOnward(scroller, -scroller.scrollHeight);
+}
+
+/** @param {Element | null} control */
+function scrollerOfList(control) {
+  /** Such a list may hide its bar and move by the wheel alone. @param {Element} box */
+  const overflows = (box) =>
+    box.clientHeight > 20 &&
+    box.scrollHeight > box.clientHeight + 2 &&
+    !/visible|clip/.test(getComputedStyle(box).overflowY);
+  const option = shownOptions(control).at(-1);
+  if (option) return closestWhere(option, (box) => !box.matches("html, body") && overflows(box));
+  const layer = control && closestWhere(listsOf(control)[0] ?? null, floats);
+  return (layer && [...allElements(layer)].find(overflows)) ?? null;
+}
+
+/** Whether the control says that its list still shows. @param {number} id */
+export function staysOpen(id) {
+  return liveControl(id)?.ariaExpanded === "true";
 }
 
 /** The field that filters an open list: the control itself, or one that took the focus. @param {number} id */
@@ -190,6 +228,6 @@ export function listOptionsOf(id) {
       selected: option.matches(":checked, [aria-selected=true], [aria-checked=true]"),
       disabled: isDisabled(option),
     })),
-    suggested: list !== null,
+    suggested: list !== null || control?.matches("input:read-write[aria-haspopup=dialog]"),
   };
 }

@@ -10,6 +10,7 @@ import {
   statesOf,
   surfaceOf,
 } from "./semantics.js";
+import { isBackingField } from "./standins.js";
 import {
   childrenOf,
   clip,
@@ -174,8 +175,9 @@ export class Outline {
     const role = roleOf(element);
     if (element instanceof HTMLLabelElement && element.control)
       this.addLabel(element, element.control);
-    else if (isControl(element)) this.addControl(element, role);
-    else if (role === "heading" && !element.querySelector(NESTED_CONTROLS)) {
+    else if (isControl(element)) {
+      if (!isBackingField(element)) this.addControl(element, role);
+    } else if (role === "heading" && !element.querySelector(NESTED_CONTROLS)) {
       this.flush();
       if (nameOf(element)) this.add(element, `heading ${quoted(nameOf(element))}`);
     } else if (isDataRow(element)) this.addRow(element);

@@ -69,13 +69,9 @@ export async function scrollPages(id, pages, sideways) {
   return { moved: Math.abs(moved), at: Math.round(at), end };
 }
 
-/** Scroll the list around an element by one page, and say whether it moved. @param {Element} element */
-export async function scrollOnward(element) {
-  const list = closestWhere(
-    element,
-    (each) => each !== document.scrollingElement && canScroll(each),
-  );
-  if (!list || !move(list, 1)) return false;
+/** Say whether the list moved. @param {Element} list @param {number} [pages] */
+export async function scrollOnward(list, pages = 1) {
+  if (!move(list, pages)) return false;
   await nextFrame();
   return true;
 }

@@ -1,6 +1,7 @@
 // Roles, values and states.
 import { labelsOf } from "./names.js";
 import { isSecretField, MASK } from "./secrets.js";
+import { drawnBoxOf, isBackingField, isSpeck, takesKeys } from "./standins.js";
 import { clip, closestWhere, isVisible, parentOf, referencedBy, textOf } from "./tree.js";
 import { accessibility } from "./vendor/accessibility.js";
 
@@ -60,7 +61,9 @@ export function isDisabled(element) {
 
 /** True, false, "mixed", or null for what cannot be ticked. @param {Element} element */
 export function checkedOf(element) {
-  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
+  // A switch may be a native box that its page never ticks, and states its value beside that.
+  const statesIt = element.matches("[role=switch][aria-checked]");
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type) && !statesIt) {
     return element.indeterminate ? "mixed" : element.checked;
   }
   const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
@@ -82,7 +85,12 @@ export function rawValue(element) {
   }
   const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   if (stated !== null) return stated;
-  return roleOf(element) === "listbox" ? "" : textOf(element, 1_000_000);
+  return roleOf(element) === "listbox" ? "" : textOf(element, 1_000_000, isPlaceholder);
+}
+
+/** What an empty editor draws inside itself. @param {Element} part */
+function isPlaceholder(part) {
+  return part.matches("[contenteditable=false]") && getComputedStyle(part).pointerEvents === "none";
 }
 
 /** @param {Element} element */
@@ -126,13 +134,15 @@ function complaintOf(element) {
 }
 
 /**
- * What a person would point at: the element, or the label that is drawn in its place.
+ * What a person would point at: the element, or the label or box that is drawn in its place.
  * @param {Element} element @returns {Element | null}
  */
 export function surfaceOf(element) {
   const visible = isVisible(element);
   if (!element.matches("input[type=checkbox], input[type=radio], input[type=file]")) {
-    return visible ? element : null;
+    if (!visible || !takesKeys(element)) return visible ? element : null;
+    if (isBackingField(element)) return null;
+    return (isSpeck(element) && drawnBoxOf(element)) || element;
   }
   const box = element.getBoundingClientRect();
   if (visible && box.width > 2 && box.height > 2 && box.right > 0) return element;

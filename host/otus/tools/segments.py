@@ -1,0 +1,80 @@
+"""Dates and times that a page draws as a row of spin buttons, one for each part."""
+
+from __future__ import annotations
+
+import re
+
+from otus.cdp.session import Json
+from otus.errors import InvalidInput, NotEditable, ValueMismatch
+from otus.page.input import strokes
+from otus.page.keys import Chord
+from otus.page.locator import Aimed, quote
+from otus.tools.typist import send_keys
+
+_DATE = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?")
+_TIME = re.compile(
+    r"(?<![\d:])(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))? ?(?P<half>[ap])?", re.I
+)
+_UNITS = {"meridiem": "half", "period": "half", "am/pm": "half"} | {
+    unit: unit for unit in ("year", "month", "day", "hour", "minute", "second")
+}
+# A name in another language says nothing, but the range of a part does.
+_UNIT_BY_MAXIMUM = {9999: "year", 12: "month", 23: "hour", 59: "minute"} | dict.fromkeys(
+    range(28, 32), "day"
+)
+
+
+async def enter_segments(aimed: Aimed, text: str) -> str:
+    frame = aimed.frame
+    segments: list[Json] = await frame.run("describeSegments", aimed.id)
+    wanted = _keys_for(segments, text)
+    if wanted is None:
+        parts = ", ".join(each["name"] or "a number" for each in segments)
+        raise InvalidInput(
+            f"{aimed} takes {parts}. Write a date as 2027-03-04, and a time as 14:30."
+        )
+    for segment, keys in zip(segments, wanted, strict=True):
+        for place, key in enumerate(map(Chord, keys)):
+            if not place and not await frame.act("focusElement", segment["id"]):
+                raise NotEditable(f"{aimed} does not take the keyboard. Open its picker instead.")
+            await frame.act("aimKey", key.keys, False)
+            await send_keys(aimed, strokes(key))
+    await frame.act("nextTask")
+    held = await frame.run("describeSegments", aimed.id)
+    if len(held) != len(wanted) or not all(map(_shows, held, wanted)):
+        shown = " ".join(each["text"] for each in held)
+        raise ValueMismatch(f"{aimed} holds {quote(shown)}, not what was typed.")
+    return text
+
+
+def _shows(segment: Json, keys: str) -> bool:
+    shown: str = segment["text"]
+    if not keys.isdigit():
+        return shown.lower().startswith(keys)
+    return int(keys) == (int(shown) if shown.isdecimal() else int(segment["number"] or -1))
+
+
+def _unit_of(segment: Json, before: list[str]) -> str:
+    words = segment["name"].lower()
+    named = next((unit for word, unit in _UNITS.items() if word in words), "")
+    unit = named or _UNIT_BY_MAXIMUM.get(segment["maximum"], "half")
+    return {"month": "hour", "minute": "second"}.get(unit, unit) if unit in before else unit
+
+
+def _keys_for(segments: list[Json], text: str) -> list[str] | None:
+    """What to type in each part, or None where the text does not fill them all."""
+    units: list[str] = []
+    for segment in segments:
+        units.append(_unit_of(segment, units))
+    values = {"second": "0"}
+    for found in filter(None, (_DATE.search(text), _TIME.search(text))):
+        values |= {unit: value.lower() for unit, value in found.groupdict().items() if value}
+    if "hour" in values:
+        hour = int(values["hour"])
+        hour = hour % 12 + 12 * (values["half"] == "p") if "half" in values else hour
+        values["half"] = "p" if hour >= 12 else "a"
+        values["hour"] = str((hour % 12 or 12) if "half" in units else hour)
+    if all(unit in values for unit in units):
+        return [values[unit] if unit == "half" else values[unit].zfill(2) for unit in units]
+    written = re.findall(r"\d+", text)  # in the order that the field shows
+    return [each.zfill(2) for each in written] if len(written) == len(units) else None

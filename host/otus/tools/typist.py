@@ -1,0 +1,42 @@
+"""Keys for one field: it is made ready first, and the person always goes before."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import NoReturn
+
+from otus.errors import NotEditable, NotReady, StaleRef, UserActive
+from otus.page.input import Command, clicks, send_input
+from otus.page.locator import Aimed, aim_again
+
+
+async def begin_typing(aimed: Aimed, keys: list[str], text: str) -> None:
+    frame = aimed.frame
+    state = await frame.act("beginTyping", aimed.id, keys, text)
+    if state in ("unfocused", "read_only"):  # some fields wake only under a click
+        clicked = await aim_again(aimed, "click")
+        await send_input(frame.tab, frame.session, clicks(clicked.point))
+        state = await frame.act("beginTyping", aimed.id, keys, text)
+    if state == "person_typing":
+        await _give_way(aimed)
+    if state == "gone":
+        raise StaleRef(f"{aimed} went away as it was typed in. Call browser_get_state.")
+    if state != "ready":
+        cause = "is read-only" if state == "read_only" else "does not take the focus"
+        raise NotEditable(f"{aimed} {cause}. If it opens a picker, click it and choose there.")
+    frame.receipt = ""
+
+
+async def send_keys(aimed: Aimed, commands: list[Command]) -> None:
+    tab = aimed.frame.tab
+    if not tab.presence.active:
+        await send_input(tab, aimed.frame.session, commands)
+    if tab.presence.active:
+        await _give_way(aimed)
+
+
+async def _give_way(aimed: Aimed) -> NoReturn:
+    with suppress(NotReady):
+        await aimed.frame.act("endGesture")  # or their keys could pass for those announced
+    aimed.frame.tab.presence.check_escape()
+    raise UserActive(f"The person began typing, so Otus left {aimed} unfinished.")
