@@ -128,7 +128,7 @@ def test_only_a_file_that_the_goal_names_is_uploaded(otus, site, model, tmp_path
     for path in (named, other):
         path.write_text("x")
     model.will(*(turn(step("upload", "Scan", str(path), expect="Got")) for path in (other, named)))
-    page = "<label>Scan <input type=file onchange='hit(files[0].name); after(`Got`)'></label>"
+    page = "<label>Scan <input type=file onchange='hit(files[0].name); this.after(`Got`)'></label>"
     assert run(otus, site.page(page), f"{GOAL} with {named}.")["status"] == "done"
     assert site.hits == ["scan.txt"]
 
@@ -172,7 +172,7 @@ def test_a_ref_picks_an_unnamed_element_and_is_not_stored(otus, site, model):
 
     model.will(second_button)
     page = "<h1>Icons</h1>" + "".join(
-        f"<button onclick='hit({n}); after(`Starred`)' style='padding:9px'></button>"
+        f"<button onclick='hit({n}); this.after(`Starred`)' style='padding:9px'></button>"
         for n in (1, 2)
     )
     result = run(otus, site.page(page))
@@ -220,7 +220,7 @@ def test_a_recipe_gets_a_repair_only_as_a_proposal(otus, site, model):
     redesigned = site.page(FORM.replace(">Place order<", ">Buy now<"))
     result = otus.json("recipe", "run", "order", "--url", redesigned)
     assert (result["status"], len(site.hits)) == ("failed", 2)
-    assert "Buy now" in json.dumps(result["repair"])
+    assert "Buy now" in json.dumps(result["error"]["details"]["repair"])
     assert otus.json("recipe", "show", "order") == saved
 
 

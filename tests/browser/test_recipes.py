@@ -60,7 +60,7 @@ def test_replay_costs_one_call_for_each_step(installed, site, name, new_agent):
     goal = ", ".join(f"type x into {label}" for label in labels)
     record(installed, name, f"{goal} and click Save", url)
     new_agent(label=name).call("browser_run_recipe", name=name)
-    events = map(json.loads, (installed.home / "events.jsonl").read_text().splitlines())
+    events = map(json.loads, (installed.home / "log/events.jsonl").read_text().splitlines())
     calls = [it["tool"] for it in events if "ms" in it and it.get("client") == name]
     steps = ["navigate", *["type"] * 9, "click", "wait_for_element", "run_recipe"]
     assert calls == [f"browser_{step}" for step in steps]
@@ -152,6 +152,7 @@ def test_an_imported_recipe_grants_nothing_and_meets_the_gate(installed, site, n
         assert (report["error"]["code"], book.bookings) == (code, [])
 
 
+@pytest.mark.extension_only
 def test_a_secret_is_a_parameter_and_is_never_stored(installed, site, name, agent):
     saved = record(
         installed, name, 'Type "first-orchard" into Password and click Show', site.page(SHOW)

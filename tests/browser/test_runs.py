@@ -136,6 +136,7 @@ def waiting_run(installed, site):
     return command, installed.json("show", "last")
 
 
+@pytest.mark.extension_only
 def test_a_run_outlives_its_caller_and_has_one_runner(installed, site, agent):
     command, report = waiting_run(installed, site)
     command.kill()

@@ -147,7 +147,7 @@ def test_what_was_typed_before_the_run_stays_too(person, site):
     person.click("[name=who]")
     person.screen.type("Grace\t12 Harbour Road")
     person.screen.press("alt+shift+o")
-    wait_until(lambda: person.page("document.activeElement.id == 'goal'", "#popup"), "the popup")
+    wait_until(lambda: person.page("document.activeElement?.id == 'goal'", "#popup"), "the popup")
     person.screen.press("Escape")
     person.ask(
         "I've typed my name and address, do the rest.\n"

@@ -88,7 +88,9 @@ class Client:
                 continue
             try:
                 await tab.attach()
-            except NotFound:
+            except NotFound as error:
+                if error.details.get("reason") == "detached":  # the tab itself is still there
+                    raise
                 self.forget(tab)
             else:
                 return tab

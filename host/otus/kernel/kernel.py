@@ -11,7 +11,15 @@ from typing import Any
 
 from otus.cdp.refusals import explain
 from otus.cdp.session import CdpError
-from otus.errors import InvalidInput, LoadFailed, NoBrowser, OtusError, OutcomeUnknown, TimedOut
+from otus.errors import (
+    InvalidInput,
+    LoadFailed,
+    NoBrowser,
+    NotFound,
+    OtusError,
+    OutcomeUnknown,
+    TimedOut,
+)
 from otus.kernel.browsers import Browsers
 from otus.kernel.client import Client
 from otus.kernel.clients import Clients
@@ -32,6 +40,7 @@ from otus.tools.validation import validated
 
 MAX_ATTEMPTS = 4  # when the page changes under a call that has sent no input
 MAX_ERROR_CHARACTERS = 3000
+_PASSING = ("foreign_frame", "detached")  # ends of a session that attaching again may mend
 
 
 class Kernel:
@@ -113,13 +122,15 @@ class Kernel:
                 if attempts > 1:
                     await _let_arrive(await call.tab())
                 return await tool.handler(call, arguments)
+            except NotFound as missing:
+                if missing.details.get("reason") != "detached":
+                    raise
+                error: OtusError = missing
             except (CdpError, NoBrowser, TimedOut, LoadFailed, PageChanged) as failure:
                 error = explain(failure) if isinstance(failure, CdpError) else failure
             if any(tab.input_sent for tab in held):
                 raise _outcome_unknown(error)
-            passing = (
-                isinstance(error, PageChanged) or error.details.get("reason") == "foreign_frame"
-            )
+            passing = isinstance(error, PageChanged) or error.details.get("reason") in _PASSING
             if not passing or attempts == MAX_ATTEMPTS or error.details.get("step"):
                 raise error
 

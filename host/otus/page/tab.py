@@ -134,6 +134,9 @@ class Tab:
                     "The tab does not answer. If it shows a dialog that was open before Otus came, "
                     "close that by hand; otherwise reload the tab, or navigate with new_tab."
                 ) from None
+            if not self.attached:
+                await self.detach()
+                raise explain(SessionClosed(session.close_reason or "detached"))
 
     async def detach(self) -> None:
         if not hasattr(self, "session") or self.session.close_reason:

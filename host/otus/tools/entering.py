@@ -46,6 +46,11 @@ async def enter_value(aimed: Aimed, text: str) -> str:
 async def enter_text(aimed: Aimed, text: str, *, by_keys_too: bool = True) -> str:
     """Insert the text whole, as an input method does. Where that does not take, use single keys."""
     held = ""
+    if aimed.field["formats_keys"] and 0 < len(text) <= MAX_KEYED_CHARACTERS:
+        # It would show inserted text, and keep its old number.
+        held = await _key_in(aimed, text, clear_first=False)
+        if _holds(aimed, held, text):
+            return held
     if not (aimed.field["one_character"] and len(text) > 1):
         held = await _insert(aimed, text)
         if _holds(aimed, held, text):

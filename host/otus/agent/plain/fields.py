@@ -66,7 +66,8 @@ async def _enter(scene: Scene, field: Node, value: str, literally: bool) -> None
     day_first = values.is_day_first(field.document.language, pattern)
     is_for_dates = field.has("readonly") or values.written_as(date.today(), pattern)
     day = values.read_date(value, day_first) if is_for_dates else None
-    if field.has("readonly") and field.type != "date" and (day or field.role == "combobox"):
+    is_list = field.role == "combobox" or field.has("popup")
+    if field.has("readonly") and field.type != "date" and (day or is_list):
         await (pick_date(scene, field, day) if day else pick_from_popup(scene, field, named(value)))
         return
     text = values.for_input("range" if field.is_slider else field.type, value, day_first)
@@ -180,6 +181,9 @@ async def pick_from_popup(scene: Scene, field: Node, option: Target) -> None:
     filter_box = scene.page.focused
     if not match and filter_box and filter_box.is_text_field and not filter_box.has("readonly"):
         await scene.act("type", filter_box, text=option.label or option.starts)
+    elif not match and option.label and any(it.role == "option" for it in scene.page.nodes):
+        await scene.act("select_option", field, text=option.label)  # it may draw only what shows
+        return
     if not match:
         match = await _await_option(scene, field, option, before, SUGGESTION_SECONDS)
     for node in match.settled(option, scene.page):

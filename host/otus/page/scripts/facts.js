@@ -45,12 +45,13 @@ function formOf(element) {
     : closestWhere(element, (e) => e.localName === "form");
 }
 
-/** @param {Element | Document} scope */
-function fieldsIn(scope) {
+/** @param {Element | Document} scope @param {boolean} [unseenToo] as in a wizard's earlier steps */
+function fieldsIn(scope, unseenToo = false) {
   const fields = [];
   for (const field of scope.querySelectorAll(FIELDS)) {
     if (fields.length >= MAX_FORM_VALUES) break;
-    if (isField(field) && surfaceOf(field)) fields.push(field);
+    if (isField(field) && (surfaceOf(field) || (unseenToo && field.matches("[name]:enabled"))))
+      fields.push(field);
   }
   return fields;
 }
@@ -84,7 +85,7 @@ function valuesAround(control) {
   const scope = formOf(control) ?? dialog ?? (row?.matches("tr, [role=row]") ? row : document);
   /** @type {Record<string, string>} */
   const values = Object.create(null);
-  for (const field of fieldsIn(scope)) {
+  for (const field of fieldsIn(scope, scope instanceof HTMLFormElement)) {
     const checked = checkedOf(field);
     const value = checked === null ? fieldValue(field) : checked && "checked";
     let name = fieldName(field);

@@ -69,6 +69,7 @@ export function fieldFacts(element) {
     read_only: kind !== "tick" && element.matches("[readonly], [aria-readonly=true]"),
     persons: kind !== "" && holdsWork && isPersonsField(element),
     opens_list: element.matches("[aria-haspopup]:is([aria-haspopup=listbox], button)"),
+    formats_keys: element.matches("input[role=spinbutton]:not([type=number])"),
     one_character: element.getAttribute("maxlength") === "1",
   };
 }

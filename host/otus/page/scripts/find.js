@@ -51,7 +51,9 @@ function roleDistance(element, wanted) {
 function servesPurpose(element, purpose) {
   if (segmentsOf(element).length) return purpose !== "choice";
   if (purpose === "value")
-    return isField(element) || element.matches("fieldset, [role=radiogroup], [aria-haspopup=listbox]");
+    return (
+      isField(element) || element.matches("fieldset, [role=radiogroup], [aria-haspopup=listbox]")
+    );
   if (purpose === "field")
     return isField(element) && !element.matches("[type=checkbox], [type=radio]");
   if (purpose === "choice")

@@ -12,6 +12,7 @@ import {
   encloses,
   focusedElement,
   lineageOf,
+  parentOf,
   referencedBy,
   textOf,
 } from "./tree.js";
@@ -88,7 +89,7 @@ function allOptions() {
 /** Some lists keep options of no size for screen readers, and draw others. @param {Element} option */
 function isDrawn(option) {
   const surface = surfaceOf(option);
-  return surface !== null && !isSpeck(surface);
+  return surface !== null && (option.localName === "input" || !isSpeck(surface));
 }
 
 /** @param {Element | null} control */
@@ -98,7 +99,10 @@ function shownOptions(control) {
     [...allElements(list)].filter((each) => each.matches(OPTIONS)),
   );
   const shown = own.filter(isDrawn);
-  return shown.length ? shown : allOptions().filter((option) => !optionsOfOthers.has(option));
+  if (shown.length) return shown;
+  const isForms = (/** @type {Element} */ option) =>
+    roleOf(option) === "radio" && !closestWhere(parentOf(option), floats);
+  return allOptions().filter((option) => !optionsOfOthers.has(option) && !isForms(option));
 }
 
 /**
@@ -137,7 +141,8 @@ export function findOption(id, text) {
   if (!options.length) {
     // A list without roles is known by floating above the page.
     const places = placesOfText(text).filter(({ element }) => {
-      const layer = !optionsOfOthers.has(element) && isDrawn(element) && closestWhere(element, floats);
+      const layer =
+        !optionsOfOthers.has(element) && isDrawn(element) && closestWhere(element, floats);
       return layer && !(control && (encloses(layer, control) || encloses(control, element)));
     });
     const fitting = bestFitting(places, (place) => place.fit);
@@ -183,7 +188,8 @@ export function staysOpen(id) {
 
 /** The field that filters an open list: the control itself, or one that took the focus. @param {number} id */
 export function filterFieldOf(id) {
-  const takesText = (/** @type {Element | null} */ each) => each?.matches(":read-write");
+  const takesText = (/** @type {Element | null} */ each) =>
+    each?.matches(":read-write:not([inputmode=none])");
   const [control, focused] = [liveControl(id), focusedElement()];
   const field = takesText(control)
     ? control

@@ -34,7 +34,9 @@ export function isSecretField(element) {
   if (!/^(text|textarea|password|tel|number)$/.test(element.type)) return false;
   const secret =
     element.type === "password" ||
-    SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
+    // A list's filter may call itself a new password, only to keep the browser's suggestions away.
+    (SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") &&
+      element.getAttribute("role") !== "combobox") ||
     isWordedAsSecret(element) ||
     getComputedStyle(element).getPropertyValue("-webkit-text-security") === "disc";
   if (secret) onceSecret.add(element);

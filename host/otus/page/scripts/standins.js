@@ -60,7 +60,8 @@ function fieldsOf(box, except) {
   let room = WIDGET_ELEMENTS;
   /** @param {Element} each */
   const consider = (each) => {
-    const holdsValue = isField(each) || each.localName === "iframe" || segmentsOf(each).length;
+    const holdsValue =
+      isField(each) || each.matches("iframe, [role=radiogroup]") || segmentsOf(each).length;
     if (!holdsValue || each === except || !isVisible(each) || isBackingField(each)) return;
     if (roleOf(each) === "listbox" && (isSpeck(each) || found.length || except)) return;
     if (!closestWhere(each, (outer) => found.includes(outer))) found.push(each);

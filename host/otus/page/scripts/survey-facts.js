@@ -10,8 +10,10 @@ import {
   roleOf,
   surfaceOf,
 } from "./semantics.js";
+import { fieldAfter, segmentsOf } from "./standins.js";
 import { surveyKey } from "./survey.js";
-import { clip, referencedBy, squeeze } from "./tree.js";
+import { clip, isVisible, referencedBy, squeeze, textOf } from "./tree.js";
+import { queryWatched } from "./watch.js";
 
 const SURVEY_OPTION_LIMIT = 3_000;
 const SURVEY_HINT_ATTRIBUTES =
@@ -24,7 +26,7 @@ const SURVEY_STATES = [
   ["selected", "[aria-selected=true]"],
   ["popup", "[aria-haspopup]:not([aria-haspopup=false]), [popovertarget]"],
   ["toggles", "[aria-pressed]"],
-  ["readonly", "[readonly], [aria-readonly=true]"],
+  ["readonly", "[readonly], [aria-readonly=true], [role=combobox][inputmode=none]"],
   ["multiple", "select[multiple], [aria-multiselectable=true]"],
   ["suggests", "[aria-autocomplete]:not([aria-autocomplete=none])"],
   ["datalist", "input[list]"],
@@ -35,13 +37,16 @@ const SURVEY_STATES = [
   ["modal", "dialog:modal, [aria-modal=true]"],
   ["busy", "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])"],
 ];
+/** @type {Map<Element, string>} */
+const surveyCaptions = new Map();
 const SURVEY_ANY_STATE = SURVEY_STATES.map(([, selector]) => selector).join(",");
 
 /** Empty facts are left out, as there are thousands of nodes. @param {Element} element @param {boolean} isFocused */
 export function surveyFacts(element, isFocused) {
   const style = getComputedStyle(element);
-  const role = roleOf(element).replace(/^generic$/, "");
-  const control = isControl(element) || element.localName === "summary";
+  const typedAs = surveyTypedAs(element);
+  const role = typedAs ? "textbox" : roleOf(element).replace(/^generic$/, "");
+  const control = Boolean(typedAs) || isControl(element) || element.localName === "summary";
   const box = (control ? (surfaceOf(element) ?? element) : element).getBoundingClientRect();
   const shows = control
     ? surfaceOf(element)
@@ -61,11 +66,33 @@ export function surveyFacts(element, isFocused) {
     controls: surveyControlled(element),
     ...(control && isField(element) ? surveyFieldFacts(element, states) : {}),
   };
-  if (element instanceof HTMLInputElement) facts.type = element.type;
+  if (element instanceof HTMLInputElement || typedAs)
+    facts.type = typedAs || Reflect.get(element, "type");
+  if (surveyCaptions.has(element)) facts.name = surveyCaptions.get(element);
+  if (surveyCaptions.has(element) || (typedAs && facts.name)) states.push("labelled");
   for (const name in facts) if (!facts[name]) delete facts[name];
   facts.states = states;
   facts.rect = [box.left, box.top, box.right, box.bottom].map(Math.round);
   return facts;
+}
+
+/** A widget takes over the label of the hidden field that it replaces. */
+export function surveyWidgets() {
+  surveyCaptions.clear();
+  for (const label of queryWatched("label[for]").slice(0, SURVEY_OPTION_LIMIT)) {
+    const { control } = /** @type {HTMLLabelElement} */ (label);
+    const widget = control && !surfaceOf(control) && isVisible(label) && fieldAfter(label);
+    if (widget) surveyCaptions.set(widget, textOf(label, 200));
+  }
+}
+
+/** The type of input that a whole widget stands for, or "". @param {Element} element */
+export function surveyTypedAs(element) {
+  if (element.localName === "iframe") return surveyCaptions.has(element) ? "text" : "";
+  const maxima = segmentsOf(element).map((part) => Number(part.ariaValueMax));
+  const [hasYear, hasMinutes] = [9999, 59].map((maximum) => maxima.includes(maximum));
+  if (hasYear) return hasMinutes ? "datetime-local" : maxima.length > 2 ? "date" : "month";
+  return hasMinutes ? "time" : "";
 }
 
 /** @param {Element} element @param {CSSStyleDeclaration} style @param {boolean} control */

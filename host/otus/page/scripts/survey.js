@@ -3,7 +3,7 @@
 import { Problem } from "./dispatch.js";
 import { refOf } from "./refs.js";
 import { fieldValue, isField } from "./semantics.js";
-import { surveyFacts } from "./survey-facts.js";
+import { surveyFacts, surveyTypedAs, surveyWidgets } from "./survey-facts.js";
 import { surveyChildren, surveyScope } from "./survey-scope.js";
 import { clip, focusedElement, parentOf, squeeze, textOf } from "./tree.js";
 import { watched } from "./watch.js";
@@ -37,6 +37,7 @@ export function surveyStamp() {
 /** @param {string[]} words stems that the goal mentions, by which a large page is narrowed */
 export function surveyPage(words) {
   surveyedNodes = [new Map(), surveyedNodes[0]];
+  surveyWidgets();
   const scope = document.body ? surveyScope(document.body, words) : null;
   const root = scope && surveyElement(document.body, scope.omitted, focusedElement(), 0);
   /** @type {Record<string, any>[]} */
@@ -67,7 +68,8 @@ function surveyElement(element, omitted, focused, depth) {
   }
   const facts = surveyFacts(element, element === focused);
   const isHidden = facts.states.includes("hidden");
-  const inner = SURVEY_LEAVES.has(element.localName) ? [] : surveyChildren(element);
+  const isLeaf = SURVEY_LEAVES.has(element.localName) || surveyTypedAs(element);
+  const inner = isLeaf ? [] : surveyChildren(element);
   /** @type {Surveyed[]} */
   const children = [];
   if (inner.some((node) => node instanceof Element)) {
