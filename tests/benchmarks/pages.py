@@ -2,9 +2,11 @@
 
 FIELDS = ["Name", "Company", "Street", "City", "Region", "Postcode"]
 FIELDS += ["Country", "Phone", "Email", "Reference", "Desk", "Notes"]
-# The report leaves with the page, so that no contender is timed waiting for it.
-REPORT = "<script>let got = null; addEventListener('pagehide', () => hit(got))</script>"
-BLANK = "<title>Blank</title><h1>Blank</h1>"
+# The next page sends the report, so that no contender is timed waiting for it.
+REPORT = """<script>const report = value => top.postMessage(value, '*')
+onmessage = event => sessionStorage.got = JSON.stringify(event.data)</script>"""
+BLANK = """<title>Blank</title><h1>Blank</h1>
+<script>hit(JSON.parse(sessionStorage.got ?? null)); sessionStorage.clear()</script>"""
 
 FORM = (
     f"{REPORT}<title>Address</title><h1>Address</h1>"
@@ -14,12 +16,15 @@ FORM = (
     check.onclick = event => {
       out.textContent = `Checked ${++checks} times`
       const values = [...document.querySelectorAll('input')].map(field => field.value)
-      got = [event.isTrusted, ...values.filter(Boolean)]
+      report([event.isTrusted, ...values.filter(Boolean)])
     }</script>"""
 )
 
-WIZARD_SHELL = """<nav><a href="#app">Jump to content</a></nav><div style="height:140px"></div>
+WIZARD_SHELL = (
+    REPORT
+    + """<nav><a href="#app">Jump to content</a></nav><div style="height:140px"></div>
 <iframe src="{form}" style="margin-left:220px;width:600px;height:400px"></iframe>"""
+)
 
 # It renders after 600 ms, and takes 400 ms between its steps.
 WIZARD = (
@@ -29,7 +34,7 @@ function second(name) {
   root.innerHTML = `<label>Department <select id=unit><option>Biology<option>Physics</select>
     </label><label><input type=checkbox id=remote> Remote</label><button id=send>Submit</button>`
   send.onclick = event => {
-    got = [event.isTrusted, name, unit.value, remote.checked]
+    report([event.isTrusted, name, unit.value, remote.checked])
     root.textContent = 'Filed'
   }
 }
@@ -54,6 +59,6 @@ def table(rows):
         """addEventListener('click', ({target, isTrusted}) => {
           if (!target.dataset.row) return
           target.textContent = `Editing ${target.dataset.row}`
-          got = [isTrusted, +target.dataset.row]
+          report([isTrusted, +target.dataset.row])
         })</script>"""
     )

@@ -77,7 +77,7 @@ def serve(site):
         "blank": site.page(pages.BLANK),
         "form": site.page(pages.FORM),
         "table": site.page(pages.table(1000)),
-        "wizard": site.page(pages.WIZARD_SHELL.format(form=form)),
+        "wizard": site.page(pages.WIZARD_SHELL.replace("{form}", form)),
     }
 
 

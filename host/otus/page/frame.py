@@ -74,6 +74,10 @@ class Frame:
         return bool(self.origin) and self.tab.policy.may_read(self.origin)
 
     @property
+    def _granted_origin(self) -> str:
+        return self.origin if self.readable else ""
+
+    @property
     def navigating(self) -> bool:
         requested = time.monotonic() - self.requested_at < REQUEST_LAPSES_SECONDS
         return requested or self.request_id is not None or self.parsing
@@ -100,7 +104,7 @@ class Frame:
             await self._resolve(document, backend_node_id),
             *({"value": a} for a in arguments),
         ]
-        head: list[Json] = [{"value": function}, {"value": self.readable}]
+        head: list[Json] = [{"value": function}, {"value": self._granted_origin}]
         return _unwrap(self._open(await self._invoke(document, "otus", [*head, *values])))
 
     async def owner_id(self) -> int:
@@ -122,7 +126,7 @@ class Frame:
         geometry: bool = False,
     ) -> tuple[Document, Json]:
         document = await self._live_document()
-        readable = self.readable
+        readable = self._granted_origin
         if not (readable or geometry):  # it has moved on since the caller was judged
             raise PageChanged
         values = [{"value": value} for value in (function, readable, *arguments)]
@@ -130,6 +134,9 @@ class Frame:
 
     def _open(self, result: Json) -> Json:
         envelope: Json = json.loads(result["value"])
+        if "elsewhere" in envelope:  # the news of its navigation is late, or was lost
+            self.url = envelope["elsewhere"]
+            raise PageChanged
         for value, name in envelope.get("secrets", ()):
             self.tab.policy.learn_secret(value, name)
         return envelope

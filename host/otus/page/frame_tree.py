@@ -166,6 +166,9 @@ class FrameTree:
             frame = self._frame(session, context["auxData"]["frameId"])
             self._drop_document(frame)
             frame.document = Document(session, context["uniqueId"], context["id"])
+            # A popup that changes process just as it is attached tells nobody where it went.
+            if frame is self.main and not frame.commits and not frame.url.startswith("http"):
+                self._tab.reload_frames(session)
 
     def _world_gone(self, session: Session, event: Json) -> None:
         if frame := self.by_context(session, event["executionContextId"]):

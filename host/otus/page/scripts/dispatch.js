@@ -32,10 +32,16 @@ function wellFormed(_key, value) {
 
 /** @param {Record<string, Function>} functions */
 export function serve(functions) {
-  Reflect.get(globalThis, "otus")?.("release", false);
+  Reflect.get(globalThis, "otus")?.("release", "");
   listenForInput();
-  /** @param {string} name @param {boolean} readable @param {unknown[]} values */
+  /**
+   * @param {string} name @param {string} readable the origin that was found granted, or ""
+   * @param {unknown[]} values
+   */
   const otus = async (name, readable, ...values) => {
+    if (readable && ![readable, "null"].includes(location.origin)) {
+      return JSON.stringify({ elsewhere: location.href });
+    }
     const began = performance.now();
     forgetNames();
     listenForInput(); // document.open() removes every listener
