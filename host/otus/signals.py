@@ -19,7 +19,10 @@ class Signal(Generic[T]):
     def connect(self, listener: Callable[[T], object]) -> Callable[[], None]:
         """Add a listener, and return the function that removes it."""
         self._listeners.append(listener)
-        return lambda: self._listeners.remove(listener)
+        return lambda: self.disconnect(listener)
+
+    def disconnect(self, listener: Callable[[T], object]) -> None:
+        self._listeners.remove(listener)
 
     @contextmanager
     def connected(self, listener: Callable[[T], object]) -> Iterator[None]:

@@ -68,9 +68,12 @@ class Otus(Contender):
         await self.call("run_goal", goal=", ".join([*steps, "click Check"]), url=url)
         self.installed.must("recipe", "save", "address", "--from", "last")
         await self.call("close_all")
+        saved = self.installed.home / "recipes/address.json"
+        # With no address of its own, it runs in the tab that is open, as the peer's steps do.
+        saved.write_text(json.dumps({**json.loads(saved.read_text()), "url": None}))
 
-    async def ten_steps(self, url, _values):
-        await self.call("run_recipe", name="address", url=url)
+    async def ten_steps(self, _values):
+        await self.call("run_recipe", name="address")
 
 
 class AgentBrowser(Contender):
@@ -81,6 +84,7 @@ class AgentBrowser(Contender):
     def __init__(self, browser, folder):
         machine = "arm64" if platform.machine() in ("arm64", "aarch64") else "x64"
         program = PEERS / f"agent-browser/bin/agent-browser-{sys.platform}-{machine}"
+        program.chmod(0o755)  # as its install script would
         self._command = [program, "--cdp", str(browser.port)]
         self._env = {**os.environ, "HOME": str(folder), "AGENT_BROWSER_SOCKET_DIR": str(folder)}
 
@@ -123,8 +127,7 @@ class AgentBrowser(Contender):
         self.run("click", "@" + ref_of('button "Submit"', seen))
         await self.look()
 
-    async def ten_steps(self, url, values):
-        await self.open(url)
+    async def ten_steps(self, values):
         seen = await self.look()
         for name, value in values.items():
             self.run("fill", "@" + ref_of(f'textbox "{name}', seen), value)

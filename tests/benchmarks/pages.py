@@ -4,9 +4,9 @@ FIELDS = ["Name", "Company", "Street", "City", "Region", "Postcode"]
 FIELDS += ["Country", "Phone", "Email", "Reference", "Desk", "Notes"]
 # The next page sends the report, so that no contender is timed waiting for it.
 REPORT = """<script>const report = value => top.postMessage(value, '*')
-onmessage = event => sessionStorage.got = JSON.stringify(event.data)</script>"""
+onmessage = event => localStorage.got = JSON.stringify(event.data)</script>"""
 BLANK = """<title>Blank</title><h1>Blank</h1>
-<script>hit(JSON.parse(sessionStorage.got ?? null)); sessionStorage.clear()</script>"""
+<script>hit(JSON.parse(localStorage.got ?? null)); localStorage.clear()</script>"""
 
 FORM = (
     f"{REPORT}<title>Address</title><h1>Address</h1>"

@@ -60,12 +60,12 @@ JOBS = {
         "closed",
     ),
     "recipe": Job(
-        "Open the form and do ten steps",
+        "Do ten steps on the form",
         "form",
-        lambda tool, url: tool.ten_steps(url, VALUES),
+        lambda tool, _: tool.ten_steps(VALUES),
         "Check",
         [True, *VALUES.values()],
-        "closed",
+        "open",
         needs="ten_steps",
     ),
 }

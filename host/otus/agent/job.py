@@ -168,8 +168,9 @@ class Job:
                 self.client.options.profile
             )
             await clients.give(self.client, browser, caller.tab_id)
-        elif not only_if_named and self._lender and (tab := self._lender.current):
-            await clients.give(self.client, tab.browser, tab.id)
+        elif not only_if_named and self._lender and self._lender.current:
+            self.client.take_over(self._lender)
+            await self.client.attached_tab()
         else:
             return False
         self._borrowed = True
@@ -224,9 +225,8 @@ class Job:
     async def _let_go(self) -> None:
         if close := getattr(self._model, "aclose", None):
             await close()
-        tab = self.client.current
         lent = self._borrowed and not self.caller.tab_id
-        with suppress(OtusError):  # the browser has gone, and its tabs with it
-            if tab and lent and (lender := self._kernel.clients.get(self.caller.client_id)):
-                await self._kernel.clients.give(lender, tab.browser, tab.id)
+        lender = self._kernel.clients.get(self.caller.client_id)  # it may have left meanwhile
+        if self.client.current and lent and lender:
+            lender.take_over(self.client)
         await self._left_tabs.leave(self.ledger, self.client, keep=self._keeps_tab)

@@ -127,13 +127,28 @@ class Client:
             opener=opener,
             origin=origin,
         )
+        tab.navigated.connect(lambda _: self._kernel.clients.changed.emit(None))
+        self._keep(tab)
+        return tab
+
+    def take_over(self, other: Client) -> None:
+        """Take the other's current tab as it is, still attached. Only its refs go stale."""
+        tab = other.current
+        assert tab
+        tab.presence.escaped.disconnect(other.escaped.emit)
+        other.forget(tab)
+        tab.closed, tab.policy = False, self
+        tab.refs.begin_again(self.refs)
+        tab.snapshots.clear()
+        self._keep(tab)
+        self.rest()
+
+    def _keep(self, tab: Tab) -> None:
         tab.presence.escaped.connect(self.escaped.emit)
         self.tabs.append(tab)
         self.current = tab
-        tab.navigated.connect(lambda _: self._kernel.clients.changed.emit(None))
         self._mark(tab)
         self._kernel.clients.announce()
-        return tab
 
     def rejoin(self, browser: Browser) -> None:
         """A profile has connected again. If it restarted, the old ids may name anybody's tabs."""

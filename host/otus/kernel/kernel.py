@@ -95,6 +95,7 @@ class Kernel:
         try:
             url = call.client.current.url if call.client.current else None
             await self.gate.hooks.before(tool.name, arguments, label, url=url)
+            call.ask_for_cookies()
             reply = await self._run(call, tool, checked)
         except OtusError as error:
             code = error.code
@@ -117,7 +118,7 @@ class Kernel:
             attempts += 1
             held = list(call.client.tabs)
             for tab in held:
-                tab.input_sent = False
+                tab.input_sent, tab.recorded = False, call.recorded
             try:
                 if attempts > 1:
                     await _let_arrive(await call.tab())

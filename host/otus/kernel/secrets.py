@@ -2,14 +2,40 @@
 
 from __future__ import annotations
 
+import asyncio
 import base64
 import binascii
+import time
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 
-from otus.cdp.session import CdpError, Json, Session
+from otus.cdp.session import Json, Session
+from otus.page.tab import Tab
 from otus.policy.redaction import Redactor
 from otus.policy.tokens import is_secret_name
+
+
+@dataclass(frozen=True)
+class CookieQuestion:
+    tab: Tab
+    urls: set[str]
+    asked_at: float
+    learned: asyncio.Future[Json]
+
+    def covers(self, tab: Tab | None) -> bool:
+        """Whether no cookie can have come since, but those that the page's answers told of."""
+        return (
+            tab is self.tab
+            and tab.secrets_told
+            and not tab.dialog
+            and tab.tape.last_traffic < self.asked_at
+            and _addresses(tab) == self.urls
+        )
+
+
+def _addresses(tab: Tab) -> set[str]:
+    return {frame.url for frame in tab.frames if frame.url.startswith("http")}
 
 
 class Harvester:
@@ -22,12 +48,18 @@ class Harvester:
         session.on("Network.requestWillBeSentExtraInfo", self._headers)
         session.on("Network.responseReceivedExtraInfo", self._headers)
 
-    async def cookies(self, session: Session, urls: Iterable[str]) -> None:
-        """Learn the cookies that would be sent to these addresses."""
+    def ask(self, tab: Tab) -> CookieQuestion:
+        """Learn the cookies that would be sent to the tab's frames."""
+        urls = _addresses(tab)
+        reply = tab.session.send("Network.getCookies", {"urls": list(urls)})
+        reply.add_done_callback(self._cookies)
+        tab.secrets_told = False
+        return CookieQuestion(tab, urls, time.monotonic(), reply)
+
+    def _cookies(self, reply: asyncio.Future[Json]) -> None:
         # A tab that has gone can show nothing more, and its traffic was watched until then.
-        with suppress(CdpError):
-            found = await session.send("Network.getCookies", {"urls": list(urls)})
-            for cookie in found["cookies"]:
+        if not (reply.cancelled() or reply.exception()):
+            for cookie in reply.result()["cookies"]:
                 name = "session" if cookie.get("httpOnly") else cookie["name"]
                 self._redactor.learn(cookie["value"], name=name)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +12,7 @@ from otus.errors import LoadFailed, NotFound
 from otus.kernel.client import Client
 from otus.kernel.gate import Asker
 from otus.kernel.options import ClientOptions
+from otus.kernel.secrets import CookieQuestion
 from otus.page.frame import Frame
 from otus.page.reading import survey_frames
 from otus.page.tab import Tab
@@ -40,6 +40,7 @@ class ToolCall:
     before_input: IntentHook | None
     on_permitted: IntentHook | None
     committed: bool = False
+    _cookies: CookieQuestion | None = None
 
     @property
     def recorded(self) -> bool:
@@ -100,13 +101,17 @@ class ToolCall:
         weights, _ = await survey_frames(await self.readable_tab())
         return list(weights)
 
+    def ask_for_cookies(self) -> None:
+        """Ahead of need, so that the question shares a round trip with the call's first."""
+        tab = self.client.current
+        self._cookies = self.kernel.harvester.ask(tab) if tab and tab.attached else None
+
     async def learn_cookies(self) -> None:
         """Script can set a cookie and show it with no request between, so each reply asks."""
-        if (tab := self.client.current) and tab.attached:
-            urls = {frame.url for frame in tab.frames if frame.url.startswith("http")}
-            with suppress(TimeoutError):
-                async with asyncio.timeout(COOKIE_SECONDS):
-                    await self.kernel.harvester.cookies(tab.session, urls)
+        if not (self._cookies and self._cookies.covers(self.client.current)):
+            self.ask_for_cookies()
+        if self._cookies:
+            await asyncio.wait([self._cookies.learned], timeout=COOKIE_SECONDS)
 
     def may_read(self, origin: str) -> bool:
         return bool(origin) and self.client.may_read(origin)

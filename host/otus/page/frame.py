@@ -55,6 +55,7 @@ class Frame:
         self.failed = False  # it shows the browser's error page
         self.document: Document | None = None
         self.receipt = ""  # `hit` or `missed`, for the input last announced here
+        self.early_look: Json | None = None  # what that input changed, if it is known already
         self.commits = 0
         self.committed_at = 0.0
         self.requested_at = 0.0
@@ -125,6 +126,7 @@ class Frame:
         seconds: float | None,
         geometry: bool = False,
     ) -> tuple[Document, Json]:
+        self.early_look = None
         document = await self._live_document()
         readable = self._granted_origin
         if not (readable or geometry):  # it has moved on since the caller was judged
@@ -139,6 +141,7 @@ class Frame:
             raise PageChanged
         for value, name in envelope.get("secrets", ()):
             self.tab.policy.learn_secret(value, name)
+        self.tab.secrets_told = "secrets" in envelope
         return envelope
 
     async def _invoke(

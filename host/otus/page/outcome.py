@@ -42,7 +42,7 @@ class Outcome:
 class Watch:
     """Made just before the input. It compares the tab afterwards with the tab as it was."""
 
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: Tab, *, only_waits: bool = False) -> None:
         self.tab = tab
         self._began = time.monotonic()
         self._url = tab.url
@@ -52,7 +52,8 @@ class Watch:
         self._busy = False
         self._looked_at = self._began
         tab.popup, tab.popups_expected, tab.file_chooser = None, 0, None
-        tab.downloads.begin_action()
+        if not only_waits:  # a wait is there to see what the last action has announced
+            tab.downloads.begin_action()
 
     async def settle(self, frame: Frame | None, patience_ms: int = FIRST_CHANGE_MS) -> Outcome:
         """`frame` got the input, and None means that there was none."""
@@ -136,8 +137,12 @@ class Watch:
         ]
         self._busy = False
         if acted in frames:
-            with suppress(PageChanged):
-                self._take(acted, await acted.act("changes", patience_ms))
+            if early := acted.early_look:
+                acted.early_look = None
+                self._take(acted, early)
+            if patience_ms or not early:
+                with suppress(PageChanged):
+                    self._take(acted, await acted.act("changes", patience_ms))
         aside = [frame for frame in frames if frame is not acted and not frame.navigating]
         answers = await asyncio.gather(
             *(f.act("changesAside") for f in aside), return_exceptions=True

@@ -54,6 +54,11 @@ class Refs:
         frame, _, local_id = self._elements[int(written[1])]
         return frame, local_id
 
+    def begin_again(self, numbers: Iterator[int]) -> None:
+        for document in {document for _, document, _ in self._elements.values()}:
+            self.forget(document)
+        self.numbers = numbers
+
     def forget(self, document: Document) -> None:
         for number in document.refs.values():
             del self._elements[number]

@@ -85,6 +85,8 @@ class Tab:
         self.popups_expected = 0
         self.file_chooser: Json | None = None
         self.input_sent = False  # in the current call
+        self.recorded = False  # the current call is, so its target's place among twins matters
+        self.secrets_told = False  # the last answer in this call came with its document's secrets
         self.snapshots: dict[str, list[str]] = {}  # the last few, by hash
         self._attaching = asyncio.Lock()
         self._pending: set[asyncio.Future[Any]] = set()
@@ -276,6 +278,7 @@ class Tab:
         finally:
             timer.cancel()
             self._pending.discard(outcome)
+            self.secrets_told = False
 
     async def _unstick(self, session: Session | None) -> str:
         """Free a page whose script does not end, by the mildest means, and say what was done."""

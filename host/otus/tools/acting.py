@@ -41,7 +41,7 @@ async def clear(
     while True:
         tab = await take_turn(call)
         aimed = await aim(tab)
-        if call.recorded:
+        if call.recorded and "twins" not in aimed.facts["target"]:
             aimed.facts["target"].update(await aimed.frame.act("placeAmongTwins", aimed.id))
         wanted, waited = intents(aimed), False
         for intent in wanted:

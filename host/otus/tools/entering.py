@@ -90,7 +90,8 @@ def _holds(aimed: Aimed, held: str, text: str) -> bool:
 
 
 async def _read_back(aimed: Aimed, text: str) -> str:
-    held = "".join(await aimed.frame.act("typedValues", 0))
+    outcome = await aimed.frame.act("typedOutcome", text)
+    held, aimed.frame.early_look = "".join(outcome["values"]), outcome["difference"]
     if not _holds(aimed, held, text):
         held = "".join(await aimed.frame.act("typedValues", MODEL_CATCHES_UP_MS))
     return held

@@ -44,7 +44,7 @@ async def wait(call: Call, args: Wait) -> Reply:
         await call.browser()
         await asyncio.sleep(args.seconds)
         return Reply(text=f"Waited {args.seconds:g} s.")
-    watch = Watch(tab)
+    watch = Watch(tab, only_waits=True)
     await tab.wait_until(lambda: False, args.seconds)
     headline = "Stopped waiting." if tab.dialog else f"Waited {args.seconds:g} s."
     return await conclude(call, tab, headline, await watch.settle(None))

@@ -1,5 +1,5 @@
 // Fields: what kind one is, getting it ready for keys, and reading back what it holds.
-import { markBaseline } from "./changes.js";
+import { changes, markBaseline } from "./changes.js";
 import { identityOf } from "./context.js";
 import { isPersonsField } from "./edits.js";
 import { keyFacts } from "./facts.js";
@@ -153,6 +153,12 @@ export async function typedValues(patience) {
   const focused = focusedElement();
   const replaced = !typedInto[0]?.isConnected && focused && isField(focused);
   return (replaced ? [focused] : typedInto).map(rawValue);
+}
+
+/** The same, and what the typing changed if it is over, which saves a call. @param {string} text */
+export async function typedOutcome(text) {
+  const values = await typedValues(0);
+  return { values, difference: values.join("") === text ? await changes(0) : null };
 }
 
 /** Send the events that follow a choice in a control that the browser draws. @param {Element} field */

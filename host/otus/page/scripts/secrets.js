@@ -25,6 +25,7 @@ const onceSecret = new WeakSet();
 const seenFieldValues = new WeakMap();
 /** @type {Map<string, string>} */
 const seenStored = new Map();
+let seenCookies = "";
 
 /** @param {Element} element */
 export function isSecretField(element) {
@@ -87,7 +88,22 @@ export function newSecrets() {
       found.push([value, key]);
     }
   }
+  const cookies = visibleCookies();
+  if (cookies !== seenCookies) {
+    seenCookies = cookies;
+    for (const [, name, value] of cookies.matchAll(/(?:([^=; ]*)=)?([^;]+)/g)) {
+      found.push([value.trim(), name ?? ""]);
+    }
+  }
   return found;
+}
+
+function visibleCookies() {
+  try {
+    return document.cookie;
+  } catch {
+    return ""; // a sandboxed frame has none
+  }
 }
 
 /** @param {"localStorage" | "sessionStorage"} area */
