@@ -79,6 +79,7 @@ async def serve(home: Path) -> None:
     for load in (declared_methods, tool_methods):  # now, and not during somebody's first call
         load()
     gc.freeze()  # the collector need not walk the imported modules in the middle of an action
+    gc.set_threshold(20_000)  # nor a large page's tree again and again while that is built
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # Windows
             asyncio.get_running_loop().add_signal_handler(number, service.stop_requested.set)

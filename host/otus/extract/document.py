@@ -108,7 +108,7 @@ class Node:
         return self.attrs.get(name, "")
 
     def number(self, name: str, default: int) -> int:
-        digits = re.match(r"\s*(\d{1,9})", self.get(name))
+        digits = name in self.attrs and re.match(r"\s*(\d{1,9})", self.attrs[name])
         return int(digits[1]) if digits else default
 
     def holds(self, other: Node) -> bool:
