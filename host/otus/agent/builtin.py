@@ -12,13 +12,15 @@ from otus.agent.planner import Brief
 from otus.errors import InvalidInput, NeedsModel, TooLarge
 from otus.store.record import StepRecord
 
-READING = (Verb.TELL, Verb.WAIT, Verb.EXPECT)
+READING = (Verb.TELL, Verb.ASK, Verb.WAIT, Verb.EXPECT)
+_COMPOUND = (Verb.FILL, Verb.ACT, Verb.ADD, Verb.WISH)
 
 
 class PlainPlanner:
     name = "plain"
 
-    def __init__(self, plan: Plan, placeholders: Placeholders) -> None:
+    def __init__(self, plan: Plan, placeholders: Placeholders, *, loosely: bool) -> None:
+        self._loosely = loosely
         self._plan = plan
         self._placeholders = placeholders
 
@@ -27,7 +29,7 @@ class PlainPlanner:
             raise brief.failure
         if brief.steps:
             return []
-        plan = parse_goal(self._placeholders.reveal(brief.goal))
+        plan = parse_goal(self._placeholders.reveal(brief.goal), loosely=self._loosely)
         steps = plan.rewritten(self._placeholders.hide).steps
         last = next((step for step in reversed(steps) if step.verb not in READING), None)
         return [_record(step, decisive=step is last) for step in steps]
@@ -40,10 +42,10 @@ class PlainPlanner:
         )
 
 
-def reading_of(goal: str) -> Plan:
+def reading_of(goal: str, *, loosely: bool) -> Plan:
     """The goal's steps where the grammar understands it, and its limits in any case."""
     try:
-        return parse_goal(goal)
+        return parse_goal(goal, loosely=loosely)
     except (NeedsModel, InvalidInput, TooLarge):
         return Plan(limits=limits_in(goal))
 
@@ -53,7 +55,7 @@ def _record(step: Step, *, decisive: bool) -> StepRecord:
     return StepRecord(
         text=step.describe(),
         spec=step.model_dump(mode="json", exclude_defaults=True),
-        compound=many or bool(step.then) or step.verb in (Verb.FILL, Verb.ACT, Verb.ADD),
+        compound=many or bool(step.then or step.wish) or step.verb in _COMPOUND,
         reads_only=step.verb in READING and not step.then,
         decisive=decisive,
     )

@@ -70,7 +70,9 @@ class Job:
         }
         self.client = kernel.clients.open(f"run-{session.id}", options.model_copy(update=changes))
         goal = ledger.placeholders.reveal(session.current_goal)
-        plan = Plan() if session.planner == "recipe" else reading_of(goal)
+        # A model, where there is one, reads loose wording better than the page alone explains it.
+        self._loosely = not (may_use_model and kernel.settings.current.model)
+        plan = Plan() if session.planner == "recipe" else reading_of(goal, loosely=self._loosely)
         self._driver = RunDriver(kernel, self.client, ledger, plan)
 
     def halt(self, *, at_once: bool) -> None:
@@ -115,7 +117,7 @@ class Job:
             repairer = self._takeover if self._keeps_tab else lambda: None
             return RecipePlanner(self._driver, repairer)
         if self.session.planner == "plain":
-            return PlainPlanner(self._driver.plan, self.ledger.placeholders)
+            return PlainPlanner(self._driver.plan, self.ledger.placeholders, loosely=self._loosely)
         if model := self._chosen_model():
             return model
         raise NeedsModel("No model is chosen. Choose one with `otus model use`.")

@@ -56,6 +56,9 @@ class Verb(StrEnum):
     COPY = "copy"  # the text of the target, into `other`
     EXPECT = "check that the page shows"
     TELL = "tell"  # answer with the target's text
+    APPEND = "append"
+    WISH = "do"  # value: a clause that only the page can explain
+    ASK = "answer"  # value: such a question
 
 
 class Shape(BaseModel):
@@ -113,6 +116,7 @@ class Step(Shape):
     then: tuple[Step, ...] = ()  # the rest of this reading, as in "tick Eggs and Milk"
     # Other readings of the same words, as of "Type made in Italy in Notes". The page decides.
     readings: tuple[Step, ...] = ()
+    wish: str = ""  # the clause itself, for the page to explain if it bears out no reading
 
     @property
     def value(self) -> str:
@@ -135,6 +139,8 @@ class Step(Shape):
             Verb.WAIT: [verb, target, bare and "to go"] if target else [verb, pause],
             Verb.ADD: [verb, target, values],
             Verb.GO: [verb, bare],
+            Verb.WISH: [bare[:1].upper() + bare[1:]],
+            Verb.ASK: [verb, f"“{bare}”"],
             Verb.PRESS: [verb, bare, target and "in", target],
             Verb.SCROLL: [verb, bare, target and ("in" if bare else "to"), target],
             Verb.DRAG: [verb, target, bare, other and "onto", other],

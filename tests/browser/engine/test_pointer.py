@@ -178,3 +178,12 @@ def test_native_drag_carries_its_data(page, site):
     )
     page.drag_to(source_label="Memo", target_label="Folder")
     assert site.hits == ["memo"]
+
+
+def test_a_target_that_style_moves_from_under_the_press_is_no_success(page, site):
+    page.open(
+        "<style>span:active { margin-left: 300px }</style>"
+        "<span style='cursor:pointer' onclick='hit(1)'>Like</span>"
+    )
+    page.fails("covered", "click", label="Like")
+    assert site.hits == []

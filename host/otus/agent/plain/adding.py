@@ -23,7 +23,8 @@ def _name_field(noun: str, page: Page, pool: Sequence[Node]) -> Match:
     for label in (f"new {noun}", f"add {noun}", *(("name", "title") if is_fresh else ()), noun):
         if match := locate(Target(label=label), page, typable, boxes):
             return match
-    return Match(boxes, 0.8) if len(boxes) == 1 and (is_fresh or not boxes[0].name) else Match()
+    is_free = len(boxes) == 1 and (is_fresh or boxes[0].name in ("", boxes[0].placeholder))
+    return Match(boxes, 0.8) if is_free else Match()
 
 
 def _opener(noun: str, page: Page) -> Match:

@@ -11,8 +11,8 @@ from otus.agent.plain.quoting import QUOTE
 BULLET = re.compile(r"^\s*(?:[-*•–]|\(?\d{1,2}[.)]|step \d{1,2}\s*[:.)-]|\[ ?\])\s+", re.I)
 _NUMBERED = re.compile(rf"(?:^|(?<=\s))(?:step )?\(?\d{{1,2}}[.):] (?={VERB})", re.I)
 _REMARK = (
-    r"i(?:'ll| will|'ve| have|'d like| want| need| already) |whatever you do|"
-    r"(?:once|when) the [\w ]+ (?:opens|appears|loads)"
+    r"(?:i|we)(?:'ll| will|'ve| have|'d like| want| need| already) |we're |whatever you do|"
+    r"(?:once|when) (?:the [\w ]+ (?:opens|appears|loads)|it says)"
 )
 _STARTS = re.compile(rf"(?:{COURTESY},? )*(?:{VERB}(?![@:/=]|[.-]\w)|{_REMARK})", re.I)
 _PLACE_FIRST = re.compile(
@@ -26,7 +26,7 @@ _JOINT = re.compile(
     re.I,
 )
 _LEADING = re.compile(rf"(?:{COURTESY}[,:!]? )+(?!to\b)", re.I)
-_TRAILING = re.compile(rf"(?:, (?i:{THANKS})|(?<!\b[A-Z][a-z]{{2}}) (?!now){THANKS})+$")
+_TRAILING = re.compile(rf"(?:, (?i:{THANKS})|(?: please|(?<!\b[A-Z][a-z]{{2}}) (?!now){THANKS}))+$")
 # A whole clause, and the next one with nothing between them.
 _RUN_ON = re.compile(
     rf"((?:{TYPE} .+ (?:in|into|as)|(?!{TYPE}|do|never|stop|ask|use){VERB}) .*?\S)"
@@ -102,6 +102,8 @@ def _split_clauses(sentence: str) -> list[str]:
 
 
 def _split_run_on(clause: str) -> list[str]:
+    if waits := re.fullmatch(rf"((?:once|when) it says .+?) ({INPUT_VERB} .+)", clause, re.I):
+        return list(waits.groups())
     found = _RUN_ON.fullmatch(clause[:1].lower() + clause[1:])
     return [clause[: found.end(1)], *_split_run_on(found[2])] if found else [clause]
 
@@ -109,6 +111,8 @@ def _split_run_on(clause: str) -> list[str]:
 def _is_joint(before: str, joint: str, after: str) -> bool:
     if re.search("then|after|finally|^ $", joint, re.I):
         return True
+    if re.fullmatch("save and (?:continue|close|exit)\\W*", before + joint + after, re.I):
+        return False  # most likely one button
     if re.search(r"\b(?:find|locate|copy|drag)$", before, re.I):
         return False  # "find and click", "drag and drop"
     if re.match(r"do not|don't|dont|never", before, re.I) and re.match(

@@ -24,6 +24,8 @@ async def drag(scene: Scene, step: Step, target: Target) -> None:
     for node in await scene.find(target, draggable):
         if step.other:
             onto = (await scene.find(step.other, _landing))[0]
+            if onto.identity == node.identity and target.count == 0:
+                continue
             await scene.call(
                 "drag_to", source_ref=await scene.ref(node), target_ref=await scene.ref(onto)
             )

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from otus.agent.plain.context import column_header, section_under, table_of
 from otus.agent.plain.grounding import anything, locate, not_found
 from otus.agent.plain.lexicon import ORDINAL
+from otus.agent.plain.mentions import EMAIL, PHONE
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE, similarity
@@ -18,7 +19,13 @@ from otus.agent.wording import stems
 from otus.errors import Ambiguous, NotFound
 
 _WRAPPERS = frozenset({"value", "text", "content", "contents"})
-_MONEY = re.compile(r"[$€£¥₹] ?\d[\d,.]*\d?|\d[\d,.]* ?(?:[$€£¥₹]|USD|EUR|GBP)")
+# What can be told by its shape, where the page gives it no label.
+_SHAPES = {
+    "price": r"[$€£¥₹] ?\d[\d,.]*\d?|\d[\d,.]* ?(?:[$€£¥₹]|USD|EUR|GBP)",
+    "email": EMAIL,
+    "phone": rf"(?i)(?:(?<=call )|(?<=call us on )|(?<=call us at )|(?=\+)){PHONE}",
+}
+_TOPIC = re.compile(r"(.+) (?:policy|information|info|details)|(?:how many|number of) (.+)", re.I)
 _ASIDE = frozenset(stems("the a an of is are there how many number current"))
 
 
@@ -49,6 +56,10 @@ async def answer(scene: Scene, target: Target) -> Answer:
     )
     if not found:
         raise not_found(target, scene.page)
+    return await quoted(scene, found, target)
+
+
+async def quoted(scene: Scene, found: list[Fact], target: Target) -> Answer:
     if len(found) > 1:
         shown = [(fact.text or fact.node.value or fact.node.text)[:80] for fact in found[:6]]
         raise Ambiguous(
@@ -100,10 +111,16 @@ def _labelled(target: Target, page: Page) -> Iterator[Fact]:
     bare = target.model_copy(update={"within": (), "readings": (), "count": 0, "ordinal": None})
     labels = locate(bare, page, lambda node: not _is_command(node))
     pairs = {
-        value: text for label in labels.nodes for value, text in _values_of(label, target.label)
+        value: text for label in labels.nodes for value, text in values_of(label, target.label)
     }
-    if not pairs and similarity("price", target.label) >= SURE:
-        pairs = {it: found[0] for it in page.visible if (found := _MONEY.search(it.own_text))}
+    for name, shape in _SHAPES.items():
+        if not pairs and similarity(name, target.label) >= SURE:
+            stated = (
+                it for it in page.visible if it.tag not in ("s", "del") and not _is_choice(it)
+            )
+            pairs = {it: found[0] for it in stated if (found := re.search(shape, it.own_text))}
+    if not pairs and (topic := _TOPIC.fullmatch(target.label)):
+        yield from _labelled(target.model_copy(update={"label": topic[1] or topic[2]}), page)
     nodes, score = list(pairs), labels.score or 0.8
     if nodes and (target.within or target.ordinal):
         within = Target(within=target.within, ordinal=target.ordinal, kind="value")
@@ -113,6 +130,12 @@ def _labelled(target: Target, page: Page) -> Iterator[Fact]:
             it for it in nodes if any(it.holds(kept) or kept.holds(it) for kept in narrowed)
         ] or (nodes if about_all else [])
     yield from (Fact(node, score, pairs[node]) for node in nodes)
+
+
+def _is_choice(node: Node) -> bool:
+    """The price in "Gift wrap (+$4)" is not the page's."""
+    labels = (it for it in node.lineage() if it.tag == "label")
+    return any(it.is_checkable for label in labels for it in label.subtree())
 
 
 def _is_command(node: Node) -> bool:
@@ -125,7 +148,7 @@ def _is_subject(place: Target, page: Page) -> bool:
     return bool(locate(place, page, anything, titles))
 
 
-def _values_of(label: Node, said: str) -> Iterator[tuple[Node, str]]:
+def values_of(label: Node, said: str) -> Iterator[tuple[Node, str]]:
     if label.is_field:
         state = ("ticked" if label.has("checked") else "not ticked") if label.is_checkable else ""
         if text := state or ", ".join(label.chosen) or label.value:

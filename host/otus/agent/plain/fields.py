@@ -11,7 +11,7 @@ from otus.agent.plain.datepicker import pick_date
 from otus.agent.plain.grounding import Match, locate, passes_text_tests
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.scene import Scene
-from otus.agent.plain.scoring import POSSIBLE, similarity
+from otus.agent.plain.scoring import POSSIBLE, SURE, similarity
 from otus.agent.plain.slider import slide
 from otus.agent.plan import Target
 from otus.errors import Ambiguous, InvalidInput, NotFound
@@ -120,6 +120,7 @@ async def select(scene: Scene, field: Node, options: Sequence[Target]) -> None:
         texts = (page.again(field) or field).options
         return texts if all(best_options(it, texts)[1] for it in options) else []
 
+    options = [_decoded(it, field) for it in options]
     texts = await scene.watch(offered, patience=3) or field.options
     chosen: list[str] = []
     for option in options:
@@ -133,6 +134,12 @@ async def select(scene: Scene, field: Node, options: Sequence[Target]) -> None:
             raise Ambiguous(f"{option.describe()} could be {' or '.join(fitting[:8])}. Say which.")
         chosen += fitting
     await scene.act("select_option", field, text=chosen if len(chosen) > 1 else chosen[0])
+
+
+def _decoded(option: Target, field: Node) -> Target:
+    """ "CA" is California, where the list says so and has no option of that name."""
+    label = field.codes.get(option.label.lower())
+    return named(label) if label and best_options(option, field.options)[0] < SURE else option
 
 
 def _offered(page: Page, before: Page, field: Node) -> list[Node]:

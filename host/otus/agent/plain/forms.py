@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 
 from otus.agent.plain import choosing, fields
-from otus.agent.plain.grounding import Match, button, locate, not_found, typable
+from otus.agent.plain.grounding import Match, button, locate, not_found, settable, typable
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.pressing import press
 from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE, similarity
 from otus.agent.plain.targets import placed, split_list
+from otus.agent.plain.values import is_day_first, month_of, read_date
 from otus.agent.plan import Note, Step, Target, Verb
 from otus.errors import NeedsModel, NeedsUser, UserActive, ValueMismatch
 
@@ -123,6 +124,28 @@ def _fitted_names(notes: list[Note], page: Page) -> list[Note]:
     return notes
 
 
+def _fitted_dates(notes: list[Note], page: Page) -> list[Note]:
+    """A date in three parts, for a group of that name with a field for each."""
+    fitted: list[Note] = []
+    for note in notes:
+        keys = [f"{note.key} {part}" for part in ("day", "month", "year")]
+        is_date = re.search(r"date|birth|dob", note.key, re.I)
+        if is_date and all(locate(Target(label=key), page, settable) for key in keys):
+            language = page.documents[0].language
+            if day := read_date(note.value, is_day_first(language)):
+                [month] = locate(Target(label=keys[1]), page, settable).nodes[:1]
+                named = [it for it in month.options if month_of(it) == day.month]
+                parts = (day.day, next(iter(named), day.month), day.year)
+                fitted += (Note(key=k, value=str(v)) for k, v in zip(keys, parts, strict=True))
+                continue
+        fitted.append(note)
+    return fitted
+
+
+def _fitted(notes: list[Note], page: Page) -> list[Note]:
+    return _fitted_dates(_fitted_names(notes, page), page)
+
+
 async def _place(scene: Scene, note: Note, way: choosing.Way) -> Node:
     node = way.match.settled(Target(said=f"the note “{note.key}”"), scene.page)[0]
     is_whole = (way.is_field and not node.has("multiple")) or similarity(
@@ -146,9 +169,9 @@ async def fill(scene: Scene, notes: Sequence[Note], sequel: Step | None) -> int:
     scene.mind("next", "continue", _FIRST, _LAST)
     left, used, count = list(notes), set[tuple[str, int]](), 0
     if left:
-        await scene.watch(lambda page: _best_placing(_fitted_names(left, page), page, used))
+        await scene.watch(lambda page: _best_placing(_fitted(left, page), page, used))
     for _ in range(MAX_WIZARD_PAGES):
-        left = _fitted_names(left, await scene.look())
+        left = _fitted(left, await scene.look())
         while left and (placing := await _next_placing(scene, left, used)):
             used.add((await _place(scene, *placing)).identity)
             left.remove(placing[0])

@@ -15,10 +15,11 @@ from otus.agent.plain.notes import NOTES_MARK, take_notes
 from otus.agent.plain.paraphrases import plainly
 from otus.agent.plain.quoting import QUOTE, Quotes
 from otus.agent.plain.reader import Reader
+from otus.agent.plain.rules_loose import loose_step, loose_words
 from otus.agent.plain.statements import stated
-from otus.agent.plain.targets import PLACE, Unclear, changed, placed
+from otus.agent.plain.targets import PLACE, Unclear, changed, not_understood, placed
 from otus.agent.plan import Plan, Step, Target, Verb
-from otus.errors import InvalidInput, NeedsModel, TooLarge
+from otus.errors import InvalidInput, TooLarge
 
 MAX_GOAL_CHARACTERS = 20_000
 MAX_CLAUSE_CHARACTERS = 600  # outside quotation marks and notes
@@ -42,22 +43,26 @@ _IF_ANY = re.compile(
     r"|it's there|asked|prompted)\)?$"
 )
 _UNLESS_SO = re.compile(r",? (?:if|unless) it(?:'s| is)(?:n't| not)? already(?: \w+)?$")
+_ENTERING = rf"(?:{INPUT_VERB}|put|write|paste)"
 _FRONTED = re.compile(
-    rf"(?:use (?P<tool>.+?) to|(?:using|{PLACE}) (?P<place>.+?),?)(?: (?P<rest>{INPUT_VERB} .+))?"
+    rf"(?:use (?P<tool>.+?) to|(?:using|{PLACE}) (?P<place>.+?),?)(?: (?P<rest>{_ENTERING} .+))?"
     rf"|use (?P<means>.+?) to (?P<deed>{VERB}.*)",
     re.I,
 )
 _SUBJECT_VERBS = (Verb.FIND, Verb.OPEN, Verb.CLICK, Verb.FOCUS, Verb.CLEAR, Verb.WAIT, Verb.SCROLL)
 _FIELD_VERBS = (Verb.TYPE, Verb.CHOOSE, Verb.SEARCH, Verb.UPLOAD)
+_FILLING = (Verb.FILL, Verb.TYPE, Verb.SET, Verb.CHOOSE, Verb.TICK, Verb.WISH)
+_VAGUE = (Verb.CHOOSE, Verb.CLEAR, Verb.EXPAND, Verb.OPEN)
 
 
-def parse_goal(goal: str) -> Plan:
+def parse_goal(goal: str, *, loosely: bool = False) -> Plan:
+    """`loosely` keeps a clause that no rule reads, for the page to explain."""
     if not re.search(r"\w", goal):
         raise InvalidInput('The goal is empty. Say what to do, such as: Click "Sign out".')
     if len(goal) > MAX_GOAL_CHARACTERS:
         raise TooLarge(f"A goal may have {MAX_GOAL_CHARACTERS:,} characters. Split this one.")
     prose, notes = take_notes(goal.lstrip("\ufeff"))
-    reader = Reader(Quotes(), notes)
+    reader = Reader(Quotes(), notes, loosely=loosely)
     limits: list[Limit] = []
     for clauses in _plain_sentences(reader.quotes.lift(prose)):
         limits += filter(None, (_limit(clause, reader.quotes) for clause in clauses))
@@ -65,8 +70,9 @@ def parse_goal(goal: str) -> Plan:
     steps = reader.steps
     if reader.notes and not reader.notes_used:
         steps.insert(_place_of_notes(reader), Step(verb=Verb.FILL, notes=reader.notes))
-    if reader.copied or reader.seeking or not steps:
-        raise _needs_model(" ".join(prose.replace(NOTES_MARK, "").split()))
+    is_unfilled = reader.asks_to_fill and not any(step.verb in _FILLING for step in steps)
+    if reader.copied or reader.seeking or is_unfilled or not steps:
+        raise not_understood(" ".join(prose.replace(NOTES_MARK, "").split()))
     if len(steps) > MAX_STEPS:
         raise TooLarge(f"A goal may have {MAX_STEPS} steps. Split this one.")
     if steps[-1].verb is Verb.FIND:  # "Find the wingspan" asks for it
@@ -91,7 +97,7 @@ def _place_of_notes(reader: Reader) -> int:
         is_followed = len(earlier) < len(reader.steps)
         if is_followed or all(step.verb in (Verb.GO, Verb.OPEN) for step in earlier):
             return len(earlier)
-    raise _needs_model(f"{first.key}: …")
+    raise not_understood(f"{first.key}: …")
 
 
 def limits_in(goal: str) -> tuple[Limit, ...]:
@@ -118,14 +124,6 @@ def _limit(clause: str, quotes: Quotes) -> Limit | None:
     return Limit(text=quotes.shown(clause), subject=subject, stops=found.re is _STOP)
 
 
-def _needs_model(words: str) -> NeedsModel:
-    shown = words if len(words) <= 120 else words[:119] + "…"
-    return NeedsModel(
-        f"The built-in planner does not understand “{shown}”, so nothing was done. Give plain "
-        "steps with labels and values in quotation marks, or choose a model with `otus model use`."
-    )
-
-
 def _read_sentence(clauses: list[str], reader: Reader) -> None:
     place: Target | None = None  # from "In the dialog, …"; it holds for the sentence
     is_placed = True
@@ -147,8 +145,14 @@ def _read_sentence(clauses: list[str], reader: Reader) -> None:
             if not clause:
                 continue
             steps = _read_clause(clause, reader)
+            is_alone = len(steps) == 1 and clause == whole and not (place or reader.seeking)
+            if is_alone and reader.loosely and steps[0].verb in _VAGUE:
+                steps = [steps[0].model_copy(update={"wish": loose_words(whole, reader)})]
         except Unclear:
-            raise _needs_model(reader.quotes.shown(whole)) from None
+            is_free = reader.loosely and not (place or optional or reader.seeking)
+            if not (loose := loose_step(whole, reader) if is_free else None):
+                raise not_understood(reader.quotes.shown(whole)) from None
+            steps = [loose]
         for step in steps:
             step = _in_context(
                 step, place and changed(place, loose=place.loose or is_placed), reader
@@ -156,7 +160,7 @@ def _read_sentence(clauses: list[str], reader: Reader) -> None:
             _add(step, optional or bool(_IF_ANY.search(whole)), reader)
             is_placed = True
     if not is_placed:
-        raise _needs_model(reader.quotes.shown(clauses[-1]))
+        raise not_understood(reader.quotes.shown(clauses[-1]))
 
 
 def _fronted(found: re.Match[str], reader: Reader) -> tuple[Target | None, str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from otus.agent.plain import colours
 from otus.agent.plain.context import belonging
-from otus.agent.plain.kinds import CONTAINERS, fit
+from otus.agent.plain.kinds import CONTAINERS, fit, kind_named
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.scoring import POSSIBLE, SURE, name_score, similarity
 from otus.agent.plan import Target
@@ -35,6 +35,8 @@ def pressable(node: Node) -> float:
         return 0.9 if node.is_text_field else 1
     if node.is_clickable:
         return 0.98
+    if node.tag == "li" and not node.children:  # many menus are plain lists to all but their script
+        return 0.82
     return 0 if node.is_in_prose or node.tag == "#text" else 0.96 if node.is_icon else 0.68
 
 
@@ -158,11 +160,19 @@ def _scored(target: Target, want: Want, pool: Sequence[Node]) -> Iterator[tuple[
         if not target.label:
             score = _unnamed_score(target, node, aptness)
         elif score := name_score(target.label, node, quoted=target.quoted):
+            if score < SURE and not (target.quoted or node.is_control) and _is_mere_kind(target):
+                continue  # a sentence that speaks of "the paragraph" is not the paragraph
             # "The second Edit" counts "Edit Eggs" and "Edit Milk" alike.
             score = min(score, 0.86 if score >= SURE else score) if is_counted else score
             score *= aptness * _kind_weight(target.kind, node)
         if score >= POSSIBLE:
             yield score, node
+
+
+def _is_mere_kind(target: Target) -> bool:
+    words = re.sub(r"^the | ?\b(?:below|above)$", "", target.label)
+    kind = kind_named(words)[0] if words else target.kind
+    return words == words.lower() and kind in ("paragraph", "heading", "image", "box", "button")
 
 
 def passes_text_tests(target: Target, text: str) -> bool:
@@ -262,7 +272,8 @@ def _narrowed(nodes: list[Node], place: Target, anchors: Match) -> tuple[list[No
     if place.loose:
         is_elsewhere = bool(anchors) and not found and any(node.record for node in nodes)
         return (found or ([] if is_elsewhere and len(nodes) > 1 else nodes)), 1
-    is_guess = place.quoted and not place.said and anchors.score < SURE
+    is_titled = bool(anchors) and all(map(_is_title, anchors.nodes))
+    is_guess = place.quoted and not place.said and anchors.score < SURE and not is_titled
     return ([] if is_guess else found), 0.99 if anchors.score >= SURE else 0.9
 
 
@@ -337,8 +348,11 @@ def _main_list(target: Target, records: list[Node]) -> list[Node]:
         return any(noun in stems(f"{it.hints} {it.name} {it.own_text}") for it in around)
 
     named = [rows for rows in lists.values() if mentions(rows)]
-    if not named and noun not in _ANY_RECORD and len(lists) > 1:
-        return []
+    if not named and noun not in _ANY_RECORD:
+        nodes = records[0].document.nodes
+        is_title = any(it.role == "heading" and noun in stems(it.text) for it in nodes)
+        if len(lists) > 1 or not (is_title or kind_named(target.noun)[0]):
+            return []
     return max(named or lists.values(), key=lambda rows: sum(len(row.text) for row in rows))
 
 

@@ -37,6 +37,9 @@ def clickable(node: Node) -> float:
 
 def value_link(node: Node) -> Node:
     """For a label such as "Phone:", the one link that follows it. Any other node stands."""
+    inner = [it for it in node.subtree() if it.is_control and it.text == node.text]
+    if not node.is_clickable and len(inner) == 1:  # a header's button fills only part of its cell
+        return inner[0]
     if node.is_clickable or not node.text.endswith(":") or not node.parent:
         return node
     links = [it for it in node.parent.subtree() if it.is_clickable and it.own_text]
@@ -72,6 +75,10 @@ async def act_on(scene: Scene, verb: str, item: Target | None, is_last: bool) ->
         buttons = list(match.settled(control, scene.page))
     elif item is None:
         buttons = list(await reach(scene, control, clickable))
+    elif similarity("done", verb) >= SURE and (boxes := await _boxes_of(scene, control, item)):
+        for box in boxes:
+            await scene.act("click", box, checked=True)
+        return
     else:
         buttons = await _controls_of(scene, control, item)
     for button in buttons:
@@ -79,7 +86,23 @@ async def act_on(scene: Scene, verb: str, item: Target | None, is_last: bool) ->
         if _MARKS.fullmatch(verb) and _is_on(button):
             continue
         await press(scene, button)
-        await _see_through(scene, verb, before, is_last)
+        if is_last:
+            await see_through(scene, verb, before)
+
+
+async def _boxes_of(scene: Scene, control: Target, item: Target) -> list[Node]:
+    """The boxes of a checklist's rows, which have no other control to say that they are done."""
+    is_all = any(it.count == 0 and not it.label for it in (item, *item.readings))
+    rows = Target(kind="item", count=0) if is_all else item
+    match = await scene.match(rows, lambda node: 1 if node.record else 0)
+    boxes = []
+    found = dict.fromkeys(node.record for node in match.nodes if node.record)
+    for row in () if match.is_tie and len(found) > 1 else found:
+        own = [it for it in row.subtree() if it.is_checkable and not similarity("select", it.name)]
+        if len(own) != 1 or locate(control, scene.page, clickable, row.subtree()):
+            return []
+        boxes += own
+    return boxes
 
 
 def _is_on(button: Node) -> bool:
@@ -101,9 +124,11 @@ async def _controls_of(scene: Scene, control: Target, item: Target) -> list[Node
             _whole_name(control.label, item, page),
             locate(own, page, clickable, page.nodes),
         )
-        return max(whole, within, key=lambda it: it.score) or Match(
-            locate(item, page, anything).nodes, 0.5
-        )
+        things = locate(item, page, anything).nodes
+        is_listed = things and all(it.record and it.record.tag in ("tr", "li") for it in things)
+        if is_listed and not item.loose and not any(it.record for it in within.nodes):
+            within = Match()  # a control beside the list acts on something else
+        return max(whole, within, key=lambda it: it.score) or Match(things, 0.5)
 
     match = await scene.watch(read, lambda it: it.score >= 0.75 and not it.is_tie)
     if match.score > 0.5:
@@ -137,10 +162,8 @@ async def _controls_of(scene: Scene, control: Target, item: Target) -> list[Node
     return list(fresh.settled(control, scene.page))
 
 
-async def _see_through(scene: Scene, verb: str, before: Page, is_last: bool) -> None:
+async def see_through(scene: Scene, verb: str, before: Page) -> None:
     """The goal asked for the deed, so "Are you sure?" is answered, by way of the gate."""
-    if not is_last:
-        return
     page = await scene.look(despite_dialog=True)
     if page.dialog:
         await scene.call("handle_dialog", accept=True)

@@ -47,7 +47,7 @@ _NOUNS = {
     "digit": "digit",
     "item": "item row line entry record card result search_result listing post message e_mail mail "
     "article comment product order invoice ticket task request user contact person file folder "
-    "document story thread hit",
+    "document story thread hit member customer employee todo",
     "any": "element control widget thing one page screen text word label",
 }
 _PATTERNS = {
@@ -87,7 +87,13 @@ def _is_pressable(node: Node) -> bool:
 
 
 def _is_blank_tile(node: Node) -> bool:
-    return bool(node.colour) and not node.children and not node.is_control and node.tag != "canvas"
+    is_blank = not node.children and len(node.text) < 20
+    return bool(node.colour) and is_blank and not node.is_control and node.tag != "canvas"
+
+
+def _is_running_text(node: Node) -> bool:
+    is_plain = not (node.children or node.is_clickable)
+    return is_plain and (len(node.text) > 40 or len(re.findall(r"\b[^\W\d]+\b", node.text)) > 2)
 
 
 def _is_dialog(node: Node) -> bool:
@@ -145,7 +151,7 @@ _FITS: dict[str, tuple[Callable[[Node], bool], Callable[[Node], bool]]] = {
     "heading": (_role("heading"), _hinted("title heading headline")),
     "paragraph": (
         lambda node: node.tag == "p" and bool(node.text),
-        lambda node: not node.children and len(node.text) > 40,
+        _is_running_text,
     ),
     "image": (
         lambda node: node.role in ("img", "image") or node.tag == "img",

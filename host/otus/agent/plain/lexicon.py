@@ -38,12 +38,13 @@ _OTHER_VERBS = any_of(
     "redeem replace post place give "
     "pull_up bring_up do_not don't dont never stop avoid what what's whats how who when where"
 )
-# Verbs of judgement. They are known so that a clause which starts with one is not taken as text.
-_JUDGING = any_of(
-    "analyse analyze book calculate compare compose count create decide describe determine draft "
-    "draw explain figure guess identify list order pay rank recommend repeat review see solve "
-    "suggest summarise summarize translate work_out"
+# These are known only so that a clause which starts with one is not taken as text.
+THINKING = any_of(
+    "analyse analyze calculate compare compose count decide describe determine draft draw explain "
+    "figure guess identify list rank recommend repeat solve suggest summarise summarize translate "
+    "work_out"
 )
+_OPEN_ENDED = any_of("book create order pay review see generate invite append")
 VERB = "(?:{})".format(
     "|".join(
         [
@@ -58,7 +59,8 @@ VERB = "(?:{})".format(
             ACTION,
             SUBMIT,
             _OTHER_VERBS,
-            _JUDGING,
+            THINKING,
+            _OPEN_ENDED,
         ]
     )
 )

@@ -14,7 +14,7 @@ NOTES_MARK = "\ue000"  # a line of its own, where the first note stood
 
 _KEY = r"[^\W\d][\w '’/()#?.&*-]{0,60}?"
 _LINE = re.compile(
-    rf"\**(?P<key>{_KEY})\**\s*(?:[:：](?!//)\**|=|\t|(?<= )[-–](?= ))\s*(?P<value>.*)"
+    rf"\**(?P<key>{_KEY})\**\s*(?:[:：](?!//|(?<=\d.)\d\d)\**|=|\t|(?<= )[-–](?= ))\s*(?P<value>.*)"
 )
 _PAIR = re.compile(
     r"(?:^|[,;] *(?:and )?|\.? and |\. )(?P<key>[^\W\d][\w '’/-]{0,40}?) ?(?::(?!//)|=) *"
@@ -24,8 +24,9 @@ _FILL = (
     r"|sign in)\b"
 )
 _INTRODUCTION = re.compile(
-    rf"(?P<lead>(?:^|.*?[.,] |.*? (?:and|then) ){_FILL}(?:[^:=\"“]*?: +(?=[^:=,]+[:=])"
-    r"|[^:=\"“]*?\b(?:with|using|from) (?=[^:=,]+[:=])| (?:in |out )?(?=[^:=,]+[:=])))(?P<rest>.+)",
+    rf"(?P<lead>(?:^|.*?[.,] |.*? (?:and|then) ){_FILL}(?:[^:=\"“]*?: +(?=[^:=,;]+[:=])"
+    r"|[^:=\"“]*?\b(?:with|using|from) (?=[^:=,;]+[:=])"
+    r"| (?:in |out )?(?=[^:=,;]+[:=])))(?P<rest>.+)",
     re.I,
 )
 _SEQUEL = re.compile(
@@ -43,7 +44,7 @@ _WARNING = re.compile(
 )
 _INSTRUCTION = re.compile(
     rf"(?:{COURTESY},? )*(?:{INPUT_VERB} (?!of\b)|"
-    r"(?:go to|open|search for|complete|use|tell me|update my|change my) )"
+    r"(?:go to|open|search for|complete|use|tell me|update my|change my|(?:add|create) an?) )"
     r"|(?:step \d+|then|finally|next|first)$|fill (?:in |out )?(?:the|this) ",
     re.I,
 )

@@ -72,6 +72,7 @@ class Node:
     states: list[str] = field(default_factory=list)
     rect: tuple[float, float, float, float] = (0, 0, 0, 0)
     options: list[str] = field(default_factory=list)
+    codes: dict[str, str] = field(default_factory=dict)  # the options, by their values
     chosen: list[str] = field(default_factory=list)
     controls: int = 0  # the key of the part that it shows, or of the field that it labels
     children: list[Node] = field(default_factory=list)
@@ -211,7 +212,7 @@ class Node:
         after = self._first_text(nodes[at] for at in range(self.end, len(nodes)))
         if self.is_checkable and after and after.box.shares_line(self.box):
             return after.own_text
-        if before is None or len(before.own_text) > _LONGEST_LABEL:
+        if before is None or len(before.own_text) > _LONGEST_LABEL or before.tag == "h1":
             return ""
         is_above = (
             0 <= self.box.top - before.box.bottom + 4 < 40 and before.box.left < self.box.right
@@ -256,6 +257,12 @@ class Page:
 
     def controlled_by(self, node: Node) -> Node | None:
         return self._by_identity.get((node.document.token, node.controls))
+
+    def only(self, nodes: list[Node]) -> Page:
+        """The page as if nothing else were on it."""
+        part = Page({})
+        part.documents, part.nodes, part.visible = self.documents, nodes, nodes
+        return part
 
     def new_since(self, earlier: Page) -> list[Node]:
         """What has come into sight."""

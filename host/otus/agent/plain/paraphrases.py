@@ -12,6 +12,8 @@ _I_WANT = r"i(?: want| need|'d like| would like|'ll take|'ll have| prefer)"
 _CODE = r"(?:the |my )?((?:coupon|promo|discount|voucher|gift|referral)(?: code)?|code)"
 _LETTER = r"(?:e-?mail|mail|message)"
 _MAIL = rf"(?:the |that |this )?(?:\S+'s {_LETTER}|{_LETTER} .*?(?:from|by) .+?)"
+_MUST_BE = r"(?<!\bthat )(?:needs? to|ha(?:s|ve) to|should|must) be"
+_MEASURES = ("heavy", "tall", "wide", "big", "old")
 _NOT_ME = "stop before submitting"
 
 # The first pattern that fits a whole clause rewrites it. `|` parts clauses; "" asks for nothing.
@@ -44,6 +46,20 @@ _PARAPHRASES = {
     r"(pay(?: now)?|verify)": r"click \1",
     r"wait (?:a (?:moment|bit|little|second|sec)|a few seconds)": "wait 2 seconds",
     rf"(if .+ (?:appears|shows up|pops up)) ({VERB} .+)": r"\1|\2",
+    r"(?:once|when) it says (.+)": r"wait for \1",
+    r"wait (?:until|till) it(?:'s| is) (ready|done|finished)": r"wait for \1",
+    r"(?:check out|(?:take|have) a look at|look at) ((?:the|my) .+)": r"open \1",
+    # Rows
+    r"select (?:everyone|everybody)": "tick select all",
+    r"(export|print) (?:the |this )?(?:list|table|data|results)": r"\1",
+    r"get rid of (.*\b(?:item|row|entry|file|e-?mail|message from)\b.*)": r"delete \1",
+    r"throw (?:away|out) (.+)": r"delete \1",
+    r"(?:put|move|send) (.+) (?:in|into|to) the (?:trash|(?:recycl\w+ )?bin)": r"delete \1",
+    rf"(.+) {_MUST_BE} (delete|remove|archive|approve)d(?: from the \w+)?": r"\2 \1",
+    rf"(.+) {_MUST_BE} (?:forwarded|sent) to (.+)": r"forward \1 to \2",
+    rf"(.+) {_MUST_BE} (?:marked|flagged)(?: as)? (\w+)": r"mark \1 as \2",
+    rf"(?:complete|finish) (the {ORDINAL} (?!step|page|form)\w+|{QUOTE})": r"mark \1 as done",
+    r"save (it|this|that) to (.+)": r"add \1 to \2",
     # Fields
     r"(submit|send) (the (?:\w+ )?form) with (.+)": r"fill in \2 with \3|\1 \2",
     r"set ([\w ]+?) ?= ?([^=]+)": r"set \1 to \2",
@@ -62,13 +78,29 @@ _PARAPHRASES = {
     rf"say ({QUOTE})( in .+)?": r"type \1\2|send",
     r"(?:sign|subscribe) me(?: up)?( (?:to|for) the \w+)? (with|using) (.+)": r"sign up\1 \2 \3",
     # Mail
-    rf"send (it|{_MAIL}) (?:on |along )?to (?!the )(.+)": r"forward \1 to \2",
+    rf"(?:find|locate|retrieve|search for|take) (?:an?|the) ({_LETTER} .*(?:from|by) .+)": (
+        r"find the \1"
+    ),
+    rf"(?:send|give|pass) (it|{_MAIL}) (?:on |along )?to (?!the )(.+)": r"forward \1 to \2",
+    r"forward to (\S+)": r"forward it to \1",
+    rf"forward (?:the |an? )?({_LETTER}) to (.+) from (.+)": r"forward the \1 from \3 to \2",
     rf"i (?:want|need|'d like) ({_MAIL}) (?:to be )?(?:sent|forwarded) to (.+)": (
         r"forward \1 to \2"
     ),
-    rf"(?:send|forward) (\S+) (the {_LETTER} .*(?:from|by) \S+)": r"forward \2 to \1",
-    r"(?:mark|flag|save) (.+) as (important|read|unread)": r"mark \1 as \2",
+    rf"(?:send|forward|give) (?:to )?(?!the )(\S+) (\S+'s (?:\w+ )?{_LETTER}"
+    rf"|the (?:\w+ )?{_LETTER} (?:.*(?:from|by) \S+|.*\S+ sent(?: me)?))": r"forward \2 to \1",
+    rf"(?:send|write|create) an? (?:reply|response|answer)(?: {_LETTER})? (to .+)": r"reply \1",
+    rf"(?:write|e-?mail|send)(?: him| her| them)? back,?(?: with| saying)? ({QUOTE})": r"reply \1",
+    rf"(?:write|e-?mail) (?:to )?(\S+) back,?(?: with| saying| to tell \w+)? ({QUOTE})": (
+        r"reply to \1 with \2"
+    ),
+    rf"((?:reply|respond)(?: to .+?)?),? (?:and tell|to tell|telling) (?:him|her|them),? "
+    rf"({QUOTE})": r"\1 with \2",
+    r"(?:mark|flag|save|label|classify|file|set) (.+) as (?:an? )?(important|read|unread)"
+    rf"(?: {_LETTER})?": r"mark \1 as \2",
+    rf"(?:mark|make) (it|{_MAIL}) (important|read|unread)": r"mark \1 as \2",
     r"(?:mark|flag) as (\w+)": r"mark it as \1",
+    rf"copy ({_MAIL}) and send it to (.+)": r"forward \1 to \2",
     # Choices
     r"(?:turn|switch) (.+) (on|off),? and (?:turn |switch )?(.+) (on|off)": (
         r"turn \1 \2|turn \3 \4"
@@ -83,6 +115,10 @@ _PARAPHRASES = {
         r"set the quantity for \2 to \1|add \2 to the \3"
     ),
     # Questions
+    rf"how ({'|'.join(_MEASURES)}) (?:is|are) (.+)": r"tell me the \1 of \2",
+    r"what(?:'s| is| are) (.+) made (?:of|from)": r"tell me the material of \1",
+    r"(how many .+) (?:do (?:i|we) have|have (?:i|we) got)": r"\1",
+    r"when (?:did|does|will) ((?-i:[A-Z])\w*(?: (?-i:[A-Z])\w*)*) (\w+)": r"tell me \2 of \1",
     r"(?:tell me |find out )?(?:who|when)(?:'s| is| are| was) (.+)": r"tell me \1",
     r"(?:tell me|find out|let me know) (?:who|when) (.+?)(?: (?:is|are|was))?": r"tell me \1",
     r"when (?:does|do|will|did) (.+)": r"tell me \1",

@@ -5,7 +5,18 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from itertools import pairwise
 
-from otus.agent.plain import adding, choosing, dragging, facts, fields, forms, items, searching
+from otus.agent.plain import (
+    adding,
+    choosing,
+    dragging,
+    facts,
+    fields,
+    forms,
+    items,
+    questions,
+    searching,
+    wishes,
+)
 from otus.agent.plain.grounding import (
     Match,
     anything,
@@ -18,8 +29,8 @@ from otus.agent.plain.grounding import (
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.pressing import press
 from otus.agent.plain.reveal import reach, toggle
-from otus.agent.plain.scene import Scene
-from otus.agent.plain.scoring import SURE, similarity
+from otus.agent.plain.scene import QUIET_SECONDS, Scene
+from otus.agent.plain.scoring import POSSIBLE, SURE, similarity
 from otus.agent.plain.targets import placed
 from otus.agent.plan import Answer, Driver, Plan, Step, StepResult, Target, Verb
 from otus.errors import Covered, Denied, Disabled, NotFound, StaleRef, TimedOut, ValueMismatch
@@ -35,6 +46,8 @@ _HANDLERS: dict[Verb, Handler] = {}
 
 async def perform(step: Step, plan: Plan, driver: Driver) -> StepResult:
     scene = Scene(driver, plan, step)
+    if step == next((it for it in plan.steps if it.verb is not Verb.GO), None):
+        await _understand_the_rest(scene)
     try:
         texts, answers = await _carry_out(scene, step)
     except NotFound:
@@ -45,6 +58,15 @@ async def perform(step: Step, plan: Plan, driver: Driver) -> StepResult:
     if answer and len(answers) > 1:
         answer = Answer(text="\n".join(it.text for it in answers), source=answer.source)
     return StepResult(text="; ".join(texts), answer=answer, notes=tuple(scene.notes))
+
+
+async def _understand_the_rest(scene: Scene) -> None:
+    """Nothing is done unless the first page explains every clause that the grammar could not."""
+    for step in scene.plan.steps:
+        if step.verb is Verb.WISH:
+            await wishes.understand(scene, step.value)
+        elif step.verb is Verb.ASK:
+            await questions.understand(scene, step.value)
 
 
 async def _carry_out(scene: Scene, step: Step) -> tuple[list[str], list[Answer]]:
@@ -86,15 +108,19 @@ def _is_uninvited(scene: Scene) -> bool:
 
 async def _meant(scene: Scene, step: Step) -> Step:
     """The reading that the page bears out."""
-    if not step.readings or (await scene.look(despite_dialog=True)).dialog:
+    if not (step.readings or step.wish) or (await scene.look(despite_dialog=True)).dialog:
         return step
 
     def best(page: Page) -> tuple[float, Step] | None:
         scored = [(_likelihood(it, page), it) for it in (step, *step.readings)]
         found = next((it for it in scored if it[0] >= SURE), max(scored, key=lambda it: it[0]))
+        is_lacking = not found[0] or _lacks_an_option(found[1], page)
+        if step.wish and is_lacking and wishes.reading_of(step.wish, page):
+            return POSSIBLE, Step(verb=Verb.WISH, values=(step.wish,))
         return found if found[0] else None
 
-    found = await scene.watch(best, lambda it: it and it[0] >= _LIKELY, patience=3)
+    patience = 3 if step.readings else QUIET_SECONDS  # the step itself waits for its target
+    found = await scene.watch(best, lambda it: it and it[0] >= _LIKELY, patience)
     return found[1] if found else step
 
 
@@ -111,6 +137,11 @@ def _likelihood(step: Step, page: Page) -> float:
     if step.verb is Verb.COPY and step.other:
         return locate(step.other, page, typable).score
     return locate(step.target, page, want.get(step.verb, pressable), page.nodes).score
+
+
+def _lacks_an_option(step: Step, page: Page) -> bool:
+    options = _options(step) if step.verb is Verb.CHOOSE else []
+    return not all(choosing.way_to_choose(it, step.target, page) for it in options)
 
 
 def _is_offered(step: Step, page: Page) -> float:
@@ -160,11 +191,6 @@ def _target(step: Step) -> Target:
     return step.target or Target()
 
 
-def _sequel(scene: Scene) -> Step | None:
-    following = (after for it, after in pairwise(scene.plan.steps) if it == scene.step)
-    return next(following, None)
-
-
 @_handles(Verb.GO, Verb.BACK, Verb.FORWARD, Verb.RELOAD)
 async def _go(scene: Scene, step: Step) -> None:
     if step.verb is Verb.GO:
@@ -197,7 +223,8 @@ async def _click(scene: Scene, step: Step) -> None:
 
 
 def _openable(node: Node) -> float:
-    return max(pressable(node), 0.9 if node.record else 0)
+    is_deed = node.is_checkable or node.has("submits")  # "my cart" is not "Add to cart"
+    return 0.8 if is_deed else max(pressable(node), 0.9 if node.record else 0)
 
 
 def _sending_verb(target: Target) -> str | None:
@@ -251,6 +278,26 @@ async def _fields(scene: Scene, target: Target | None, seek: bool = False) -> li
 async def _type(scene: Scene, step: Step) -> None:
     for field in await _fields(scene, step.target, step.seek):
         await fields.assign(scene, field, step.value, literally=True)
+
+
+@_handles(Verb.APPEND)
+async def _append(scene: Scene, step: Step) -> None:
+    for field in await _fields(scene, step.target):
+        text = await scene.full_text(field)
+        if MASK in text:
+            raise Denied(f"{field.describe()} holds a secret, which Otus does not type again.")
+        gap = " " if text[-1:].strip() and step.value[:1].isalnum() else ""
+        await fields.assign(scene, field, text + gap + step.value, literally=True)
+
+
+@_handles(Verb.WISH)
+async def _wish(scene: Scene, step: Step) -> str:
+    return await wishes.grant(scene, step.value)
+
+
+@_handles(Verb.ASK)
+async def _ask(scene: Scene, step: Step) -> Answer:
+    return await questions.answer(scene, step.value)
 
 
 @_handles(Verb.COPY)
@@ -333,7 +380,7 @@ async def _close(scene: Scene, step: Step) -> None:
 
 @_handles(Verb.ACT)
 async def _act(scene: Scene, step: Step) -> None:
-    sequel = _sequel(scene)
+    sequel = scene.sequel
     # A next step that clicks or types may be the goal's own answer to what the page asks.
     is_whole = sequel is None or (
         sequel.verb is Verb.ACT and sequel.target is not None and sequel.value == step.value
@@ -424,7 +471,7 @@ async def _wait(scene: Scene, step: Step) -> None:
 
 @_handles(Verb.FILL)
 async def _fill(scene: Scene, step: Step) -> str:
-    return f"{await forms.fill(scene, step.notes, _sequel(scene))} placed"
+    return f"{await forms.fill(scene, step.notes, scene.sequel)} placed"
 
 
 @_handles(Verb.ADD)

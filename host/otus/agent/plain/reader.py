@@ -13,10 +13,13 @@ from otus.agent.plain.targets import Unclear, changed, placed, read_target
 from otus.agent.plan import Note, Step, Target
 
 _PRONOUN = re.compile(rf"it|them|him|her|that|this|there|(?:that|this|the same) {NOUN}", re.I)
-_VALUE_NOUN = r"(?:the |a )?(?:text|words?|value|number|phrase|string|term|following(?: text)?):? "
+_VALUE_NOUN = (
+    r"(?:the |a )?(?:text|words?|value|number|phrase|string|term|following(?: text)?|say|read):? "
+)
 # A value that is described, not given: "your name", "a short poem", "the total".
 _DESCRIBED = re.compile(
     r"(?:the|an?|my|your|our|his|her|their|its|some|any|each|every|all|what|how)\s"
+    r"|(?:them|him|her|me|us) an? "
     r"|(?:it|that|this|them|today's .*)$|(?:something|anything|whatever|whichever)\b"
     r"|.*\b(?:if|unless|until|whichever|otherwise|cheapest|than|because|so that|so it|so i)\b"
     r"|.* (?:before|after) (?:you|click|press|sav|submitt)"
@@ -28,6 +31,8 @@ _DESCRIBED = re.compile(
 class Reader:
     quotes: Quotes
     notes: tuple[Note, ...] = ()
+    loosely: bool = False
+    asks_to_fill: bool = False  # "fill in the form" has come, and its values may follow
     notes_used: bool = False
     notes_at: int = 0  # how many steps the goal gives before its notes
     is_mid_sentence: bool = False
@@ -56,7 +61,9 @@ class Reader:
             phrase,
         ):
             return self.value(cased[1]).lower() if cased[2] else self.value(cased[1]).upper()
-        if named := re.fullmatch(rf"{_VALUE_NOUN}({QUOTE})|the {_VALUE_NOUN}(\S+)", phrase):
+        if named := re.fullmatch(
+            rf"{_VALUE_NOUN}({QUOTE})|the {_VALUE_NOUN}(?!below|above|shown)(\S+)", phrase
+        ):
             phrase = named[1] or named[2]
         if not is_quote(phrase) and (has_quote(phrase) or _DESCRIBED.match(phrase) or not phrase):
             raise Unclear(phrase)

@@ -37,6 +37,15 @@ async def reach(scene: Scene, target: Target, want: Want, *, seek: bool = False)
     return match.settled(asked, scene.page)
 
 
+async def uncover(scene: Scene, node: Node) -> Node:
+    """This very node, in sight."""
+    page = await scene.look()
+    node = page.again(node) or node
+    if not node.is_visible and (opener := next(_openers(node, page), None)):
+        await _open(scene, opener)
+    return (await scene.look()).again(node) or node
+
+
 async def _look(
     scene: Scene, target: Target, want: Want, opened: set[tuple[str, int]], seek: bool
 ) -> tuple[Match, Node | None]:

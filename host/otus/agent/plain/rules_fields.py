@@ -50,6 +50,8 @@ def _each(phrase: str, reader: Reader, pair: Pair) -> Sequence[Step]:
             groups[-1] += piece
         else:
             groups.append(piece)
+    if len(groups) > 2 and groups[-2].endswith(", ") and re.fullmatch(r"\d{4}", groups[-1]):
+        groups[-2:] = [groups[-2] + groups[-1]]  # "March 3, 2031"
     parts = [attempt(pair, re.sub(f"{_AND}$", "", it), reader) for it in groups]
     several = [step for steps in parts for step in steps] if len(parts) > 1 and all(parts) else []
     return several or attempt(pair, phrase, reader)
@@ -101,7 +103,8 @@ def _fill_from_notes(found: Found, reader: Reader) -> Sequence[Step] | None:
     if reader.notes:
         return [Step(verb=Verb.FILL, notes=reader.take_notes())]
     if re.match(rf"(?:fill(?: in| out)?|complete) {_FORM}", found[0], re.I):
-        raise Unclear(found[0])
+        reader.asks_to_fill = True
+        return []
     return None
 
 
@@ -147,11 +150,21 @@ def _post(found: Found, reader: Reader) -> Sequence[Step] | None:
     r"(?:add|create|make) an? (?:new )?(?P<what>[a-z-]+(?: [a-z]+)??)"
     rf"(?: (?:called|named|titled)|:|(?= {QUOTE})) (?P<text>.+?)(?: to (?:the|my) [\w -]*list)?",
     r"add (?P<text>.+) to (?:the|my) (?:(?P<what>(?!wish)[\w-]+) )?list",
+    rf"add (?P<text>{QUOTE})(?P<what>)",
 )
 def _add_new(found: Found, reader: Reader) -> Sequence[Step] | None:
     what = found["what"] or "item"
     thing = Target(label=what, said=f"the new {what}")
     return [Step(verb=Verb.ADD, values=(reader.value(found["text"]),), target=thing)]
+
+
+@rule(
+    r"append (?P<text>.+) to (?:the end of )?(?P<field>.+)",
+    rf"(?:add|{TYPE}) (?P<text>.+) (?:to|at) the end of (?P<field>.+)",
+)
+def _append(found: Found, reader: Reader) -> Sequence[Step] | None:
+    text, field = reader.value(found["text"]), reader.target(found["field"])
+    return [Step(verb=Verb.APPEND, values=(text,), target=field)]
 
 
 @rule(r"copy (?P<rest>.+?)(?: to the clipboard)?", r"copy and paste (?P<rest>.+)")
@@ -368,7 +381,15 @@ def _choice_then_list(phrase: str, reader: Reader) -> Sequence[Step]:
 
 def _choosing(phrase: str, reader: Reader) -> Sequence[Step]:
     paired = _each(phrase, reader, _choice_then_list)
-    return sure(either(paired, attempt(_picked, phrase, "", reader)), phrase)
+    whole = attempt(_picked, phrase, "", reader)
+    return sure(either(paired, whole, attempt(_whole_group, phrase, reader)), phrase)
+
+
+def _whole_group(phrase: str, reader: Reader) -> Sequence[Step]:
+    """ "All the toppings" may be every box under Toppings."""
+    group = re.fullmatch(rf"all (?:of )?the (?!.*(?:{NOUN}| but | except ))(.+)", phrase)
+    boxes = Target(kind="checkbox", count=0, said="every box")
+    return [Step(verb=Verb.TICK, target=placed(boxes, reader.target(group[1])))] if group else []
 
 
 @rule(rf"(?:{CHOOSE}|{TICK}) (?:nothing|none(?: of them| of the \w+)?|no (?:options|boxes))")
@@ -421,7 +442,10 @@ def _sort(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 @rule(rf"(?:(?P<off>{UNTICK})|{TICK}(?: off)?) (?!that |if |whether |out\b)(?P<what>.+)")
 def _tick(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return _listed(Verb.UNTICK if found["off"] else Verb.TICK, found["what"], reader)
+    if found["off"]:
+        return _listed(Verb.UNTICK, found["what"], reader)
+    group = attempt(_whole_group, found["what"], reader)
+    return either(_listed(Verb.TICK, found["what"], reader), group)
 
 
 @rule(r"(?:upload|attach) (?:the |my )?(?:(?:file|document|image|photo) )?(?:at )?(?P<rest>.+)")

@@ -288,7 +288,9 @@ def _expect(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 @rule(r"(?:drag(?: and drop)?|move|drop) (?P<rest>.+)")
 def _drag(found: Found, reader: Reader) -> Sequence[Step] | None:
-    rest = re.sub(r" so (?:that )?it is (?:completely |fully )?", " ", found["rest"])
+    rest = found["rest"]
+    if re.search(" so (?:that|it) ", rest):  # an outcome, which nothing here could check
+        raise Unclear(rest)
 
     def dragging(what: str, values: tuple[str, ...], onto: str = "") -> Sequence[Step]:
         other = reader.target(onto) if onto else None
@@ -349,6 +351,8 @@ def _tell(found: Found, reader: Reader) -> Sequence[Step] | None:
         found["what"],
         flags=re.I,
     )
+    if not reader.subject:  # then "it" is what the page is about
+        what = re.sub(r" of (?:it|this)$", "", what)
     if found[0].lower().startswith(("report", "return", "get ")) and not re.match(
         "the |its ", what
     ):
@@ -373,7 +377,7 @@ def _tell(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 def _item(phrase: str | None, reader: Reader) -> Target | None:
     """What a verb acts on. "A room" leaves the choice open, so it is refused."""
-    if not phrase or (phrase in ("it", "this", "that") and not reader.subject):
+    if not phrase or (phrase in ("it", "this", "that", "them") and not reader.subject):
         return None
     if re.match(rf"an? |some |{NUMBER} [a-z]+s$", phrase):
         raise Unclear(phrase)
@@ -400,6 +404,8 @@ def _reply(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 @rule(r"forward (?P<what>.+) to (?P<who>.+)")
 def _forward_to(found: Found, reader: Reader) -> Sequence[Step] | None:
+    if re.search(r"'s |\b(?:me|from)\b", found["who"]):  # that describes an address, and is none
+        raise Unclear(found["who"])
     recipient = Target(label="to", said="To")
     return [
         Step(verb=Verb.ACT, values=("forward",), target=_item(found["what"], reader)),
@@ -435,6 +441,15 @@ def _submit(found: Found, reader: Reader) -> Sequence[Step] | None:
     return [Step(verb=Verb.SUBMIT, values=(found["verb"].lower(),), target=form)]
 
 
+@rule(r"save and (?P<then>continue|close|exit)")
+def _save_and(found: Found, reader: Reader) -> Sequence[Step] | None:
+    named = Step(verb=Verb.CLICK, target=_literally(found[0], reader))
+    return either(
+        [named],
+        [Step(verb=Verb.CLICK, target=_literally(it, reader)) for it in ("save", found["then"])],
+    )
+
+
 @rule(r"(?:place|complete) (?:the |my )?(?:order|booking|purchase)")
 def _place_order(found: Found, reader: Reader) -> Sequence[Step] | None:
     named = Step(verb=Verb.CLICK, target=_literally(found[0], reader))
@@ -465,6 +480,7 @@ def _act(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 @rule(r"(?:find|locate|look for|search for) (?P<what>.+)")
 def _find(found: Found, reader: Reader) -> Sequence[Step] | None:
-    if re.match(r"an? |me |some ", found["what"]) and not is_quote(found["what"][-1]):
+    is_open = re.match(r"an? |me |some ", found["what"]) and not is_quote(found["what"][-1])
+    if is_open or re.search(r"\bto (?:be |\w+ it$)| so that ", found["what"]):
         raise Unclear(found["what"])
     return [Step(verb=Verb.FIND, target=reader.target(found["what"]), seek=True)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from otus.agent.plain.grounding import Match, Want, locate
@@ -35,6 +36,10 @@ class Scene:
         for it in step.family():
             self.mind(*it.values, *(text for note in it.notes for text in (note.key, note.value)))
             self.mind(*_wording(filter(None, (it.target, it.other))))
+
+    @property
+    def sequel(self) -> Step | None:
+        return next((after for it, after in pairwise(self.plan.steps) if it == self.step), None)
 
     def mind(self, *texts: str) -> None:
         """Have the survey of a large page keep the parts that mention these."""

@@ -59,6 +59,12 @@ _SYNONYMS = """
     accept, agree, allow
     reject, decline, deny
     price, cost
+    weight, heavy
+    height, tall
+    width, wide
+    size, big
+    age, old
+    rating, rated
     united states, usa, us, united states of america
     united kingdom, uk, great britain
 """

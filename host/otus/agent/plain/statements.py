@@ -38,7 +38,8 @@ def _keyed(phrase: str, reader: Reader) -> Note:
     found = next(filter(None, (pattern.fullmatch(phrase) for pattern in _KEYED)), None)
     if not found or _NO_VALUE.search(found["value"]):
         raise Unclear(phrase)
-    return Note(key=found["key"], value=reader.value(found["value"]), required=True)
+    value = re.sub(r"^\(([^()]+)\)$", r"\1", found["value"])
+    return Note(key=found["key"], value=reader.value(value), required=True)
 
 
 def keyed_list(phrase: str, reader: Reader) -> tuple[Note, ...]:

@@ -11,6 +11,7 @@ from otus.agent.plain.kinds import NOUN, kind_named
 from otus.agent.plain.lexicon import JUDGEMENT, NUMBER, ORDINAL, VERB, any_of, number_of
 from otus.agent.plain.quoting import QUOTE, Quotes, has_quote, is_quote
 from otus.agent.plan import Target
+from otus.errors import NeedsModel
 
 MAX_PHRASE_WORDS = 24  # of one unquoted target
 _MAX_NESTING = 3
@@ -55,7 +56,8 @@ _LOOKS = re.compile(
     rf"(?:(?P<colour>{COLOUR})(?:[ -]colou?red)?(?: |$))?"
 )
 _RECENT = re.compile(
-    rf"\b(?:most recent|latest|newest) (?={NOUN} (?:from|by) )|(?<='s )(?:latest|newest) "
+    rf"\b(?:most recent|latest|newest) (?={NOUN} (?:from|by) )"
+    r"|(?<='s )(?:latest|newest|most recent) "
 )
 _ANOTHER_CLAUSE = re.compile(
     rf"(?:,|\band|\bor|\bso) (?:[a-z]+ (?:it|them|me|us)\b|(?!{NOUN}|{PLACE}|all |both )[a-z]+ "
@@ -67,6 +69,15 @@ _PURPOSE = re.compile(rf",? (?:in order )?to (?:{VERB}|see|show|store|reveal|dis
 
 class Unclear(Exception):
     """These words ask for more than the grammar can be sure of."""
+
+
+def not_understood(words: str, *, acted: bool = False) -> NeedsModel:
+    shown = words if len(words) <= 120 else words[:119] + "…"
+    return NeedsModel(
+        f"The built-in planner does not understand “{shown}”, so "
+        f"{'it stopped there' if acted else 'nothing was done'}. Give plain steps with labels and "
+        "values in quotation marks, or choose a model with `otus model use`."
+    )
 
 
 def read_target(phrase: str, quotes: Quotes) -> Target:
@@ -173,6 +184,8 @@ def _noun_phrases(phrase: str, quotes: Quotes) -> Iterator[Target]:
         facts |= _position_of(position)
         phrase = phrase[position.end() :]
         yield from _labels(phrase, quotes, facts)
+        if re.fullmatch(rf"(?!{NOUN})[a-z]+", phrase):  # the page's own word for its rows
+            yield Target(kind="item", noun=phrase, **facts)
     if (looks := _LOOKS.match(phrase)) and (looks["size"] or looks["colour"]):
         size = {None: "", "small": "small", "little": "small"}.get(looks["size"], "large")
         facts |= {"size": size, "colour": looks["colour"] or ""}
@@ -206,7 +219,7 @@ def _labels(phrase: str, quotes: Quotes, facts: dict[str, Any]) -> Iterator[Targ
         yield from target(named[2], "item" if " or " in named[1] else named[1].strip())
     elif not is_noun:
         if last := re.fullmatch(rf"(.+?) ({NOUN})", phrase, re.I):
-            yield from target(last[1], last[2]) if not _POSITION.fullmatch(last[1] + " ") else ()
+            yield from target(last[1], last[2]) if _names_one(last[1], last[2]) else ()
             yield from _typed_controls(quotes.text(last[1]), last[2], facts)
         if first := re.fullmatch(rf"({NOUN}):? (?!{PLACE} )(.+)", phrase, re.I):
             yield from target(first[2], first[1])
@@ -223,6 +236,12 @@ def _labels(phrase: str, quotes: Quotes, facts: dict[str, Any]) -> Iterator[Targ
         after = re.fullmatch(rf"({proper}) ({common})", phrase)
         if after and (is_quote(after[1]) or not re.match(VERB, after[1], re.I)):
             yield from target(after[1], after[2])
+
+
+def _names_one(word: str, noun: str) -> bool:
+    """As in "Save button", and not in "2 posts" or "first row"."""
+    is_count = re.fullmatch(NUMBER, word) and kind_named(noun)[1]
+    return not (is_count or word == "the" or _POSITION.fullmatch(word + " "))
 
 
 def _typed_controls(type_name: str, noun: str, facts: dict[str, Any]) -> Iterator[Target]:

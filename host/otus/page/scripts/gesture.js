@@ -3,6 +3,7 @@
 import { reaches } from "./aim.js";
 import { report } from "./dispatch.js";
 import { elementAt, encloses, focusedElement } from "./tree.js";
+import { watched } from "./watch.js";
 
 /**
  * @typedef {object} Gesture
@@ -18,6 +19,8 @@ const POINTER_SLACK = 2;
 
 /** @type {Gesture | null} */
 let gesture = null;
+/** @type {{version: number, focused: Element | null} | undefined} */
+let atPress;
 
 /** @param {Omit<Gesture, "receipt" | "expires">} announced */
 function announce(announced) {
@@ -77,7 +80,14 @@ export function claimEvent(event) {
   if (!gesture || performance.now() > gesture.expires || !gesture.owns(event)) return false;
   // A press decides for the whole click, as under a mouse; every key is checked anew.
   const decides = gesture.action === "keys" ? gesture.receipt !== "missed" : !gesture.receipt;
-  if (decides) {
+  const now = { version: watched.version, focused: focusedElement() };
+  if (event.type === "pointerdown") atPress = now;
+  // But style alone can move a target from under the pointer, and then no click comes of it.
+  const isIgnored =
+    event.type === "pointerup" &&
+    atPress?.version === now.version &&
+    atPress.focused === now.focused;
+  if (decides || (isIgnored && gesture.action === "click" && gesture.receipt === "hit")) {
     const receipt = gesture.lands(event) ? "hit" : "missed";
     if (receipt !== gesture.receipt) report(receipt);
     gesture.receipt = receipt;

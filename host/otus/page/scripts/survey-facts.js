@@ -131,9 +131,11 @@ function surveyFieldFacts(field, states) {
   const label = (/** @type {HTMLOptionElement} */ option) => squeeze(option.label);
   // "Choose one…" is no option, and "the first option" does not mean it.
   const offered = [...field.options].filter((option) => option.value || option.index);
+  const coded = offered.filter((option) => /^[a-z]{2,3}$/i.test(option.value)).slice(0, 300);
   return {
     ...facts,
     options: offered.slice(0, SURVEY_OPTION_LIMIT).map(label),
+    codes: Object.fromEntries(coded.map((option) => [option.value.toLowerCase(), label(option)])),
     chosen: [...field.selectedOptions].map(label),
   };
 }
