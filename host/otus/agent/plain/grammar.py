@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from otus.agent.limits import Limit
-from otus.agent.plain import rules_fields, rules_page
+from otus.agent.plain import rules_fields, rules_forms, rules_items, rules_page
 from otus.agent.plain.clauses import sentences, starts_clause
 from otus.agent.plain.kinds import NOUN
 from otus.agent.plain.lexicon import COMMON_KEY, INPUT_VERB, VERB
@@ -184,7 +184,7 @@ def _read_clause(clause: str, reader: Reader) -> Sequence[Step]:
     if re.fullmatch(r"stop(?: there| here)?|done", clause, re.I) and reader.steps:
         return []
     unclear = Unclear(clause)
-    for rules in (rules_fields.rule, rules_page.rule):
+    for rules in (rules_forms.rule, rules_fields.rule, rules_items.page_rules):
         try:
             if (steps := rules.read(clause, reader)) is not None:
                 return steps

@@ -1,4 +1,4 @@
-"""Clauses that give a form its values."""
+"""Clauses that give a field its value."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from otus.agent.plain.kinds import NOUN
 from otus.agent.plain.lexicon import (
     CHOOSE,
     COMMON_KEY,
-    LOG_IN,
     ORDINAL,
     SET,
     TICK,
@@ -31,11 +30,6 @@ Pair = Callable[[str, Reader], Sequence[Step]]
 _AND = "(?:,? and| &|[,;]) "
 _INTO = "into|in to|in|inside|as|for|on|under|to|at"
 _FROM = "from|in|as|for|on|under|with|using"
-_FORM = (
-    r"(?:(?:the|this|that|my|all the) )?(?:[\w-]+ ){0,3}?"
-    r"(?:form|fields|wizard|application|page|details|rest)"
-)
-_NOTES = r"(?:(?:these|those|this|the|my|the following)(?: \w+)?|the following)(?: below| above)?"
 _ON = any_of("ticked checked selected enabled on turned_on switched_on chosen")
 _OFF = any_of("un_ticked un_checked de_selected un_selected disabled off turned_off switched_off")
 _ENSURE = r"(?:make sure|ensure|be sure|leave|keep)(?: that)?"
@@ -55,107 +49,6 @@ def _each(phrase: str, reader: Reader, pair: Pair) -> Sequence[Step]:
     parts = [attempt(pair, re.sub(f"{_AND}$", "", it), reader) for it in groups]
     several = [step for steps in parts for step in steps] if len(parts) > 1 and all(parts) else []
     return several or attempt(pair, phrase, reader)
-
-
-@rule(
-    rf"{LOG_IN}(?: (?:to |on |at )?(?!as |with |using )(?P<site>.+?))?"
-    r"(?:,? (?:as (?P<who>.+?))??(?:,? ?(?:with|using|and|,|/) (?P<rest>.+))?)?"
-)
-def _log_in(found: Found, reader: Reader) -> Sequence[Step] | None:
-    notes: tuple[Note, ...] = ()
-    rest = found["rest"] or ""
-    if not found["who"] and re.fullmatch(r"[A-Z][A-Za-z]+", rest):  # a provider's button
-        return [Step(verb=Verb.CLICK, target=reader.target(found[0]))]
-    if found["who"]:
-        who = re.sub(r"^(?:the )?user(?:name)? ", "", found["who"])
-        notes = (Note(key="username", value=reader.value(who), required=True),)
-    if re.fullmatch(_NOTES, rest) and reader.notes:
-        rest = ""
-    if pair := re.fullmatch(r"(\S+) ?/ ?(\S+)", rest):
-        rest = f"username {pair[1]}, password {pair[2]}"
-    elif found["who"] and re.fullmatch(r"\S+", rest):
-        rest = f"password {rest}"
-    elif not found["who"]:
-        rest = re.sub(rf"^({QUOTE}|\S+@\S+)(?=,| and )", r"username \1", rest)
-    if not re.fullmatch(r"|my (?:\w+ )?(?:account|credentials|password|login)", rest):
-        notes += keyed_list(rest, reader)
-    notes = notes or tuple(it.model_copy(update={"required": True}) for it in reader.take_notes())
-    site = found["site"] or ""
-    if not re.fullmatch(r"|\S+\.\S+|(?:the|my|this) (?:\w+ )?\w+|[A-Z]\w+", site):
-        raise Unclear(site)
-    going = [Step(verb=Verb.GO, values=(reader.quotes.text(site),))] if "." in site else []
-    return [*going, Step(verb=Verb.LOG_IN, notes=notes)]
-
-
-@rule(r"(?:do|finish) the rest")
-def _do_the_rest(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return [Step(verb=Verb.FILL, notes=reader.take_notes())]
-
-
-@rule(
-    rf"(?:do(?= the rest)|fill(?: in| out| up)?|complete|populate|update|change|enter|put)"
-    rf"(?: {_FORM}| it| th(?:is|at|em|ese|ose)| everything)?(?: in| out)?"
-    rf"(?: (?:from|with|using|according to|based on) {_NOTES}| as follows| like this)?",
-    rf"(?:enter|fill in|use|put|type) {_NOTES}"
-    rf"(?: (?:in|into|to fill in|to fill out|to fill) {_FORM})?",
-)
-def _fill_from_notes(found: Found, reader: Reader) -> Sequence[Step] | None:
-    if reader.notes:
-        return [Step(verb=Verb.FILL, notes=reader.take_notes())]
-    if re.match(rf"(?:fill(?: in| out)?|complete) {_FORM}", found[0], re.I):
-        reader.asks_to_fill = True
-        return []
-    return None
-
-
-@rule(
-    rf"(?:do(?= the rest)|fill(?: in| out)?|complete) {_FORM}(?: in| out)?(?: with| using|:|,) "
-    r"(?P<pairs>.+)"
-)
-def _fill_with(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return attempt(lambda: [Step(verb=Verb.FILL, notes=keyed_list(found["pairs"], reader))]) or None
-
-
-@rule(
-    r"(?P<verb>register|sign[ -]?up|subscribe)(?: me)?(?: (?:to|for) (?:the|an?) \w+)?"
-    r"(?: (?:with|using) (?P<pairs>.+))?"
-)
-def _register(found: Found, reader: Reader) -> Sequence[Step] | None:
-    pairs = re.sub(r"^(?=\S+@\S+$)", "email ", found["pairs"] or "these notes")
-    notes = reader.take_notes() if re.fullmatch(_NOTES, pairs) else keyed_list(pairs, reader)
-    verb = "subscribe" if re.match(r"subscribe|.* newsletter ", found[0], re.I) else "register"
-    return (
-        [Step(verb=Verb.FILL, notes=notes), Step(verb=Verb.SUBMIT, values=(verb,))]
-        if notes
-        else None
-    )
-
-
-@rule(
-    r"(?:add|post|leave|send|write(?= .* say)) (?:an?|the) (?P<what>comment|note|message|review)"
-    rf"(?: saying| that says|:)? (?P<text>{QUOTE})"
-)
-def _post(found: Found, reader: Reader) -> Sequence[Step] | None:
-    text, field = (
-        reader.value(found["text"]),
-        Target(label=found["what"], said=f"the {found['what']}"),
-    )
-    return [
-        Step(verb=Verb.TYPE, values=(text,), target=field),
-        Step(verb=Verb.SUBMIT, values=("send",)),
-    ]
-
-
-@rule(
-    r"(?:add|create|make) an? (?:new )?(?P<what>[a-z-]+(?: [a-z]+)??)"
-    rf"(?: (?:called|named|titled)|:|(?= {QUOTE})) (?P<text>.+?)(?: to (?:the|my) [\w -]*list)?",
-    r"add (?P<text>.+) to (?:the|my) (?:(?P<what>(?!wish)[\w-]+) )?list",
-    rf"add (?P<text>{QUOTE})(?P<what>)",
-)
-def _add_new(found: Found, reader: Reader) -> Sequence[Step] | None:
-    what = found["what"] or "item"
-    thing = Target(label=what, said=f"the new {what}")
-    return [Step(verb=Verb.ADD, values=(reader.value(found["text"]),), target=thing)]
 
 
 @rule(
