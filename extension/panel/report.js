@@ -68,7 +68,7 @@ function stepRow({ text, state, ms, notes }) {
     h("span", { class: "mark", role: "img", "aria-label": state }),
     h("span", {}, text),
     h("span", { class: "time meta" }, state !== "running" && ms > 0 && duration(ms)),
-    ...notes.map((note) => meta(note)),
+    ...notes.filter((note) => !note.startsWith("Downloaded ")).map((note) => meta(note)),
   );
 }
 
@@ -79,10 +79,16 @@ function outcomeCard({ status, answer, answer_source, downloads, stopped_before,
     answer && answer_source && meta(`From ${answer_source}`),
     stopped_before && h("p", {}, `Stopped where you asked: ${stopped_before}`),
     ...downloads.map(downloadRow),
-    error && h("p", { class: "message" }, ...withCode(error.message)),
+    error && h("p", { class: "message" }, ...withCode(wordsFor(error))),
   ].filter(Boolean);
   const tone = { done: "good", failed: "bad" }[/** @type {string} */ (status)] ?? "";
   return h("div", { class: `card ${tone}`, hidden: parts.length === 0 }, ...parts);
+}
+
+/** Some messages are written for an agent, about the very person who reads them here. @param {any} error */
+function wordsFor({ code, message, details }) {
+  if (details?.by === "owner") return "You denied this step, so it was not done.";
+  return code === "stopped" ? "Otus has let go of the page. Resume goes on from here." : message;
 }
 
 /** @param {string} path */

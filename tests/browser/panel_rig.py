@@ -1,6 +1,8 @@
 """The owner at the real popup, side panel or web page, played by selenium."""
 
+import itertools
 import json
+import os
 from contextlib import suppress
 from pathlib import Path
 from shutil import which
@@ -16,6 +18,7 @@ from tests.rig.waiting import wait_until
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 WORKER = "/worker/main.js"
+_pictures = itertools.count()
 
 
 def evaluate_in(browser, url_part, expression):
@@ -132,6 +135,8 @@ class Owner:
                 "return axe.run({resultTypes: ['violations']}).then((found) => found.violations)"
             )
             assert [(it["id"], it["nodes"][0]["html"]) for it in violations] == [], scheme
+            if folder := os.environ.get("PANEL_PICTURES"):
+                self.driver.save_screenshot(f"{folder}/{next(_pictures):03}-{scheme}.png")
 
     def _retry(self, xpath, use):
         def used():

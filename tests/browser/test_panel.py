@@ -112,6 +112,7 @@ def test_a_denied_approval_sends_nothing_and_page_text_stays_text(own, owner, si
     assert owner.driver.execute_script("return document.querySelector('main :is(img, b)')") is None
     owner.press("Deny")
     owner.status_is("Failed")
+    owner.sees("You denied this step", within="#outcome")
     owner.assert_accessible()
     assert site.hits == []
 

@@ -183,7 +183,8 @@ class Gate:
             return must_wait
         if approval.state == "denied":
             self._record(intent, asker, "deny", "the owner refused")
-            raise Denied(f"The owner refused: {_summary(approval)}. Do not try it another way.")
+            refusal = f"The owner refused: {_summary(approval)}. Do not try it another way."
+            raise Denied(refusal, by="owner")
         if approval.state != "pending":
             self._require_grant(intent, asker)
             raise Denied(f"Approval {approval.id} is void: things changed. Call again to ask anew.")
