@@ -143,12 +143,14 @@ export class Debuggees {
     return this.#inTurn(tabId, async () => {
       if (!token || this.#attached.get(tabId) !== token) return;
       const tab = await chrome.tabs.get(tabId).catch(() => null);
-      if (refused && !(await refusalFor(tabId))) {
+      // A blanked frame can still commit for a moment, and the host's set-up may have been refused.
+      const metFrame = refused && isForeignFrame(refused.failure);
+      if (refused && !metFrame && !(await refusalFor(tabId))) {
         return refused.outbox.send({ id: refused.id, error: { message: refused.failure } });
       }
       let reason = "target_closed";
       if (await this.#stopped) reason = "canceled_by_user";
-      else if (tab && !tab.discarded) reason = await whyBarred(tabId, tab);
+      else if (tab && !tab.discarded) reason = await whyBarred(tabId, tab, refused?.failure);
       await this.#release(tabId, reason);
       if (reason === "foreign_frame") expectForeignFrames(tabId);
       else restoreForeignFrames(tabId);
@@ -182,10 +184,11 @@ function refusalFor(tabId) {
 /**
  * Chrome says `target_closed` whatever the cause. If a web page is still there, and no warning
  * bars it, then what Chrome objected to was a frame, which may not have loaded yet.
- * @param {number} tabId @param {chrome.tabs.Tab} tab
+ * @param {number} tabId @param {chrome.tabs.Tab} tab @param {string} failure of a command, if any
  */
-async function whyBarred(tabId, { url = "", pendingUrl = url }) {
+async function whyBarred(tabId, { url = "", pendingUrl = url }, failure = "") {
   if (!/^(http|about:blank)/.test(pendingUrl)) return "detached";
+  if (isForeignFrame(failure)) return "foreign_frame";
   const refusal = await refusalFor(tabId);
   if (refusal.startsWith("No tab")) return "target_closed";
   return isForeignFrame(refusal) || /not attached/.test(refusal) ? "foreign_frame" : "detached";

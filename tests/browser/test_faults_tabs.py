@@ -96,11 +96,10 @@ def test_pages_that_never_answer_cost_one_call_each(victim, neighbour, site):
         caller.call("browser_click", label="Check")
 
     def spins_in_the_persons_tab(caller):
-        page = site.page(f'<button onclick="{spin}">Spin</button>', host="shared")
-        share(victim, caller, saboteur.open_window(victim.browser, page))
+        share(victim, caller, persons_tab)
         with pytest.raises(OutcomeUnknown, match="only the person may reload"):
             caller.call("browser_click", label="Spin")
-        saboteur.close(victim.browser, page)
+        saboteur.close(victim.browser, persons_page)
 
     def shows_a_dialog_before_otus_comes(caller):
         page = site.page("<script>hit('alert'); alert('Hello')</script>", host="asking")
@@ -116,6 +115,9 @@ def test_pages_that_never_answer_cost_one_call_each(victim, neighbour, site):
 
     for host in ("inner", "shared", "asking"):
         victim.allow(site.origin(host))
+    # Opened first, since a new window would dismiss the dialog.
+    persons_page = site.page(f'<button onclick="{spin}">Spin</button>', host="shared")
+    persons_tab = saboteur.open_window(victim.browser, persons_page)
     cases = [
         spins_under_a_click,
         spins_before_a_navigation,

@@ -12,7 +12,9 @@ from tests.rig.screen import Screen
 from tests.rig.site import Response
 from tests.rig.waiting import wait_until
 
-WIZARD = """<form id=form onsubmit="event.preventDefault(); hit([...new FormData(form).values()])">
+# The browser's list of earlier entries would take the person's Esc for itself.
+WIZARD = """<form id=form autocomplete=off
+ onsubmit="event.preventDefault(); hit([...new FormData(form).values()])">
 <p><label>Company <input name=company></label>
 <div>
   <p><label>Name <input name=who></label> <label>Address <input name=address></label>

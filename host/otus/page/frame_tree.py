@@ -118,7 +118,9 @@ class FrameTree:
         if not restored:  # a restored page has announced its worlds already
             self._drop_document(frame)
         for child in self.children(frame):
-            self._remove(child)
+            # Its frames in other processes may have been attached already too.
+            if not restored or child.session is session or child.session.close_reason:
+                self._remove(child)
         self._place(session, frame, event["frame"])
         frame.commits += 1
         frame.committed_at = time.monotonic()
