@@ -51,8 +51,9 @@ check sh scripts/scan_secrets.sh
 if $quick; then
   check pytest -q -n 2 tests/unit
 else
-  check pytest -q -n 2 --durations 10
-  check pytest -q -n 2 --transport direct tests/browser
+  # A third worker fills the time that the others spend waiting out deadlines.
+  check pytest -q -n 3 --dist worksteal --durations 10
+  check pytest -q -n 3 --dist worksteal --transport direct tests/browser
 fi
 
 [ -z "$failed" ] || fail "

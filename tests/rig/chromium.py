@@ -16,6 +16,9 @@ OFFLINE_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # The address bar's own pages take a second to start, and no test opens them.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIReloadButton",
     "--disable-quic",
     "--disable-gpu",
     "--disable-dev-shm-usage",
