@@ -42,7 +42,7 @@ def test_an_origin_is_read_as_the_browser_reads_it(typed, origin):
     [
         *("", "*", "https://*", "*.com", "*.co.uk", "*.github.io", "*.github.io.", "*.localhost"),
         *("a.*.example.com", "*example.com", "*.*.example.com", "*.0.0.1", "a.com,b.com"),
-        *("https://bank.example@evil.example", "two words", "/path"),
+        *("https://bank.example@evil.example", "two words", "/path", "ht!tp://x"),
     ],
 )
 def test_what_is_no_single_site_cannot_be_granted(typed):

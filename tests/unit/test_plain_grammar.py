@@ -1,5 +1,8 @@
 """What the built-in planner makes of a goal's words, before it sees a page."""
 
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,6 +55,7 @@ def test_wordings_of_one_goal_give_one_plan(goal):
         ("who is the owner of ticket 42?", "Tell the owner of ticket 42"),
         ("send a message saying stop, I'm late", 'Type "stop, I\'m late" in the message | Send'),
         ("I've typed my name and address, do the rest", "Fill in the rest"),
+        ("sign up with email a@b.org and submit", "Fill in email | Register"),
     ],
 )
 def test_a_phrase_is_read(goal, plan):
@@ -77,6 +81,14 @@ def test_a_phrase_is_read(goal, plan):
 def test_a_goal_that_is_not_wholly_understood_is_refused(goal):
     with pytest.raises(NeedsModel):
         parse_goal(goal)
+
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "goals.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("goal", re.findall("`(.+?)`", MANUAL.split("| To |")[1].split("\n\n")[0]))
+def test_an_example_of_the_manual_is_understood(goal):
+    assert parse_goal(goal).steps
 
 
 @pytest.mark.parametrize(

@@ -52,8 +52,11 @@ def way_to_choose(option: Target, where: Target | None, page: Page) -> Way:
         way := _way_anywhere(option, page)
     ):
         return way  # "from the list", where the options form no list in the markup
-    opener = locate(where, page, lambda node: 0.8 * node.is_clickable * (not node.href))
-    return Way(opener, is_field=True)
+    return Way(locate(where, page, _opening), is_field=True)
+
+
+def _opening(node: Node) -> float:
+    return 0.8 if node.is_clickable and not (node.href or node.has("submits")) else 0
 
 
 def _offering(option: Target, nodes: Sequence[Node], most: float = 1) -> Match:

@@ -10,7 +10,7 @@ from otus.agent.limits import Limit
 from otus.agent.plain import rules_fields, rules_forms, rules_items, rules_page
 from otus.agent.plain.clauses import sentences, starts_clause
 from otus.agent.plain.kinds import NOUN
-from otus.agent.plain.lexicon import COMMON_KEY, INPUT_VERB, VERB
+from otus.agent.plain.lexicon import CLICK, COMMON_KEY, INPUT_VERB, VERB
 from otus.agent.plain.notes import NOTES_MARK, take_notes
 from otus.agent.plain.paraphrases import plainly
 from otus.agent.plain.quoting import QUOTE, Quotes
@@ -43,7 +43,7 @@ _IF_ANY = re.compile(
     r"|it's there|asked|prompted)\)?$"
 )
 _UNLESS_SO = re.compile(r",? (?:if|unless) it(?:'s| is)(?:n't| not)? already(?: \w+)?$")
-_ENTERING = rf"(?:{INPUT_VERB}|put|write|paste)"
+_ENTERING = rf"(?:{INPUT_VERB}|put|write|paste|enable|disable|turn (?:on|off))"
 _FRONTED = re.compile(
     rf"(?:use (?P<tool>.+?) to|(?:using|{PLACE}) (?P<place>.+?),?)(?: (?P<rest>{_ENTERING} .+))?"
     rf"|use (?P<means>.+?) to (?P<deed>{VERB}.*)",
@@ -52,7 +52,8 @@ _FRONTED = re.compile(
 _SUBJECT_VERBS = (Verb.FIND, Verb.OPEN, Verb.CLICK, Verb.FOCUS, Verb.CLEAR, Verb.WAIT, Verb.SCROLL)
 _FIELD_VERBS = (Verb.TYPE, Verb.CHOOSE, Verb.SEARCH, Verb.UPLOAD)
 _FILLING = (Verb.FILL, Verb.TYPE, Verb.SET, Verb.CHOOSE, Verb.TICK, Verb.WISH)
-_VAGUE = (Verb.CHOOSE, Verb.CLEAR, Verb.EXPAND, Verb.OPEN)
+# Where the page bears out no reading of such a step, it is asked to explain the clause's words.
+_VAGUE = (Verb.CHOOSE, Verb.CLEAR, Verb.EXPAND, Verb.OPEN, Verb.TICK, Verb.FIND, Verb.TELL)
 
 
 def parse_goal(goal: str, *, loosely: bool = False) -> Plan:
@@ -146,7 +147,7 @@ def _read_sentence(clauses: list[str], reader: Reader) -> None:
                 continue
             steps = _read_clause(clause, reader)
             is_alone = len(steps) == 1 and clause == whole and not (place or reader.seeking)
-            if is_alone and reader.loosely and steps[0].verb in _VAGUE:
+            if is_alone and reader.loosely and _is_vague(steps[0], whole):
                 steps = [steps[0].model_copy(update={"wish": loose_words(whole, reader)})]
         except Unclear:
             is_free = reader.loosely and not (place or optional or reader.seeking)
@@ -161,6 +162,10 @@ def _read_sentence(clauses: list[str], reader: Reader) -> None:
             is_placed = True
     if not is_placed:
         raise not_understood(reader.quotes.shown(clauses[-1]))
+
+
+def _is_vague(step: Step, clause: str) -> bool:
+    return step.verb in _VAGUE or (step.verb is Verb.CLICK and not re.match(CLICK, clause, re.I))
 
 
 def _fronted(found: re.Match[str], reader: Reader) -> tuple[Target | None, str]:

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from otus.agent.plain import (
-    choosing,
-    facts,
-    fields,
-    wishes,
-)
-from otus.agent.plain.grounding import (
-    checkable,
-    locate,
-    pressable,
-    typable,
-)
+import re
+
+from otus.agent.plain import choosing, facts, fields, questions, wishes
+from otus.agent.plain.grounding import checkable, locate, pressable, typable
 from otus.agent.plain.handlers import options_of
+from otus.agent.plain.lexicon import TELL
 from otus.agent.plain.page import Page
 from otus.agent.plain.scene import QUIET_SECONDS, Scene
 from otus.agent.plain.scoring import POSSIBLE, SURE
 from otus.agent.plan import Step, Verb
 
 _LIKELY = 0.8
+_WEAK = 0.7  # a name in part, or on something that is no control
+_ASKING = re.compile(rf"(?!show){TELL}|wh|how", re.I)  # such a clause must give no input
 
 
 async def meant(scene: Scene, step: Step) -> Step:
@@ -31,14 +26,23 @@ async def meant(scene: Scene, step: Step) -> Step:
     def best(page: Page) -> tuple[float, Step] | None:
         scored = [(_likelihood(it, page), it) for it in (step, *step.readings)]
         found = next((it for it in scored if it[0] >= SURE), max(scored, key=lambda it: it[0]))
-        is_lacking = not found[0] or _lacks_an_option(found[1], page)
-        if step.wish and is_lacking and wishes.reading_of(step.wish, page):
-            return POSSIBLE, Step(verb=Verb.WISH, values=(step.wish,))
+        is_weak = found[0] < _WEAK and found[1].verb is not Verb.TELL
+        is_lacking = not found[0] or is_weak or _lacks_an_option(found[1], page)
+        if step.wish and is_lacking and (loose := _loosely(step, page)):
+            return POSSIBLE, loose
         return found if found[0] else None
 
     patience = 3 if step.readings else QUIET_SECONDS  # the step itself waits for its target
     found = await scene.watch(best, lambda it: it and it[0] >= _LIKELY, patience)
     return found[1] if found else step
+
+
+def _loosely(step: Step, page: Page) -> Step | None:
+    if wishes.reading_of(step.wish, page) and not _ASKING.match(step.wish):
+        return Step(verb=Verb.WISH, values=(step.wish,))
+    if step.verb is Verb.TELL and questions.answers_to(step.wish, page):
+        return Step(verb=Verb.ASK, values=(step.wish,))
+    return None
 
 
 def _likelihood(step: Step, page: Page) -> float:

@@ -13,6 +13,9 @@ _MISSPELT = (
 ).split()
 _REAL_WORDS = frozenset("chose lick lose pen scrolls opens types checks clicks presses".split())
 _CLAUSE_START = r"(\b(?:and|then|[Pp]lease|pls|you) |^|[,.;] (?:and |then )?)"
+_BARE_QUESTION = re.compile(
+    rf"^(?!{VERB}|(?:is|are|any|which) )(?:the )?(\w+(?: \w+)? (?:of|for) [^,.]+)\?$", re.I
+)
 _ASKING = re.compile(
     r"\b(?:would you mind|do you mind|try|how about|start by|begin by|^after|(?<=[.,] )after) "
     r"(\w+ing\b.*?)"
@@ -26,7 +29,8 @@ def mended(line: str) -> str:
     line = re.sub(rf" ?([,;.])(?=(?i:then|and|{INPUT_VERB}) )", r"\1 ", line)
     line = re.sub(r"(?<=\w) ([,;]) ", r"\1 ", re.sub(r"\b(?:teh|hte)\b", "the", line))
     line = _ASKING.sub(lambda it: re.sub(rf"{_CLAUSE_START}(\w+)ing\b", _plain_verb, it[1]), line)
-    return re.sub(rf"{_CLAUSE_START}([A-Za-z]{{3,9}})(?= )", _spelt_right, line)
+    line = _BARE_QUESTION.sub(r"tell me the \1", line)
+    return re.sub(rf"{_CLAUSE_START}([A-Za-z]{{3,9}}(?= )|[a-z]{{6,9}}\b$)", _spelt_right, line)
 
 
 def _plain_verb(found: re.Match[str]) -> str:

@@ -25,13 +25,14 @@ _FILLERS = frozenset(
     str.split(
         ", ; a an the this that these those it them me my us our we i i'm we're am are is be to of "
         "for in into on at with as under from and please get put have take make choose pick select "
-        "set go show see only just one ones now also new site page form"
+        "set go show see only just one ones now also new site page form later"
     )
 )
 _WORD = re.compile(r'"[^"]*"|[,;]|[^\s",;]+(?:,\d{3})*')
 _LINKS = frozenset({"is", "as", "to", "of", "=", "-"})
 _NAMING = frozenset({"i'm", "called", "named"})
 _SAYING = frozenset({"saying", "says"})
+_ENDS = frozenset({"from", "to"})
 _PARTLY = 0.74
 
 
@@ -50,7 +51,7 @@ def words_of(clause: str) -> list[str]:
 
 
 def is_filler(word: str) -> bool:
-    return word.lower() in _FILLERS and word != "A"
+    return word.lower().rstrip(".?!") in _FILLERS and word != "A"
 
 
 def telling_stems(text: str) -> list[str]:
@@ -74,7 +75,20 @@ def mentions_in(words: Sequence[str], page: Page) -> list[Mention]:
         elif word.lower() in _SAYING and words[at + 1][0] == '"':
             bodies = [it for it in boxes if it.tag != "input"]
             found += _followed(words, at, at + 1, bodies, 0.8)
+        elif word.lower() in _ENDS:
+            found += _ends(words, at, boxes)
     return found
+
+
+def _ends(words: Sequence[str], at: int, boxes: list[Node]) -> Iterator[Mention]:
+    """Fields that are called From and To, as in "from Oslo to Rome" and "Oslo to Rome"."""
+
+    def called(name: str) -> list[Node]:
+        return [it for it in boxes if similarity(name, it.label) >= SURE]
+
+    yield from _followed(words, at, at + 1, called(words[at]), 0.8)
+    if words[at].lower() == "to" and at and all(it[0].isupper() for it in words[:at]):
+        yield from (Mention(0, at, it, _text(words[:at]), 0.8) for it in called("from"))
 
 
 def _spans(words: Sequence[str]) -> Iterator[tuple[int, int, str]]:

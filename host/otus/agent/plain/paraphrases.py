@@ -52,7 +52,8 @@ _PARAPHRASES = {
     # Rows
     r"select (?:everyone|everybody)": "tick select all",
     r"(export|print) (?:the |this )?(?:list|table|data|results)": r"\1",
-    r"get rid of (.*\b(?:item|row|entry|file|e-?mail|message from)\b.*)": r"delete \1",
+    r"get rid of (.*\b(?:item|row|entry|file|task|to-?do|e-?mail|message from)\b.*)": r"delete \1",
+    rf"add ({QUOTE}) with (?:an? )?([\w -]+)": r"choose \2|add \1",
     r"throw (?:away|out) (.+)": r"delete \1",
     r"(?:put|move|send) (.+) (?:in|into|to) the (?:trash|(?:recycl\w+ )?bin)": r"delete \1",
     rf"(.+) {_MUST_BE} (delete|remove|archive|approve)d(?: from the \w+)?": r"\2 \1",
@@ -107,7 +108,7 @@ _PARAPHRASES = {
     ),
     r"opt (?:me )?out of (.+)": r"untick \1",
     r"opt (?:me )?in(?: ?to| for) (.+)": r"tick \1",
-    r"(?:answer|say|reply) ((?:yes|no)) (?:to|for) (.+)": r"set \2 to \1",
+    r"(?:answer|say|reply) ((?:yes|no)) (?:to|for) (.+?)(?: question)?": r"set \2 to \1",
     rf"(?:rate|give) (?:it|this|them) ({NUMBER} stars?)": r"choose \1",
     rf"(?:go with|{_I_WANT}|use) (?!an? |to |you |my |these |this |those |the following)"
     rf"(?!.*\b(?:to|as|for|with|{INPUT_VERB})\b)(.+)": r"choose \1",

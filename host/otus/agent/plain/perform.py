@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from otus.agent.plain import (
-    items,
-    questions,
-    wishes,
-)
+from otus.agent.plain import items, questions, wishes
 from otus.agent.plain.handlers import HANDLERS
 from otus.agent.plain.meaning import meant
 from otus.agent.plain.scene import Scene

@@ -15,7 +15,11 @@ from otus.agent.plain.wishes import PATIENCE_SECONDS
 from otus.agent.plan import Answer, Target
 from otus.agent.wording import stems
 
-_ASKING = frozenset(stems("do does did can could will how what which where you your they there"))
+_ASKING = frozenset(
+    stems("do does did can could will was were has how much what which where when you your they")
+    + stems("there tell")
+)
+_STATEMENT = re.compile(r"[.!]$|\w: \S|\w \w+ .*\d")
 _STATES = frozenset(stems("off selected chosen ticked checked enabled turned switched currently"))
 
 
@@ -38,7 +42,7 @@ def answers_to(question: str, page: Page) -> list[Fact]:
         for node in page.visible
         if not node.is_control
         for sentence in re.split(r"(?<=[.!?]) +", node.own_text)
-        if topic <= set(stems(sentence)) and sentence.endswith((".", "!"))
+        if topic <= set(stems(sentence)) and _STATEMENT.search(sentence)
     ]
 
 

@@ -159,6 +159,7 @@ async def toggle(scene: Scene, node: Node, *, opening: bool) -> None:
         if row and parts
         else []
     )
+    before = scene.page
     if opening:
         await _open(scene, next(iter(handles), node))
     elif node.role == "treeitem":
@@ -166,7 +167,8 @@ async def toggle(scene: Scene, node: Node, *, opening: bool) -> None:
     else:
         await scene.act("click", next(iter(handles), node))
     now = (await scene.look()).again(node)
-    if now and now.has("collapsed" if opening else "expanded"):
+    is_inert = opening and not node.is_clickable and not scene.page.new_since(before)
+    if is_inert or (now and now.has("collapsed" if opening else "expanded")):
         raise ValueMismatch(f"{node.describe()} did not {'open' if opening else 'close'}.")
 
 

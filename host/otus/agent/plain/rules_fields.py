@@ -360,7 +360,9 @@ def _search(found: Found, reader: Reader) -> Sequence[Step] | None:
     what, where = found["what"], found["where"] or ""
     if re.fullmatch(rf"the {NOUN} (?:from|by|that) .+", what):
         return None  # a thing on the page, not a query
-    if box := re.fullmatch(
+    if among := re.fullmatch(rf"({QUOTE}) (?:in|among) ((?:the|my) [a-z ]+)", what):
+        what, where = among.groups()
+    elif box := re.fullmatch(
         r"(.+) (?:in|using|with|on) (the .*(?:box|bar|field|site|page)|\S+\.\w+)", what
     ):
         what, where = box[1], box[2]

@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from otus.agent.plain.lexicon import (
-    LOG_IN,
-)
+from otus.agent.plain.lexicon import LOG_IN
 from otus.agent.plain.quoting import QUOTE
 from otus.agent.plain.reader import Reader, Rules, attempt
 from otus.agent.plain.statements import keyed_list
@@ -99,6 +97,34 @@ def _register(found: Found, reader: Reader) -> Sequence[Step] | None:
 
 
 @rule(
+    r"(?P<verb>apply)(?: for (?:it|th(?:e|is) \w+))?"
+    r"(?: as (?P<who>(?-i:[A-Z])[^,]*?))?(?:(?:,|,? with) (?P<pairs>.+))?",
+    r"(?:contact|message|write to) (?:them|support|the \w+)(?P<verb>)(?P<who>) with (?P<pairs>.+)",
+)
+def _send_with(found: Found, reader: Reader) -> Sequence[Step] | None:
+    notes = keyed_list(found["pairs"], reader) if found["pairs"] else ()
+    if found["who"]:
+        notes = (Note(key="name", value=reader.value(found["who"]), required=True), *notes)
+    sending = Step(verb=Verb.SUBMIT, values=("submit" if found["verb"] else "send",))
+    return [Step(verb=Verb.FILL, notes=notes), sending] if notes else None
+
+
+@rule(
+    r"(?:(?P<sends>send)|compose|write|draft) an? (?:new )?(?:e-?mail|message) "
+    r"to (?P<who>\S+@[^\s,]+),? with (?P<pairs>.+)"
+)
+def _compose(found: Found, reader: Reader) -> Sequence[Step] | None:
+    others = tuple(Target(label=f"new {it}", quoted=True) for it in ("message", "email"))
+    opener = Target(label="compose", kind="button", said="Compose", readings=others)
+    recipient = Note(key="to", value=found["who"], required=True)
+    return [
+        Step(verb=Verb.CLICK, target=opener, optional=True),
+        Step(verb=Verb.FILL, notes=(recipient, *keyed_list(found["pairs"], reader))),
+        *([Step(verb=Verb.SUBMIT, values=("send",))] if found["sends"] else []),
+    ]
+
+
+@rule(
     r"(?:add|post|leave|send|write(?= .* say)) (?:an?|the) (?P<what>comment|note|message|review)"
     rf"(?: saying| that says|:)? (?P<text>{QUOTE})"
 )
@@ -117,6 +143,7 @@ def _post(found: Found, reader: Reader) -> Sequence[Step] | None:
     r"(?:add|create|make) an? (?:new )?(?P<what>[a-z-]+(?: [a-z]+)??)"
     rf"(?: (?:called|named|titled)|:|(?= {QUOTE})) (?P<text>.+?)(?: to (?:the|my) [\w -]*list)?",
     r"add (?P<text>.+) to (?:the|my) (?:(?P<what>(?!wish)[\w-]+) )?list",
+    r"put (?P<text>.+) on my (?:(?P<what>(?!wish)[\w-]+) )?list",
     rf"add (?P<text>{QUOTE})(?P<what>)",
 )
 def _add_new(found: Found, reader: Reader) -> Sequence[Step] | None:

@@ -20,6 +20,7 @@ from otus.agent.plain.targets import Unclear, changed, placed, read_list
 from otus.agent.plan import Step, Target, Verb
 
 page_rules = rule  # whole, once this module has added its own
+_SENDING = ("submit", "send", "register", "subscribe")
 
 
 @rule(r"(?:drag(?: and drop)?|move|drop) (?P<rest>.+)")
@@ -154,8 +155,11 @@ def _forward_to(found: Found, reader: Reader) -> Sequence[Step] | None:
 def _mark(found: Found, reader: Reader) -> Sequence[Step] | None:
     if not re.search(r" (?:as|with a) \w+$|^\w+ it \w+$", found[0]):
         return None
-    item = _item(found["what"], reader)
-    return [Step(verb=Verb.ACT, values=(f"mark as {found['state']}",), target=item)]
+    item, state = _item(found["what"], reader), found["state"]
+    wholesale = [Step(verb=Verb.CLICK, target=literally(f"mark all as {state}", reader))]
+    is_all = re.fullmatch("everything|all(?: of them)?|them all", found["what"])
+    each = [Step(verb=Verb.ACT, values=(f"mark as {state}",), target=item)]
+    return either(each, wholesale if is_all else [])
 
 
 @rule(
@@ -174,7 +178,12 @@ def _add_to(found: Found, reader: Reader) -> Sequence[Step] | None:
 )
 def _submit(found: Found, reader: Reader) -> Sequence[Step] | None:
     form = changed(reader.target(found["what"]), loose=True) if found["what"] else None
-    return [Step(verb=Verb.SUBMIT, values=(found["verb"].lower(),), target=form)]
+    verb = found["verb"].lower()
+    before = [step.verb for step in reader.steps[-2:]]
+    is_sent = before == [Verb.FILL, Verb.SUBMIT] and reader.steps[-1].value in _SENDING
+    if is_sent and verb in _SENDING and reader.is_mid_sentence:
+        return []  # "sign up with … and submit" sends the form once
+    return [Step(verb=Verb.SUBMIT, values=(verb,), target=form)]
 
 
 @rule(r"save and (?P<then>continue|close|exit)")

@@ -143,7 +143,10 @@ def _press_key(found: Found, reader: Reader) -> Sequence[Step] | None:
     return [Step(verb=Verb.PRESS, values=(key,), target=target)]
 
 
-@rule(rf"(?:{CLICK}(?: on)?|{CHOOSE}|{_GO}) (?P<path>.+[^ ] ?(?:->|[>→»]) ?[^ ].*)")
+@rule(
+    rf"(?:{CLICK}(?: on)?|{CHOOSE}|{_GO}) (?P<path>.+[^ ] ?(?:->|[>→»]) ?[^ ].*)",
+    r"(?P<path>(?-i:[A-Z])[\w ]*(?: [>»] (?-i:[A-Z])[\w -]*)+)",
+)
 def _menu_path(found: Found, reader: Reader) -> Sequence[Step] | None:
     path = re.sub(r" (?:from|in) the menu(?: bar)?$", "", found["path"])
     *menus, item = (reader.target(part) for part in re.split(r"->|[>→»]", path))

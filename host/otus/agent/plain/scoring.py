@@ -37,6 +37,8 @@ _SYNONYMS = """
     code, one time code, verification code, otp
     message, comment
     to, recipient
+    departure date, departure, depart, leaving
+    return date, returning on
     colour, color
     login, signin, logon
     logout, signout

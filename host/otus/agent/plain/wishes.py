@@ -23,6 +23,10 @@ from otus.agent.wording import stems
 PATIENCE_SECONDS = 2.0
 _CREATING = frozenset(stems("invite add create compose write send schedule book"))
 _WIDENING = frozenset(stems("all every everything no not undo cancel"))
+_TITLES = ("heading", "tab")
+_QUERYING = frozenset(stems("find search filter apply"))
+_SEEKING = re.compile(r"(?:find|search|look|filter|show)(?: me)?(?: for| by| up)? ", re.I)
+_LOOKING = re.compile(r"(?:click(?: on)?|open|view|check) (.+?)(?: folder| section| tab)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -33,9 +37,27 @@ class Reading:
 
 
 def reading_of(clause: str, page: Page) -> Reading | None:
+    if (seeking := _SEEKING.match(clause)) and (query := _query(clause[seeking.end() :], page)):
+        return query
     words = words_of(clause)
-    settings = _longest(mentions_in(words, page), words)
-    return _explained(words, settings, page) or _explained(words, [], page) or _opening(words, page)
+    reading = _with_settings(words, page) or _explained(words, [], page) or _opening(words, page)
+    if not reading and (looking := _LOOKING.fullmatch(clause)):  # "check my spam folder"
+        return _explained(words_of(looking[1]), [], page)
+    return reading
+
+
+def _with_settings(words: list[str], page: Page) -> Reading | None:
+    return _explained(words, _longest(mentions_in(words, page), words), page)
+
+
+def _query(criteria: str, page: Page) -> Reading | None:
+    """Values for a search or a filter. They take effect only once their form is sent."""
+    reading = _with_settings(words_of(f"show {criteria}"), page)
+    if not reading or not reading.settings:
+        return None
+    form = reading.settings[0][0].node.form
+    senders = [it for it in form.subtree() if it.has("submits") and it.is_visible] if form else []
+    return Reading(reading.settings, [it for it in senders if _QUERYING & set(_name_of(it))])
 
 
 def _longest(mentions: list[Mention], words: list[str]) -> list[list[Mention]]:
@@ -103,18 +125,25 @@ def _stems_in(row: Node) -> set[str]:
 
 
 def _title_stems(page: Page) -> set[str]:
-    titles = (it.text for it in page.visible if it.role == "heading" or it.tag == "caption")
-    return {each for title in titles for each in stems(title)}
+    titles = (it for it in page.visible if it.role in _TITLES or it.tag == "caption")
+    # A card's title tells it from its fellows.
+    return {each for it in titles if not _is_on_a_card(it) for each in stems(it.text)}
+
+
+def _is_on_a_card(title: Node) -> bool:
+    return title.record is not None and title.record.tag in ("article", "li")
 
 
 def _commands(said: list[str], page: Page) -> list[Node]:
     """The buttons and links that begin with one of these words, and share most with them."""
     scores: dict[Node, tuple[int, int]] = {}
     for node in page.nodes:
-        is_offered = node.is_visible or node.role.startswith("menuitem")
+        is_in_a_tab = any(it.role == "tabpanel" for it in node.lineage())
+        is_offered = node.is_visible or node.role.startswith("menuitem") or is_in_a_tab
         name = _name_of(node) if is_offered and node.is_control and not node.is_field else []
         unsaid = set(name) - set(said)
-        if name and name[0] in said[:1] and not unsaid & _WIDENING and len(unsaid) <= 2:
+        is_meant = name and (name[0] in said[:1] or set(name) == set(said))
+        if is_meant and not unsaid & _WIDENING and len(unsaid) <= 2:
             scores[node] = (len(set(name) - unsaid), -len(unsaid))
     best = max(scores.values(), default=None)
     return [node for node, score in scores.items() if score == best]
