@@ -55,7 +55,8 @@ def test_wordings_of_one_goal_give_one_plan(goal):
         ("who is the owner of ticket 42?", "Tell the owner of ticket 42"),
         ("send a message saying stop, I'm late", 'Type "stop, I\'m late" in the message | Send'),
         ("I've typed my name and address, do the rest", "Fill in the rest"),
-        ("sign up with email a@b.org and submit", "Fill in email | Register"),
+        ("sign up with email a@b.org and submit", "Fill in email | Submit"),
+        ('leave a comment "Hi" and click Post', 'Type "Hi" in the comment | Click Post'),
     ],
 )
 def test_a_phrase_is_read(goal, plan):

@@ -17,18 +17,18 @@ from otus.errors import ValueMismatch
 
 def _name_field(noun: str, page: Page, pool: Sequence[Node]) -> Match:
     searching = search_field(page, None)
-    boxes = [it for it in pool if it.is_text_field and it.type in ("", "text")]
+    boxes = [it for it in pool if it.is_text_field and it.type in ("", "text", "email", "url")]
     boxes = [it for it in boxes if searching.score < SURE or it not in searching.nodes]
     is_fresh = pool is not page.visible
     for label in (f"new {noun}", f"add {noun}", *(("name", "title") if is_fresh else ()), noun):
-        if match := locate(Target(label=label), page, typable, boxes):
+        if match := locate(Target(label=label, quoted=True), page, typable, boxes):
             return match
     is_free = len(boxes) == 1 and (is_fresh or boxes[0].name in ("", boxes[0].placeholder))
     return Match(boxes, 0.8) if is_free else Match()
 
 
 def _opener(noun: str, page: Page) -> Match:
-    names = (Target(label=f"{verb} {noun}") for verb in ("new", "add", "create"))
+    names = (Target(label=f"{verb} {noun}", quoted=True) for verb in ("new", "add", "create"))
     return max((locate(name, page, clickable) for name in names), key=lambda it: it.score)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from otus.agent.plain.lexicon import CLICK, COURTESY, INPUT_VERB, THANKS, TYPE, VERB
+from otus.agent.plain.lexicon import CLICK, COURTESY, INPUT_VERB, SUBMIT, THANKS, TYPE, VERB
 from otus.agent.plain.mending import mended
 from otus.agent.plain.quoting import QUOTE
 
@@ -140,4 +140,5 @@ def _bare(clause: str) -> str:
     leading = _LEADING.match(clause)
     clause = clause[leading.end() :] if leading else clause
     trimmed = _TRAILING.sub("", clause)
-    return trimmed if " " in trimmed or (starts_clause(trimmed) and "," in clause) else clause
+    is_clause = re.fullmatch(SUBMIT, trimmed, re.I) or (starts_clause(trimmed) and "," in clause)
+    return trimmed if " " in trimmed or is_clause else clause

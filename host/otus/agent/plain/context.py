@@ -11,9 +11,9 @@ def belonging(anchor: Node, candidates: Sequence[Node], side: str = "") -> list[
     near = [node for node in candidates if node.document is anchor.document]
     if side:
         return _on_side(anchor, near, side)
-    if anchor.record and table_of(anchor) and not column_header(anchor):
-        # "Bob's order" is in Bob's row, and is not the header Order.
-        near = [node for node in near if not column_header(node)]
+    if (row := anchor.record) and table_of(anchor) and not column_header(anchor):
+        # "Bob's order" is in Bob's row, and is neither the column Order nor the title Orders.
+        near = [it for it in near if row.holds(it) or not (column_header(it) or _heading_of(it))]
     if inside := [node for node in near if anchor.holds(node)]:
         return inside
     if headed := _under_heading(anchor, near) or _in_column(anchor, near):

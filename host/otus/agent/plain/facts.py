@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from otus.agent.plain.context import column_header, section_under, table_of
 from otus.agent.plain.grounding import anything, locate, not_found
@@ -39,7 +39,12 @@ class Fact:
 
 def facts_for(target: Target, page: Page) -> list[Fact]:
     """The best answers. More than one means that the page is ambiguous."""
-    found = [fact for it in (target, *target.readings) for fact in _read(it, page)]
+    found: list[Fact] = []
+    for reading in (target, *target.readings):
+        own = list(_read(reading, page))
+        # A reading whose place rules nothing out is less likely than one that singles a fact out.
+        weight = 0.85 if reading.within and len(own) > 2 else 1
+        found += (replace(fact, score=fact.score * weight) for fact in own)
     best = max((fact.score for fact in found), default=0)
     top = {
         fact.text or fact.node.value or fact.node.text: fact
@@ -88,7 +93,20 @@ def _read(target: Target, page: Page) -> Iterator[Fact]:
     else:
         yield from _about_the_page(target, page)
         yield from _labelled(target, page)
+        yield from _in_a_cell(target, page)
         yield from _in_prose(target, page)
+
+
+def _in_a_cell(target: Target, page: Page) -> Iterator[Fact]:
+    """Words that name both a row and a column, as "Ada last active" does."""
+    words = target.label.split()
+    headers = [it for it in page.visible if it.role == "columnheader"]
+    for at in range(1, len(words) if headers and not (target.quoted or target.within) else 0):
+        parts = " ".join(words[:at]), " ".join(words[at:])
+        for column, row in (parts, parts[::-1]):
+            if locate(Target(label=column), page, anything, headers).is_sure:
+                cell = Target(label=column, quoted=True, within=(Target(label=row, said=row),))
+                yield from (Fact(it.node, 0.85, it.text) for it in _labelled(cell, page))
 
 
 def _about_the_page(target: Target, page: Page) -> Iterator[Fact]:
@@ -189,6 +207,8 @@ def _following(label: Node) -> Node | None:
         )
         return next(body, None)
     whole = [it for it in label.lineage() if it.text == label.text][-1]
+    if whole.tag == "td" and len(whole.fellows) > 2 and _has_columns(table_of(whole)):
+        return None  # which column is meant must be said
     siblings = [it for it in whole.parent.children if it.is_visible] if whole.parent else []
     after = [it for it in siblings if it.index > whole.index and (it.text.strip(": ") or it.value)]
     if (after and not after[0].is_clickable) or (after and after[0].role in ("link", "textbox")):
@@ -204,6 +224,10 @@ def _following(label: Node) -> Node | None:
         if len(siblings) == 2 and re.search(r"\d", siblings[0].text) and siblings[0] is not whole
         else None
     )
+
+
+def _has_columns(table: Node | None) -> bool:
+    return table is not None and any(it.role == "columnheader" for it in table.subtree())
 
 
 def _in_prose(target: Target, page: Page) -> Iterator[Fact]:

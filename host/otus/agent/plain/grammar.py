@@ -49,6 +49,7 @@ _FRONTED = re.compile(
     rf"|use (?P<means>.+?) to (?P<deed>{VERB}.*)",
     re.I,
 )
+_SENDER = re.compile(r"(?:the )?(?:submit|send|post|register|subscribe|sign ?up)\b", re.I)
 _SUBJECT_VERBS = (Verb.FIND, Verb.OPEN, Verb.CLICK, Verb.FOCUS, Verb.CLEAR, Verb.WAIT, Verb.SCROLL)
 _FIELD_VERBS = (Verb.TYPE, Verb.CHOOSE, Verb.SEARCH, Verb.UPLOAD)
 _FILLING = (Verb.FILL, Verb.TYPE, Verb.SET, Verb.CHOOSE, Verb.TICK, Verb.WISH)
@@ -154,6 +155,8 @@ def _read_sentence(clauses: list[str], reader: Reader) -> None:
             if not (loose := loose_step(whole, reader) if is_free else None):
                 raise not_understood(reader.quotes.shown(whole)) from None
             steps = [loose]
+        if steps:
+            _send_once(steps, reader)
         for step in steps:
             step = _in_context(
                 step, place and changed(place, loose=place.loose or is_placed), reader
@@ -162,6 +165,16 @@ def _read_sentence(clauses: list[str], reader: Reader) -> None:
             is_placed = True
     if not is_placed:
         raise not_understood(reader.quotes.shown(clauses[-1]))
+
+
+def _send_once(steps: Sequence[Step], reader: Reader) -> None:
+    """ "Leave a comment … and click Post" names the sending that its first clause implies."""
+    first = steps[0]
+    label = first.target.label if first.verb is Verb.CLICK and first.target else ""
+    is_sending = first.value in ("submit", "send") if first.verb is Verb.SUBMIT else False
+    if reader.implied_sending and (is_sending or _SENDER.match(label)):
+        reader.steps.pop()
+    reader.implied_sending = len(steps) > 1 and steps[-1].verb is Verb.SUBMIT
 
 
 def _is_vague(step: Step, clause: str) -> bool:

@@ -360,7 +360,8 @@ def _likeliest(nodes: list[Node], page: Page) -> list[Node]:
     """Settles a tie only on grounds that a person would share."""
     nodes = [node for node in nodes if not node.has("disabled")] or nodes
     nodes = [node for node in nodes if not node.has("readonly")] or nodes
-    if nodes and nodes[0].href and all(it.href == nodes[0].href for it in nodes):
+    is_scripted = "#" in nodes[0].href and len({it.label for it in nodes}) > 1 if nodes else False
+    if nodes and nodes[0].href and not is_scripted and len({it.href for it in nodes}) == 1:
         return nodes[:1]
     field = page.focused
     if field and field.is_field and not any(node.is_field for node in nodes):

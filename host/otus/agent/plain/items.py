@@ -14,6 +14,7 @@ from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE, name_score, similarity
 from otus.agent.plain.targets import placed
 from otus.agent.plan import Target
+from otus.agent.wording import stem, stems
 from otus.errors import NeedsModel, NotFound, ValueMismatch
 
 _OPENING = ("open", "view", "details", "show", "read")
@@ -46,6 +47,11 @@ def value_link(node: Node) -> Node:
     return links[0] if len(links) == 1 and links[0].index > node.index else node
 
 
+def _starts_with(verb: str, control: Node) -> bool:
+    """ "Read more" opens a thing, and "Add to reading list" does not."""
+    return len(stems(control.label)) < 3 or stems(control.label)[0] == stem(verb)
+
+
 def entrance(node: Node) -> Node:
     """What to click to open a thing that is named by its text."""
     if node.is_control or (node.is_clickable and not node.is_record):
@@ -55,7 +61,8 @@ def entrance(node: Node) -> Node:
         return node
     controls = [it for it in row.subtree() if it.is_visible and it.is_control and not it.is_field]
     for name in _OPENING:
-        if len(named := [it for it in controls if name_score(name, it) > 0.7]) == 1:
+        named = [it for it in controls if name_score(name, it) > 0.7 and _starts_with(name, it)]
+        if len(named) == 1:
             return named[0]
     links = [it for it in controls if it.role == "link"]
     titles = [it for it in links if any(up.role == "heading" for up in it.lineage())]
@@ -228,19 +235,25 @@ async def close(scene: Scene, target: Target | None) -> None:
 
     match = await scene.watch(read, lambda it: it.is_sure, 1 if scene.step.optional else 5)
     for box in match.settled(said, scene.page):
-        if box.is_control:
+        if box.is_disclosure or (box.is_control and name_score("close", box)):
             if not box.has("collapsed"):
                 await scene.act("click", box)
             continue
         if closer := _closer(box, scene.page) or (box.record and _closer(box.record, scene.page)):
             await scene.act("click", closer)
+            if box.record and not fit("dialog", box):
+                box = closer  # a closed ticket keeps its row, and loses its Close
+        elif box.has("popup") or box.role == "heading":
+            await scene.act("click", box)
+            continue
         elif fit("dialog", box) or fit("menu", box) == 2:
             await scene.call("press_key", key="Escape")
         else:
             raise NotFound(f"{box.describe()} has no control that closes it.")
 
         def is_gone(page: Page, box: Node = box) -> bool:
-            return not (now := page.again(box)) or not now.is_visible
+            now = page.again(box)
+            return not now or not now.is_visible or (box.is_control and now.label != box.label)
 
         if not await scene.watch(is_gone, patience=2):
             raise ValueMismatch(f"{said.describe()} is still open.")

@@ -5,16 +5,20 @@ from __future__ import annotations
 import re
 
 from otus.agent.plain import choosing, facts, fields, questions, wishes
-from otus.agent.plain.grounding import checkable, locate, pressable, typable
+from otus.agent.plain.grounding import Want, anything, checkable, locate, pressable, typable
 from otus.agent.plain.handlers import options_of
 from otus.agent.plain.lexicon import TELL
 from otus.agent.plain.page import Page
 from otus.agent.plain.scene import QUIET_SECONDS, Scene
 from otus.agent.plain.scoring import POSSIBLE, SURE
-from otus.agent.plan import Step, Verb
+from otus.agent.plan import Step, Target, Verb
 
 _LIKELY = 0.8
 _WEAK = 0.7  # a name in part, or on something that is no control
+_WANTS: dict[Verb, Want] = {
+    **dict.fromkeys((Verb.TYPE, Verb.CLEAR, Verb.SEARCH), typable),
+    **dict.fromkeys((Verb.TICK, Verb.UNTICK), checkable),
+}
 _ASKING = re.compile(rf"(?!show){TELL}|wh|how", re.I)  # such a clause must give no input
 
 
@@ -50,14 +54,16 @@ def _likelihood(step: Step, page: Page) -> float:
         return choosing.way_to_choose(
             options_of(step)[0], step.target, page
         ).match.score * _is_offered(step, page)
-    if step.target is None:
+    if step.target is None or step.verb is Verb.ADD:
         return 0.6
+    if step.verb is Verb.ACT and not step.target.loose:
+        control = locate(Target(label=step.value), page, pressable, page.nodes)
+        return min(control.score, locate(step.target, page, anything).score)
     if step.verb is Verb.TELL:
         return max((fact.score for fact in facts.facts_for(step.target, page)), default=0)
-    want = {Verb.TYPE: typable, Verb.CLEAR: typable, Verb.TICK: checkable, Verb.UNTICK: checkable}
     if step.verb is Verb.COPY and step.other:
         return locate(step.other, page, typable).score
-    return locate(step.target, page, want.get(step.verb, pressable), page.nodes).score
+    return locate(step.target, page, _WANTS.get(step.verb, pressable), page.nodes).score
 
 
 def _lacks_an_option(step: Step, page: Page) -> bool:

@@ -152,7 +152,10 @@ def _labelled(
     words: Sequence[str], start: int, end: int, page: Page, boxes: list[Node]
 ) -> Iterator[Mention]:
     if not any(word[0] in '",' for word in words[start:end]):
-        match = locate(Target(label=_text(words[start:end]), quoted=True), page, typable, boxes)
+        label = _text(words[start:end])
+        # "Issue 214" gives no value to the box "Search issues".
+        boxes = [it for it in boxes if it.role != "searchbox" or "search" in label.lower()]
+        match = locate(Target(label=label, quoted=True), page, typable, boxes)
         is_linked = end < len(words) - 1 and words[end].lower() in _LINKS
         if match.score >= _PARTLY:
             yield from _followed(words, start, end + is_linked, match.nodes, match.score)

@@ -55,6 +55,9 @@ _PARAPHRASES = {
     r"get rid of (.*\b(?:item|row|entry|file|task|to-?do|e-?mail|message from)\b.*)": r"delete \1",
     rf"add ({QUOTE}) with (?:an? )?([\w -]+)": r"choose \2|add \1",
     r"throw (?:away|out) (.+)": r"delete \1",
+    r"take (.+) (?:out of|off) (?:the|my) (?:\w+ )?(?:cart|basket|list)": r"remove \1",
+    r"put (an? \w+ on .+)": r"place \1",
+    r"(?:show|list|put)(?: the)? (oldest|newest|latest|cheapest)(?: ones)? first": r"sort by \1",
     r"(?:put|move|send) (.+) (?:in|into|to) the (?:trash|(?:recycl\w+ )?bin)": r"delete \1",
     rf"(.+) {_MUST_BE} (delete|remove|archive|approve)d(?: from the \w+)?": r"\2 \1",
     rf"(.+) {_MUST_BE} (?:forwarded|sent) to (.+)": r"forward \1 to \2",
@@ -117,6 +120,7 @@ _PARAPHRASES = {
     ),
     # Questions
     rf"how ({'|'.join(_MEASURES)}) (?:is|are) (.+)": r"tell me the \1 of \2",
+    r"what ((?!time)[a-z]+) (?:is|are) (the .+)": r"tell me the \1 of \2",
     r"what(?:'s| is| are) (.+) made (?:of|from)": r"tell me the material of \1",
     r"(how many .+) (?:do (?:i|we) have|have (?:i|we) got)": r"\1",
     r"when (?:did|does|will) ((?-i:[A-Z])\w*(?: (?-i:[A-Z])\w*)*) (\w+)": r"tell me \2 of \1",

@@ -16,8 +16,8 @@ from otus.agent.plan import Answer, Target
 from otus.agent.wording import stems
 
 _ASKING = frozenset(
-    stems("do does did can could will was were has how much what which where when you your they")
-    + stems("there tell")
+    stems("do does did can could will was were has you your they there tell")
+    + stems("how much soon often what which where when")
 )
 _STATEMENT = re.compile(r"[.!]$|\w: \S|\w \w+ .*\d")
 _STATES = frozenset(stems("off selected chosen ticked checked enabled turned switched currently"))

@@ -36,6 +36,7 @@ class Reader:
     notes_used: bool = False
     notes_at: int = 0  # how many steps the goal gives before its notes
     is_mid_sentence: bool = False
+    implied_sending: bool = False  # the last step sends a form, which its clause did not spell out
     subject: Target | None = None  # what "it" means
     copied: Target | None = None  # what "paste" would paste
     seeking: bool = False  # the goal said to look for the next target

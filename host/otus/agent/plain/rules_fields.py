@@ -30,7 +30,7 @@ Pair = Callable[[str, Reader], Sequence[Step]]
 _AND = "(?:,? and| &|[,;]) "
 _INTO = "into|in to|in|inside|as|for|on|under|to|at"
 _FROM = "from|in|as|for|on|under|with|using"
-_ON = any_of("ticked checked selected enabled on turned_on switched_on chosen")
+_ON = any_of("allowed ticked checked selected enabled on turned_on switched_on chosen")
 _OFF = any_of("un_ticked un_checked de_selected un_selected disabled off turned_off switched_off")
 _ENSURE = r"(?:make sure|ensure|be sure|leave|keep)(?: that)?"
 
@@ -373,4 +373,10 @@ def _search(found: Found, reader: Reader) -> Sequence[Step] | None:
         else None
     )
     query = reader.value(re.sub(r"^an? ", "", what))
-    return [*going, Step(verb=Verb.SEARCH, values=(query,), target=field)]
+    whole = [*going, Step(verb=Verb.SEARCH, values=(query,), target=field)]
+    # In "search issues for timeout", the first word may be the box's name.
+    scoped = re.fullmatch(r"search ([a-z]+(?: [a-z]+)?) for (.+)", found[0], re.I)
+    if where or not scoped or " for " not in what:
+        return whole
+    named = Target(label=scoped[1], said=f"the search of {scoped[1]}")
+    return either(whole, [Step(verb=Verb.SEARCH, values=(reader.value(scoped[2]),), target=named)])

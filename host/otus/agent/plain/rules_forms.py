@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from otus.agent.plain.lexicon import LOG_IN
 from otus.agent.plain.quoting import QUOTE
-from otus.agent.plain.reader import Reader, Rules, attempt
+from otus.agent.plain.reader import Reader, Rules, attempt, either
 from otus.agent.plain.statements import keyed_list
 from otus.agent.plain.targets import Unclear
 from otus.agent.plan import Note, Step, Target, Verb
@@ -133,10 +133,9 @@ def _post(found: Found, reader: Reader) -> Sequence[Step] | None:
         reader.value(found["text"]),
         Target(label=found["what"], said=f"the {found['what']}"),
     )
-    return [
-        Step(verb=Verb.TYPE, values=(text,), target=field),
-        Step(verb=Verb.SUBMIT, values=("send",)),
-    ]
+    typing = Step(verb=Verb.TYPE, values=(text,), target=field)
+    is_one_of_many = re.match("add the ", found[0], re.I)  # a field of a larger form
+    return [typing] if is_one_of_many else [typing, Step(verb=Verb.SUBMIT, values=("send",))]
 
 
 @rule(
@@ -144,9 +143,18 @@ def _post(found: Found, reader: Reader) -> Sequence[Step] | None:
     rf"(?: (?:called|named|titled)|:|(?= {QUOTE})) (?P<text>.+?)(?: to (?:the|my) [\w -]*list)?",
     r"add (?P<text>.+) to (?:the|my) (?:(?P<what>(?!wish)[\w-]+) )?list",
     r"put (?P<text>.+) on my (?:(?P<what>(?!wish)[\w-]+) )?list",
+    r"add (?P<text>.+) as an? (?:new )?(?P<what>[a-z-]+)",
     rf"add (?P<text>{QUOTE})(?P<what>)",
 )
 def _add_new(found: Found, reader: Reader) -> Sequence[Step] | None:
     what = found["what"] or "item"
     thing = Target(label=what, said=f"the new {what}")
-    return [Step(verb=Verb.ADD, values=(reader.value(found["text"]),), target=thing)]
+    new = [Step(verb=Verb.ADD, values=(reader.value(found["text"]),), target=thing)]
+    if not (found["what"] and found[0].endswith(" list")):
+        return new
+    # The thing may be on the page already, with a button for that list.
+    deed = (f"add to {what} list",)
+    return either(
+        new,
+        attempt(lambda: [Step(verb=Verb.ACT, values=deed, target=reader.target(found["text"]))]),
+    )

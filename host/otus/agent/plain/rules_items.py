@@ -20,7 +20,6 @@ from otus.agent.plain.targets import Unclear, changed, placed, read_list
 from otus.agent.plan import Step, Target, Verb
 
 page_rules = rule  # whole, once this module has added its own
-_SENDING = ("submit", "send", "register", "subscribe")
 
 
 @rule(r"(?:drag(?: and drop)?|move|drop) (?P<rest>.+)")
@@ -178,12 +177,7 @@ def _add_to(found: Found, reader: Reader) -> Sequence[Step] | None:
 )
 def _submit(found: Found, reader: Reader) -> Sequence[Step] | None:
     form = changed(reader.target(found["what"]), loose=True) if found["what"] else None
-    verb = found["verb"].lower()
-    before = [step.verb for step in reader.steps[-2:]]
-    is_sent = before == [Verb.FILL, Verb.SUBMIT] and reader.steps[-1].value in _SENDING
-    if is_sent and verb in _SENDING and reader.is_mid_sentence:
-        return []  # "sign up with … and submit" sends the form once
-    return [Step(verb=Verb.SUBMIT, values=(verb,), target=form)]
+    return [Step(verb=Verb.SUBMIT, values=(found["verb"].lower(),), target=form)]
 
 
 @rule(r"save and (?P<then>continue|close|exit)")

@@ -72,6 +72,11 @@ def _forward(found: Found, reader: Reader) -> Sequence[Step] | None:
     return [Step(verb=Verb.FORWARD)]
 
 
+@rule(r"(?:go|move on|continue|proceed) to the next step")
+def _next_step(found: Found, reader: Reader) -> Sequence[Step] | None:
+    return [Step(verb=Verb.SUBMIT, values=("continue",))]
+
+
 @rule(r"(?P<way>next|previous) page")
 def _turn_page(found: Found, reader: Reader) -> Sequence[Step] | None:
     return [Step(verb=Verb.CLICK, target=Target(label=found["way"], said=found[0]))]

@@ -30,6 +30,7 @@ _SYNONYMS = """
     birthday, date of birth, birth date, birthdate, dob, bday
     website, web site, url, homepage
     quantity, qty
+    assignee, assigned to
     promo code, coupon code, discount code, voucher code, promotion code, coupon, voucher
     card number, cc number, credit card number
     cvv, cvc, cc csc, security code

@@ -20,6 +20,7 @@ _KEYED = [
         rf"(?P<value>.+) (?:as|for) {_ARTICLE}(?P<key>[\w' -]+)",
         rf"{_ARTICLE}(?P<key>[\w' -]+?)(?: is| set to| =| -|:) (?P<value>.+)",
         r"(?P<key>[A-Z][a-z]+(?: [a-z]+)?|[a-z]{4,}) (?P<value>[A-Z\d]\S*)",
+        r"(?P<key>[a-z]{4,}) (?P<value>[A-Z]\S*(?: [A-Z]\S*)+)",
     )
 ]
 _NO_VALUE = re.compile(
