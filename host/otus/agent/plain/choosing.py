@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from otus.agent.plain import fields
 from otus.agent.plain.grounding import Match, locate, not_found, pressable, settable
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.pressing import press
-from otus.agent.plain.reveal import reach
+from otus.agent.plain.reveal import reach, uncover
 from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE
 from otus.agent.plain.targets import changed, placed
@@ -108,8 +109,7 @@ async def choose(scene: Scene, options: Sequence[Target], where: Target | None) 
         options, where = ([parted[0]], parted[1]) if parted else (options, where)
     for at, option in enumerate(options):
         way = await scene.watch(
-            lambda page, it=option: way_to_choose(it, where, page) or _hidden_way(it, where, page),  # type: ignore[misc]
-            lambda found: found.match.is_sure,
+            partial(_way_in_or_out_of_sight, option, where), lambda found: found.match.is_sure
         )
         if not way:
             is_there = where is None or locate(where, scene.page, pressable)
@@ -123,7 +123,8 @@ async def choose(scene: Scene, options: Sequence[Target], where: Target | None) 
             )
             await _take(scene, nodes)
             continue
-        for field in way.match.settled(where or option, scene.page):
+        for found in way.match.settled(where or option, scene.page):
+            field = found if found.is_visible else await uncover(scene, found)
             if field.tag == "select":
                 await fields.select(
                     scene, field, options[at:] if field.has("multiple") or where else [option]
@@ -132,6 +133,14 @@ async def choose(scene: Scene, options: Sequence[Target], where: Target | None) 
                 await _give(scene, field, option)
         if field.tag == "select" and (field.has("multiple") or where):
             return
+
+
+def _way_in_or_out_of_sight(option: Target, where: Target | None, page: Page) -> Way:
+    way = way_to_choose(option, where, page)
+    is_weak = way.match.score < 0.7
+    if where and is_weak and (hidden := locate(where, page, settable, page.nodes)).is_sure:
+        return Way(hidden, is_field=True)
+    return way or _hidden_way(option, where, page)
 
 
 def _hidden_way(option: Target, where: Target | None, page: Page) -> Way:

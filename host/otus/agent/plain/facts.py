@@ -89,10 +89,16 @@ def _read(target: Target, page: Page) -> Iterator[Fact]:
     elif not label:
         if target.kind not in ("", "any"):
             match = locate(target, page, anything)
-            yield from (Fact(node, match.score) for node in match.nodes if node.text or node.value)
+            score = match.score * (
+                0.85 if target.kind == "item" else 1
+            )  # "the email" may be a label
+            yield from (Fact(node, score) for node in match.nodes if node.text or node.value)
     else:
         yield from _about_the_page(target, page)
-        yield from _labelled(target, page)
+        labelled = list(_labelled(target, page))
+        if target.within and not labelled:  # a form's own "Phone" may have outdone each card's
+            labelled += _labelled(target, page.only([it for it in page.visible if it.record]))
+        yield from labelled
         yield from _in_a_cell(target, page)
         yield from _in_prose(target, page)
 
@@ -127,7 +133,7 @@ def _about_the_page(target: Target, page: Page) -> Iterator[Fact]:
 
 def _labelled(target: Target, page: Page) -> Iterator[Fact]:
     bare = target.model_copy(update={"within": (), "readings": (), "count": 0, "ordinal": None})
-    labels = locate(bare, page, lambda node: not _is_command(node))
+    labels = locate(bare, page, lambda node: _may_label(node, target.label))
     pairs = {
         value: text for label in labels.nodes for value, text in values_of(label, target.label)
     }
@@ -154,6 +160,13 @@ def _is_choice(node: Node) -> bool:
     """The price in "Gift wrap (+$4)" is not the page's."""
     labels = (it for it in node.lineage() if it.tag == "label")
     return any(it.is_checkable for label in labels for it in label.subtree())
+
+
+def _may_label(node: Node, said: str) -> bool:
+    """In "Ada's phone", the title Ada says whose value is wanted, and not which."""
+    is_owner = node.role == "heading" and not similarity(said.split()[-1], node.text)
+    is_blank = node.is_text_field and not node.value
+    return not (_is_command(node) or is_blank or (is_owner and not similarity(said, node.text)))
 
 
 def _is_command(node: Node) -> bool:

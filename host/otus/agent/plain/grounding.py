@@ -188,6 +188,8 @@ def passes_text_tests(target: Target, text: str) -> bool:
 
 
 def _kind_weight(kind: str, node: Node) -> float:
+    if kind == "item" and node.is_field and not (node.is_checkable or node.record):
+        return 0  # "billing email" is not the list Billing cycle
     if kind in CONTAINERS:
         is_inside = kind in ("section", "item") or any(fit(kind, it) for it in node.lineage())
         return 1 if fit(kind, node) == 2 else 0.96 if is_inside or fit(kind, node) else 0

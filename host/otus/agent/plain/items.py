@@ -29,11 +29,17 @@ _CLOSING = (
     "reject all",
 )
 _CONFIRMING = ("confirm", "yes", "ok")
+_JUST_ADD = Target(label="add", starts="add", ends="add")
 _MARKS = re.compile(r"star|like|flag|pin|follow|bookmark|favou?rite|mute|mark as .*")
 
 
 def clickable(node: Node) -> float:
     return pressable(node) if (node.is_clickable or node.is_icon) and not node.is_text_field else 0
+
+
+def _opens_reply(node: Node) -> float:
+    """ "Post reply" would send it before it is written."""
+    return 0 if node.has("submits") or node.is_field else clickable(node)
 
 
 def value_link(node: Node) -> Node:
@@ -75,13 +81,15 @@ def entrance(node: Node) -> Node:
 async def act_on(scene: Scene, verb: str, item: Target | None, is_last: bool) -> None:
     scene.mind(verb, "more", *_OPENING)
     control = Target(
-        label=verb, said=f"a control to {verb}" + (f" {item.describe()}" if item else "")
+        label=verb,
+        said=f"a control to {verb}" + (f" {item.describe()}" if item else ""),
+        readings=(_JUST_ADD,) if similarity("add to cart", verb) >= SURE else (),
     )
     if item is None and verb == "confirm":
         match = await scene.watch(lambda page: _confirmer(verb, page, page.visible))
         buttons = list(match.settled(control, scene.page))
     elif item is None:
-        buttons = list(await reach(scene, control, clickable))
+        buttons = list(await reach(scene, control, _opens_reply if verb == "reply" else clickable))
     elif similarity("done", verb) >= SURE and (boxes := await _boxes_of(scene, control, item)):
         for box in boxes:
             await scene.act("click", box, checked=True)
@@ -191,7 +199,7 @@ def _confirmer(verb: str, page: Page, pool: list[Node]) -> Match:
         if match := locate(Target(label=name), page, clickable, pool):
             return match
     buttons = [it for it in pool if it.role == "button" and it.form and "dialog" in it.form.role]
-    others = [
+    others = [it for it in buttons if stems(it.label)[:1] == ["yes"]] or [
         it for it in buttons if not any(name_score(name, it) for name in (*_CLOSING, "no", "keep"))
     ]
     return Match(others, SURE) if len(others) == 1 < len(buttons) else Match()

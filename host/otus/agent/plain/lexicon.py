@@ -25,8 +25,8 @@ ACTION = any_of(
     "accept acknowledge add agree allow approve archive block bookmark buy cancel confirm decline "
     "delete deny discard duplicate edit export favorite favourite flag follow install join like "
     "log_out sign_out check_out mute pause pin play preview print publish reject remove reset "
-    "restore retry retweet share skip star start stop subscribe trash unblock undo unfollow "
-    "unmute unpin unstar unsubscribe upvote downvote"
+    "report restore retry retweet share skip star start stop subscribe trash unblock undo "
+    "unfollow unmute unpin unstar unsubscribe upvote downvote"
 )
 SUBMIT = any_of("submit send save apply continue proceed finish")
 _OTHER_VERBS = any_of(

@@ -53,6 +53,7 @@ _PARAPHRASES = {
     r"select (?:everyone|everybody)": "tick select all",
     r"(export|print) (?:the |this )?(?:list|table|data|results)": r"\1",
     r"get rid of (.*\b(?:item|row|entry|file|task|to-?do|e-?mail|message from)\b.*)": r"delete \1",
+    r"get rid of (\S+\.\w{2,4})": r"delete \1",
     rf"add ({QUOTE}) with (?:an? )?([\w -]+)": r"choose \2|add \1",
     r"throw (?:away|out) (.+)": r"delete \1",
     r"take (.+) (?:out of|off) (?:the|my) (?:\w+ )?(?:cart|basket|list)": r"remove \1",

@@ -93,6 +93,8 @@ def _tell(found: Found, reader: Reader) -> Sequence[Step] | None:
         "the |its ", what
     ):
         return None
+    if re.match(r"report the (?:post|comment|review|user|thread)\b(?!')", found[0], re.I):
+        return None  # to a moderator
     if what in ("it", "that") and reader.steps and reader.steps[-1].verb is Verb.FIND:
         return [Step(verb=Verb.TELL, target=reader.steps.pop().target)]
     if what == "it" and reader.steps:
@@ -131,8 +133,9 @@ def _send() -> Step:
 )
 def _reply(found: Found, reader: Reader) -> Sequence[Step] | None:
     body = Target(kind="textarea", said="the reply")
+    item = _item(found["what"] or "it", reader)
     return [
-        Step(verb=Verb.ACT, values=("reply",), target=_item(found["what"] or "it", reader)),
+        Step(verb=Verb.ACT, values=("reply",), target=item, optional=item is None),
         Step(verb=Verb.TYPE, values=(reader.value(found["text"]),), target=body),
         _send(),
     ]
