@@ -96,7 +96,8 @@ def test_names_that_are_the_same(said, shown):
 
 
 @pytest.mark.parametrize(
-    ("said", "shown"), [("C", "C++"), ("5", "-5"), ("INV-8", "INV-80"), ("delete", "Delete all")]
+    ("said", "shown"),
+    [("C", "C++"), ("5", "-5"), ("INV-8", "INV-80"), ("delete", "Delete all"), ("Jan", "Jane Roe")],
 )
 def test_names_that_only_look_alike(said, shown):
     assert similarity(said, shown) < POSSIBLE

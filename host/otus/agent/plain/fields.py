@@ -92,8 +92,9 @@ def _holds_hex_colour(field: Node) -> bool:
 
 def suggests(field: Node) -> bool:
     hinted = field.hint_words & {"autocomplete", "typeahead", "autosuggest"}
+    only_takes_keys = field.box.area <= 4  # for a list that is drawn in its place
     return not field.has("datalist") and (
-        field.role == "combobox" or field.has("suggests") or bool(hinted)
+        field.role == "combobox" or field.has("suggests") or bool(hinted) or only_takes_keys
     )
 
 

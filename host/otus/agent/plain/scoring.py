@@ -125,6 +125,8 @@ def similarity(said: str, shown: str, *, forgiving: bool = False) -> float:
         return 0.98
     if _signs(said) != _signs(shown) and words(said) == words(shown):
         return 0  # C++ is not C, nor -5 5
+    if _differ_by_a_final_e(set(words(said)), set(words(shown))):
+        return 0
     if words(said) and "".join(words(said)) == "".join(words(shown)):
         return 0.96 if words(said) == words(shown) or not re.search(r"\d\W+\d", said + shown) else 0
     (own, meant), (shown_own, shown_meant) = _terms(said), _terms(shown)
@@ -135,6 +137,11 @@ def similarity(said: str, shown: str, *, forgiving: bool = False) -> float:
     if meant == shown_meant:
         return 0.88
     return _partly(said, shown) or (0.7 if forgiving and _is_slip(words(said), words(shown)) else 0)
+
+
+def _differ_by_a_final_e(said: set[str], shown: set[str]) -> bool:
+    """Stems drop it for the sake of "save" and "saving", but Jan is not Jane."""
+    return any(f"{it}e" in shown or (it[-1] == "e" and it[:-1] in shown) for it in said - shown)
 
 
 def _signs(text: str) -> list[str]:

@@ -19,6 +19,7 @@ _MAX_NESTING = 3
 PLACE = any_of(
     "next_to beside near alongside in inside inside_of within under underneath beneath below above "
     "that_i_got_from i_got_from that_i_received_from i_received_from "
+    "you_got_from you_received_from "
     "for of on from by at with belonging_to sent_by posted_by written_by after before about "
     "to_the_left_of to_the_right_of left_of right_of"
 )
