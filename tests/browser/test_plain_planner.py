@@ -124,6 +124,18 @@ def test_nothing_is_guessed(run, site, page, goal, code):
     assert (ended.error and ended.error.code, site.hits) == (code, [])
 
 
+def test_a_list_that_opens_under_typing_gets_its_option_clicked(run, site):
+    page = """<label>Size <input oninput="sizes.hidden = false"></label>
+      <ul id=sizes hidden><li data-does=small>Small<li data-does=large>Large</ul>"""
+    assert (run(page, "choose Large for Size").status, site.hits) == ("done", ["large"])
+
+
+def test_a_passing_mention_is_not_the_thing_to_find(run, site):
+    page = """<p>We are sorry that Jo has left the club after all these years.
+      <h2>Ada</h2><p><a href=# data-does=ada>Profile</a>"""
+    assert (run(page, "find Jo and click Profile").status, site.hits) == ("failed", [])
+
+
 def test_a_goal_ends_at_its_own_stop_and_reports_a_note_without_a_field(run, site):
     ended = run(WIZARD, "Fill in the form. Stop before Submit.\nname: Jo\ndays: 3\nshoe size: 39")
     assert (ended.status, site.hits) == ("done", [])

@@ -4,6 +4,7 @@ docs/models.md says how to get the server and the model. Nothing here judges a p
 """
 
 import asyncio
+import copy
 import os
 import re
 import subprocess
@@ -52,10 +53,13 @@ def choice(tmp_path_factory):
 def test_a_plan_keeps_to_the_schema(choice):
     brief = Brief("Type Ada in Name and save.", [], [], None, Usage())
 
+    schema = copy.deepcopy(strict_schema(Turn))
+    schema["properties"]["steps"]["maxItems"] = 2  # a model this small repeats a step for ever
+
     async def plan():
         async with aclosing(Server(choice, Redactor())) as server:
             prompt = planning_prompt(brief, PAGE, [], 1_000)
-            return await server.complete(prompt, strict_schema(Turn), 600)
+            return await server.complete(prompt, schema, 600)
 
     completion = asyncio.run(plan())
     print(completion)

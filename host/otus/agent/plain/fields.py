@@ -13,7 +13,7 @@ from otus.agent.plain.page import Node, Page
 from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import POSSIBLE, SURE, similarity
 from otus.agent.plain.slider import slide
-from otus.agent.plan import Target
+from otus.agent.plan import Target, Verb
 from otus.errors import Ambiguous, InvalidInput, NotFound
 
 SUGGESTION_SECONDS = 2.5
@@ -81,6 +81,10 @@ async def _enter(scene: Scene, field: Node, value: str, literally: bool) -> None
     await scene.act("type", field, text=text)
     if not literally and suggests(field):
         await take_suggestion(scene, field, named(value), before, required=False)
+    elif scene.step.verb is Verb.CHOOSE:  # the field may only take the keys for a drawn list
+        listed = await _await_option(scene, field, named(value), before, 0)
+        if listed.is_sure:
+            await scene.act("click", listed.nodes[0])
 
 
 def _holds_hex_colour(field: Node) -> bool:
@@ -92,9 +96,8 @@ def _holds_hex_colour(field: Node) -> bool:
 
 def suggests(field: Node) -> bool:
     hinted = field.hint_words & {"autocomplete", "typeahead", "autosuggest"}
-    only_takes_keys = field.box.area <= 4  # for a list that is drawn in its place
     return not field.has("datalist") and (
-        field.role == "combobox" or field.has("suggests") or bool(hinted) or only_takes_keys
+        field.role == "combobox" or field.has("suggests") or bool(hinted)
     )
 
 

@@ -355,7 +355,7 @@ async def _log_in(scene: Scene, step: Step) -> None:
 async def _find(scene: Scene, step: Step) -> None:
     def want(node: Node) -> float:
         is_passing_mention = node.is_in_prose or len(node.text.split()) > 8
-        return 1 if node.record else 0.8 if is_passing_mention else 0.9
+        return 1 if node.record else 0 if is_passing_mention else 0.9
 
     await reach(scene, _target(step), want, seek=True)
 
