@@ -2,6 +2,8 @@
 
 In a file of goals, `=>` is followed by what the page reports, parted by `|`; or by `?` and the
 answer; or by `!` and an error code. The goals and their pages were written and labelled by models.
+
+Without `--every-goal`, only each third goal runs, and those that `*` marks as easy to get wrong.
 """
 
 from importlib import import_module
@@ -13,15 +15,20 @@ import otus
 from tests.browser.everyday_pages import REPORTING
 
 
-def cases():
+def cases(stride):
     for path in sorted(Path(__file__).with_name("loose").glob("*.txt")):
         pages = import_module(f"tests.browser.loose.{path.stem}")
-        for line in filter(None, path.read_text("utf-8").splitlines()):
+        for number, line in enumerate(filter(None, path.read_text("utf-8").splitlines())):
             if line.startswith("["):
                 page = getattr(pages, line.strip("[]"))
-            else:
-                goal, _, expected = line.partition(" =>")
+            elif line.startswith("* ") or number % stride == 0:
+                goal, _, expected = line.removeprefix("* ").partition(" =>")
                 yield pytest.param(page, goal, expected.strip(), id=f"{path.stem}: {goal[:60]}")
+
+
+def pytest_generate_tests(metafunc):
+    stride = 1 if metafunc.config.getoption("every_goal") else 3
+    metafunc.parametrize(("page", "goal", "expected"), list(cases(stride)))
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +39,6 @@ def one_tab(installed):
         agent.close_all()
 
 
-@pytest.mark.parametrize(("page", "goal", "expected"), list(cases()))
 def test_a_loose_goal(one_tab, site, page, goal, expected):
     one_tab.navigate(site.page(REPORTING + page))
     ended = one_tab.run(goal, planner="plain")
