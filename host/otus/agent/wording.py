@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 _WORD = re.compile(r"[^\W_]+")
@@ -23,6 +24,14 @@ def words(text: str) -> tuple[str, ...]:
     """Folded words, with "e-mail" and "log in" as one each."""
     joined = _JOINED.sub(lambda found: "".join(filter(None, found.groups())), fold(text))
     return tuple(_WORD.findall(joined))
+
+
+def halves(parts: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each way to cut these words in two, in their order and then the other way round."""
+    for at in range(1, len(parts)):
+        first, second = " ".join(parts[:at]), " ".join(parts[at:])
+        yield first, second
+        yield second, first
 
 
 def stem(word: str) -> str:

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 MAX_URL_CHARS = 32_768
 _WEB_SCHEMES = ("http:", "https:")
 # `example.com:8080` and `localhost:3000/a` start with a host, not with a scheme.
-_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
-_BROKEN_SCHEME = re.compile(r"[^/?#]*://")
+# Whatever stands before `://` is meant as one, and is refused if it is mistyped.
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))|[^/?#]*://", re.IGNORECASE)
 _HOST = re.compile(r"(?:\*\.)?(?:[a-z0-9_-]+\.)*[a-z0-9_-]+\.?|\[[0-9a-f:]+\]")
 
 
@@ -88,9 +88,8 @@ def _parse(text: str) -> URL:
         raise TooLarge(f"An address may have at most {MAX_URL_CHARS:,} characters.")
     if not text.startswith("//") and text.startswith(("/", "\\", ".", "?", "#")):
         raise InvalidInput(f"{text[:100]!r} has no host. Give the whole address.")
-    is_bare = not (_SCHEME.match(text) or _BROKEN_SCHEME.match(text))
     try:
-        url = URL(f"https://{text}" if is_bare else text)
+        url = URL(text if _SCHEME.match(text) else f"https://{text}")
     except ValueError:
         raise InvalidInput(
             f"{text[:100]!r} is not a web address. Give one such as https://example.com."

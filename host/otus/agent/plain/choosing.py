@@ -16,6 +16,7 @@ from otus.agent.plain.scoring import SURE
 from otus.agent.plain.targets import changed, placed
 from otus.agent.plain.values import read_date, read_yes_no
 from otus.agent.plan import Target
+from otus.agent.wording import halves
 
 
 @dataclass(frozen=True)
@@ -92,14 +93,12 @@ def _way_anywhere(option: Target, page: Page) -> Way:
 def _parted(option: Target, page: Page) -> tuple[Target, Target] | None:
     """Words that name both an option and its list: "express shipping", "size large"."""
     parts = option.label.removeprefix("the ").split()
-    for at in range(1, len(parts) if len(parts) < 6 else 0):
-        first, second = " ".join(parts[:at]), " ".join(parts[at:])
-        for value, label in ((first, second), (second, first)):
-            part, where = fields.named(value), Target(label=label, said=label)
-            way = way_to_choose(part, where, page)
-            offered = _offering(part, way.match.nodes) if way.is_field else way.match
-            if offered.score > 0.7 and all(it.is_field for it in offered.nodes):
-                return part, where
+    for value, label in halves(parts) if len(parts) < 6 else ():
+        part, where = fields.named(value), Target(label=label, said=label)
+        way = way_to_choose(part, where, page)
+        offered = _offering(part, way.match.nodes) if way.is_field else way.match
+        if offered.score > 0.7 and all(it.is_field for it in offered.nodes):
+            return part, where
     return None
 
 

@@ -15,7 +15,7 @@ from otus.agent.plain.scene import Scene
 from otus.agent.plain.scoring import SURE, similarity
 from otus.agent.plain.targets import placed
 from otus.agent.plan import Answer, Target
-from otus.agent.wording import stems
+from otus.agent.wording import halves, stems
 from otus.errors import Ambiguous, NotFound
 
 _WRAPPERS = frozenset({"value", "text", "content", "contents"})
@@ -89,9 +89,8 @@ def _read(target: Target, page: Page) -> Iterator[Fact]:
     elif not label:
         if target.kind not in ("", "any"):
             match = locate(target, page, anything)
-            score = match.score * (
-                0.85 if target.kind == "item" else 1
-            )  # "the email" may be a label
+            # "The email" may be a label too.
+            score = match.score * (0.85 if target.kind == "item" else 1)
             yield from (Fact(node, score) for node in match.nodes if node.text or node.value)
     else:
         yield from _about_the_page(target, page)
@@ -105,14 +104,13 @@ def _read(target: Target, page: Page) -> Iterator[Fact]:
 
 def _in_a_cell(target: Target, page: Page) -> Iterator[Fact]:
     """Words that name both a row and a column, as "Ada last active" does."""
-    words = target.label.split()
+    if target.quoted or target.within:
+        return
     headers = [it for it in page.visible if it.role == "columnheader"]
-    for at in range(1, len(words) if headers and not (target.quoted or target.within) else 0):
-        parts = " ".join(words[:at]), " ".join(words[at:])
-        for column, row in (parts, parts[::-1]):
-            if locate(Target(label=column), page, anything, headers).is_sure:
-                cell = Target(label=column, quoted=True, within=(Target(label=row, said=row),))
-                yield from (Fact(it.node, 0.85, it.text) for it in _labelled(cell, page))
+    for column, row in halves(target.label.split()) if headers else ():
+        if locate(Target(label=column), page, anything, headers).is_sure:
+            cell = Target(label=column, quoted=True, within=(Target(label=row, said=row),))
+            yield from (Fact(it.node, 0.85, it.text) for it in _labelled(cell, page))
 
 
 def _about_the_page(target: Target, page: Page) -> Iterator[Fact]:

@@ -12,7 +12,7 @@ from otus.agent.plain.kinds import CONTAINERS, fit, kind_named
 from otus.agent.plain.page import Node, Page
 from otus.agent.plain.scoring import POSSIBLE, SURE, name_score, similarity
 from otus.agent.plan import Target
-from otus.agent.wording import fold, stem, stems
+from otus.agent.wording import fold, halves, stem, stems
 from otus.errors import Ambiguous, NotFound, TooLarge
 
 # How apt a node is for what the step will do to it, from 0 to 1.
@@ -123,11 +123,9 @@ def _readings(target: Target) -> Iterator[tuple[Target, float]]:
         parts = it.label.split()
         if it.quoted or not 1 < len(parts) < 6 or re.search(r",| and | & ", it.label):
             continue
-        for at in range(1, len(parts)):
-            first, second = " ".join(parts[:at]), " ".join(parts[at:])
-            for label, place in ((second, first), (first, second)):
-                within = (*it.within, Target(label=place, quoted=True))
-                yield it.model_copy(update={"label": label, "within": within}), 0.84
+        for place, label in halves(parts):
+            within = (*it.within, Target(label=place, quoted=True))
+            yield it.model_copy(update={"label": label, "within": within}), 0.84
 
 
 def _read(target: Target, page: Page, want: Want, pool: Sequence[Node]) -> Match:
@@ -358,12 +356,18 @@ def _main_list(target: Target, records: list[Node]) -> list[Node]:
     return max(named or lists.values(), key=lambda rows: sum(len(row.text) for row in rows))
 
 
+def _lead_to_one_place(links: list[Node]) -> bool:
+    """Links that share only a fragment may each do something else by script."""
+    href = links[0].href
+    is_scripted = "#" in href and len({it.label for it in links}) > 1
+    return bool(href) and not is_scripted and all(it.href == href for it in links)
+
+
 def _likeliest(nodes: list[Node], page: Page) -> list[Node]:
     """Settles a tie only on grounds that a person would share."""
     nodes = [node for node in nodes if not node.has("disabled")] or nodes
     nodes = [node for node in nodes if not node.has("readonly")] or nodes
-    is_scripted = "#" in nodes[0].href and len({it.label for it in nodes}) > 1 if nodes else False
-    if nodes and nodes[0].href and not is_scripted and len({it.href for it in nodes}) == 1:
+    if nodes and _lead_to_one_place(nodes):
         return nodes[:1]
     field = page.focused
     if field and field.is_field and not any(node.is_field for node in nodes):

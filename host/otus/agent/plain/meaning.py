@@ -42,7 +42,7 @@ async def meant(scene: Scene, step: Step) -> Step:
 
 
 def _loosely(step: Step, page: Page) -> Step | None:
-    if wishes.reading_of(step.wish, page) and not _ASKING.match(step.wish):
+    if not _ASKING.match(step.wish) and wishes.reading_of(step.wish, page):
         return Step(verb=Verb.WISH, values=(step.wish,))
     if step.verb is Verb.TELL and questions.answers_to(step.wish, page):
         return Step(verb=Verb.ASK, values=(step.wish,))

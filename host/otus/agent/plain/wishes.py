@@ -134,13 +134,20 @@ def _is_on_a_card(title: Node) -> bool:
     return title.record is not None and title.record.tag in ("article", "li")
 
 
+def _is_offered(control: Node) -> bool:
+    """In sight, or only a menu or a tab away."""
+    return (
+        control.is_visible
+        or control.role.startswith("menuitem")
+        or any(it.role == "tabpanel" for it in control.lineage())
+    )
+
+
 def _commands(said: list[str], page: Page) -> list[Node]:
     """The buttons and links that begin with one of these words, and share most with them."""
     scores: dict[Node, tuple[int, int]] = {}
     for node in page.nodes:
-        is_in_a_tab = any(it.role == "tabpanel" for it in node.lineage())
-        is_offered = node.is_visible or node.role.startswith("menuitem") or is_in_a_tab
-        name = _name_of(node) if is_offered and node.is_control and not node.is_field else []
+        name = _name_of(node) if node.is_control and not node.is_field and _is_offered(node) else []
         unsaid = set(name) - set(said)
         is_meant = name and (name[0] in said[:1] or set(name) == set(said))
         if is_meant and not unsaid & _WIDENING and len(unsaid) <= 2:
@@ -202,7 +209,7 @@ async def _in_new_form(scene: Scene, clause: str) -> Reading:
 
     def read(page: Page) -> Reading | None:
         form = page.only(page.new_since(before))
-        inner = _explained(words[1:], _longest(mentions_in(words[1:], form), words[1:]), form)
+        inner = _with_settings(words[1:], form)
         senders = [it for it in form.visible if it.has("submits")]
         senders = senders or list(forms.sender("send", form).nodes)
         return Reading(inner.settings, senders) if inner and inner.settings and senders else None
