@@ -47,7 +47,7 @@ export class Fences {
       for (const [popup, opener] of this.#popups) if (opener === tabId) this.#setFree(popup);
     } else {
       const existing = this.#fences.size ? [] : await chrome.tabs.query({});
-      if (!this.#debuggees.has(tabId)) throw new Error(`No tab with id ${tabId} is attached`);
+      if (!this.#debuggees.has(tabId)) throw new Error("Not attached", { cause: "detached" });
       for (const { id = tabId } of existing) if (!this.#popups.has(id)) this.#free.add(id);
       this.#fences.set(tabId, { hosts, allowed });
       this.#setFree(tabId);
