@@ -33,11 +33,11 @@ def test_an_mcp_client_finds_its_half_filled_form_and_no_ref_is_used_again(victi
             await text_of(client, "browser_navigate", url=site.page(CHECK, host="tenant"))
             await text_of(client, "browser_navigate", url=site.page(FORM), new_tab=True)
             await text_of(client, "browser_type", label="Name", text="Ada")
-            before = re.findall(r"\be\d+\b", await text_of(client, "browser_get_state"))
+            before = re.findall(r"(?m)^ *(e\d+) ", await text_of(client, "browser_get_state"))
             for _ in range(2):  # the second daemon never attached to the first tab
                 kill_daemon(victim)
                 await text_of(client, "browser_click", label="Greet")
-            after = re.findall(r"\be\d+\b", await text_of(client, "browser_get_state"))
+            after = re.findall(r"(?m)^ *(e\d+) ", await text_of(client, "browser_get_state"))
             assert min(int(ref[1:]) for ref in after) > max(int(ref[1:]) for ref in before)
             assert await text_of(client, "browser_close_all") == "Closed 2 tabs."
 
