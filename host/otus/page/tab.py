@@ -37,7 +37,8 @@ _AUTO_ATTACH = {
     "autoAttach": True,
     "waitForDebuggerOnStart": True,
     "flatten": True,
-    "filter": [{"type": "iframe"}],
+    # Chrome holds a new worker back even where the filter leaves it out, and then for good.
+    "filter": [{"type": "iframe"}, {"type": "worker"}, {"type": "worklet"}],
 }
 
 
@@ -185,7 +186,11 @@ class Tab:
         session.send("Page.getFrameTree").add_done_callback(take)
 
     def _child_attached(self, session: Session, event: Json) -> None:
-        self._prepare(session.child(event["sessionId"]))
+        child = session.child(event["sessionId"])
+        if event["targetInfo"]["type"] == "iframe":
+            self._prepare(child)
+        else:
+            child.send("Runtime.runIfWaitingForDebugger")
 
     def _heard(self, session: Session, event: Json) -> None:
         news = event["payload"]
