@@ -3,11 +3,11 @@
 import json
 from contextlib import suppress
 
-from otus.agent.plain.grammar import parse_goal
-from otus.agent.plan import Plan
 from otus.daemon.catalog import declared_methods, tool_methods
 from otus.daemon.dispatch import has_method, no_such_method
 from otus.errors import InvalidInput, NeedsModel, OtusError, TooLarge
+from otus.planners.english.grammar import parse_goal
+from otus.planners.english.plan import Plan
 from otus.tools.registry import public_tools
 from otus.tools.validation import validated
 from otus.wire import jsonrpc

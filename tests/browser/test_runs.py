@@ -9,8 +9,8 @@ import threading
 import httpx
 import pytest
 
-from otus.agent.left_tabs import KEPT_FINISHED
 from otus.errors import Busy, Denied, NeedsApproval
+from otus.runs.left_tabs import KEPT_FINISHED
 from tests.browser.guest_book import GOAL, GuestBook, resume, run
 from tests.rig.site import Response
 from tests.rig.waiting import wait_until

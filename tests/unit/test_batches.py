@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from otus.agent.batch_rows import checked_rows, refuse_repeats
 from otus.errors import InvalidInput, StorageFailed
+from otus.recipes.batch_rows import checked_rows, refuse_repeats
 from otus.store.batches import BatchLedger
 from otus.store.rows import Row
 from tests.unit.test_recipes import edited

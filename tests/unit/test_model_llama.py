@@ -13,14 +13,14 @@ from contextlib import aclosing
 import jsonschema
 import pytest
 
-from otus.agent.model.asking import Model, strict_schema
-from otus.agent.model.choice import read_choice
-from otus.agent.model.moves import Turn
-from otus.agent.model.planner import Repair
-from otus.agent.model.prompts import REPAIRING, Sight, fenced, planning_prompt
-from otus.agent.model.server import Server
-from otus.agent.model.wires import Prompt
-from otus.agent.planner import Brief
+from otus.planners.model.asking import Model, strict_schema
+from otus.planners.model.choice import read_choice
+from otus.planners.model.moves import Turn
+from otus.planners.model.planner import Repair
+from otus.planners.model.prompts import REPAIRING, Sight, fenced, planning_prompt
+from otus.planners.model.server import Server
+from otus.planners.model.wires import Prompt
+from otus.planners.planner import Brief
 from otus.policy.redaction import Redactor
 from otus.store.record import Usage
 from tests.rig.waiting import wait_until

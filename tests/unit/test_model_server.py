@@ -8,12 +8,12 @@ from email.utils import formatdate
 
 import pytest
 
-from otus.agent.model import server
-from otus.agent.model.asking import Model, strict_schema
-from otus.agent.model.choice import read_choice
-from otus.agent.model.moves import Turn
-from otus.agent.model.wires import Prompt
 from otus.errors import InvalidInput, ModelFailed, TimedOut, TooLarge
+from otus.planners.model import server
+from otus.planners.model.asking import Model, strict_schema
+from otus.planners.model.choice import read_choice
+from otus.planners.model.moves import Turn
+from otus.planners.model.wires import Prompt
 from otus.policy.redaction import Redactor
 from otus.store.record import Usage
 from tests.rig.model import ScriptedModel, failure, step, turn

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from otus.agent.plain.grammar import MAX_GOAL_CHARACTERS, MAX_STEPS, limits_in, parse_goal
-from otus.agent.plain.secrets import secrets_in
-from otus.agent.plan import Verb
 from otus.errors import InvalidInput, NeedsModel, OtusError, TooLarge
+from otus.planners.english.grammar import MAX_GOAL_CHARACTERS, MAX_STEPS, limits_in, parse_goal
+from otus.planners.english.plan import Verb
+from otus.planners.english.secrets import secrets_in
 
 TYPE_AND_SAVE = 'Type "Ada" in Name | Click Save'
 

@@ -4,14 +4,14 @@ from datetime import date
 
 import pytest
 
-from otus.agent.plain import values
-from otus.agent.plain.grounding import locate, pressable
-from otus.agent.plain.page import Page
-from otus.agent.plain.quoting import Quotes
-from otus.agent.plain.scoring import POSSIBLE, SURE, similarity
-from otus.agent.plain.searching import criteria
-from otus.agent.plain.targets import read_target
 from otus.errors import Ambiguous, InvalidInput, NotFound
+from otus.planners.english import values
+from otus.planners.english.grounding import locate, pressable
+from otus.planners.english.page import Page
+from otus.planners.english.quoting import Quotes
+from otus.planners.english.scoring import POSSIBLE, SURE, similarity
+from otus.planners.english.searching import criteria
+from otus.planners.english.targets import read_target
 
 
 def part(tag, *children, **facts):

@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from otus.agent.params import checked_values
-from otus.agent.recording import recipe_from
-from otus.agent.replay import check_steps, steps_of
 from otus.errors import InvalidInput
+from otus.recipes.params import checked_values
+from otus.recipes.recording import recipe_from
+from otus.recipes.replay import check_steps, steps_of
 from otus.store.recipe import parse_recipe
 from otus.store.recipes import RecipeStore
 from otus.store.record import Session, StepRecord

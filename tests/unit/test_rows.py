@@ -6,8 +6,8 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from otus.agent.params import checked_values, fill, fill_url
 from otus.errors import Ambiguous, InvalidInput, TooLarge
+from otus.recipes.params import checked_values, fill, fill_url
 from otus.store.recipe import parse_recipe
 from otus.store.rows import MAX_ROWS, Column, read_rows
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from otus.agent.placeholders import Placeholders
-from otus.agent.plan import Step, Verb
-from otus.agent.recovery import as_left, decide
-from otus.agent.restore import harmless_tail
 from otus.errors import InvalidInput, NeedsUser, StorageFailed
+from otus.planners.english.plan import Step, Verb
 from otus.policy.redaction import Redactor
+from otus.runs.placeholders import Placeholders
+from otus.runs.recovery import as_left, decide
+from otus.runs.restore import harmless_tail
 from otus.store.record import ActionRecord, Session, StepRecord, TargetRecord
 from otus.store.sessions import SessionStore
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 if TYPE_CHECKING:
-    from otus.agent.runner import Runner
     from otus.cdp.browser import Browser
     from otus.daemon.peer import Peer
     from otus.kernel.clients import Client
     from otus.kernel.kernel import Kernel
+    from otus.runs.runner import Runner
 
 
 class Params(BaseModel):

@@ -9,14 +9,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from otus.agent.runner import Runner
 from otus.cdp.browser import Browser
 from otus.daemon.direct_browsers import DirectBrowsers
 from otus.daemon.inbox import Inbox
 from otus.daemon.kept_tabs import KeptTabs
 from otus.daemon.panel_keys import PanelKeys
 from otus.daemon.peer import Peer, Send
+from otus.daemon.run_service import RunService
 from otus.kernel.kernel import Kernel
+from otus.runs.runner import Runner
 from otus.signals import Signal
 from otus.store.grants import GrantStore
 
@@ -28,7 +29,8 @@ class Service:
 
     def __init__(self, home: Path, *, grants: GrantStore | None = None) -> None:
         self.kernel = Kernel(home, grants=grants)
-        self.runner = self.kernel.runner = Runner(self.kernel)
+        self.runner = Runner(self.kernel)
+        self.runs = RunService(self.runner)
         self.direct = DirectBrowsers(self.kernel, lambda: self.runner.busy)
         self.inbox = Inbox(self.kernel)
         self.panel_keys = PanelKeys()

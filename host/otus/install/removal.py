@@ -7,7 +7,6 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from otus.agent.model.choice import PROVIDERS, Choice, read_choice
 from otus.daemon.connection import stop_daemon
 from otus.daemon.endpoint import read_endpoint
 from otus.errors import OtusError, StorageFailed
@@ -15,6 +14,7 @@ from otus.install.browsers import Place
 from otus.install.extension import extension_dir
 from otus.install.launcher import launcher_path
 from otus.install.registration import RECORD_NAME, read_record, unregister
+from otus.planners.model.choice import PROVIDERS, Choice, read_choice
 from otus.store import keychain
 from otus.store.recipes import RecipeStore
 from otus.store.settings import SettingsStore

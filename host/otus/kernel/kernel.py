@@ -36,6 +36,7 @@ from otus.store.settings import SettingsStore
 from otus.store.vault import Vault
 from otus.tools.declaration import Arguments, Reply, Tool
 from otus.tools.registry import all_tools, public_tools
+from otus.tools.run_service import Runs
 from otus.tools.validation import validated
 
 MAX_ATTEMPTS = 4  # when the page changes under a call that has sent no input
@@ -57,7 +58,6 @@ class Kernel:
         self.vault = Vault(home)
         self.browsers = Browsers(self.settings, self.events)
         self.clients = Clients(self)
-        self.runner: Any = None  # lies a layer above, so the composition root sets it
 
     async def close(self) -> None:
         await asyncio.gather(*(self.clients.close(client.id) for client in self.clients.all()))
@@ -74,13 +74,16 @@ class Kernel:
         on_progress: Callable[[str], object] | None = None,
         before_input: IntentHook | None = None,
         on_permitted: IntentHook | None = None,
+        runs: Runs | None = None,
     ) -> Reply:
         """Call a tool. Each hook gets an intent and whether it commits: `before_input` before the
         gate is asked, and `on_permitted` just before the input leaves."""
         options = client.options
         patience = options.approval_timeout if approval_timeout is None else approval_timeout
         mode = tightest(options.mode, mode)
-        call = ToolCall(self, client, tool, mode, patience, on_progress, before_input, on_permitted)
+        call = ToolCall(
+            self, client, tool, mode, patience, on_progress, before_input, on_permitted, runs
+        )
         async with client.turn:
             client.wake()
             try:

@@ -21,6 +21,7 @@ from otus.policy.modes import Mode
 from otus.policy.redaction import Redactor
 from otus.store.vault import Vault
 from otus.tools.declaration import Reply
+from otus.tools.run_service import Runs
 
 if TYPE_CHECKING:
     from otus.kernel.kernel import Kernel
@@ -39,6 +40,7 @@ class ToolCall:
     on_progress: Callable[[str], object] | None
     before_input: IntentHook | None
     on_permitted: IntentHook | None
+    runs: Runs | None
     committed: bool = False
     _cookies: CookieQuestion | None = None
 
@@ -61,10 +63,6 @@ class ToolCall:
     @property
     def vault(self) -> Vault:
         return self.kernel.vault
-
-    @property
-    def runner(self) -> Any:
-        return self.kernel.runner
 
     def holder_of(self, browser: Browser, tab_id: str) -> Client | None:
         held = self.kernel.clients.holder(browser, tab_id)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
 from otus.cdp.session import Json
@@ -26,6 +25,7 @@ from otus.page.input import Point
 from otus.page.reading import child_with_owner, frame_shares, from_each, readable_frames
 from otus.page.tab import SLOW_LOAD_SECONDS, Tab
 from otus.policy.intent import ControlFacts, Deed, FormFacts, Intent
+from otus.steps.target import Target, quote
 
 TARGET_SECONDS = 5.0
 _WEAK_RANK = 4  # only part of a name matched, so a better match may still be loading
@@ -37,24 +37,19 @@ Action = Literal["click", "hover", "drag", "drop", "wheel", "type", "look"]
 
 @dataclass(frozen=True)
 class Query:
-    ref: str | None = None
-    point: Point | None = None
-    label: str | None = None
-    role: str | None = None
-    within: str | None = None
-    landmark: str | None = None
-    frame_origin: str | None = None
-    exact: bool = False
-    nth: int | None = None
+    """A request to the finder."""
+
+    target: Target
+    point: Point | None = None  # in place of the target
     purpose: str | None = None
     seconds: float = TARGET_SECONDS
 
+    @classmethod
+    def by_ref(cls, ref: str) -> Query:
+        return cls(Target(ref=ref))
+
     def __str__(self) -> str:
-        if self.ref or self.point:
-            return self.ref or f"the point {self.point and tuple(self.point)}"
-        label = f" {quote(self.label)}" if self.label else ""
-        within = f" within {quote(self.within)}" if self.within else ""
-        return f"{self.role or 'element'}{label}{within}"
+        return f"the point {tuple(self.point)}" if self.point else str(self.target)
 
 
 @dataclass(frozen=True)
@@ -101,10 +96,6 @@ class NotYet(Exception):
         self.explain = explain
 
 
-def quote(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
 def describe(identity: Json, *, placed: bool = False) -> str:
     words = [identity["role"] or "text", quote(identity["name"]) if identity["name"] else ""]
     if placed:
@@ -142,7 +133,7 @@ async def locate(tab: Tab, query: Query, action: Action, *, keep_scroll: bool = 
 
 async def aim_again(aimed: Aimed, action: Action, *, keep_scroll: bool = False) -> Aimed:
     ref = aimed.frame.tab.refs.name(aimed.frame, aimed.id)
-    return await locate(aimed.frame.tab, Query(ref=ref), action, keep_scroll=keep_scroll)
+    return await locate(aimed.frame.tab, Query.by_ref(ref), action, keep_scroll=keep_scroll)
 
 
 def as_aimed(frame: Frame, facts: Json) -> Aimed:
@@ -163,8 +154,8 @@ def require_readable(frame: Frame) -> None:
 
 
 async def _attempt(tab: Tab, query: Query, aiming: Json) -> Aimed:
-    if query.ref:
-        frame, local_id = tab.refs.resolve(query.ref)
+    if query.target.ref:
+        frame, local_id = tab.refs.resolve(query.target.ref)
         require_readable(frame)
         facts = await frame.act("aim", local_id, aiming)
     elif query.point:
@@ -224,8 +215,8 @@ async def _at_point(frame: Frame, point: Point, aiming: Json) -> tuple[Frame, Js
 
 
 async def _by_label(tab: Tab, query: Query, aiming: Json) -> tuple[Frame, Json]:
-    frames = [f for f in readable_frames(tab) if query.frame_origin in (None, f.origin)]
-    asked = {name: value for name, value in asdict(query).items() if value is not None}
+    frames = [f for f in readable_frames(tab) if query.target.origin in ("", f.origin)]
+    asked = {**query.target.arguments(), "purpose": query.purpose}
     answers = await from_each(frames, "find", asked, aiming if len(frames) == 1 else None)
     found = {frame: answer for frame, answer in answers.items() if answer["count"]}
     if len(found) > 1:
@@ -261,7 +252,7 @@ def _listed(candidates: dict[Frame, list[Json]]) -> list[Json]:
 
 
 async def _not_found(tab: Tab, frames: list[Frame], query: Query) -> NotFound:
-    near: dict[Frame, Any] = await from_each(frames, "nearest", {"label": query.label or ""})
+    near: dict[Frame, Any] = await from_each(frames, "nearest", {"label": query.target.name})
     listed = sorted(_listed(near), key=lambda each: -each["likeness"])[:5]
     text = f"No {query} is on the page."
     if listed:

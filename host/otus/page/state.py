@@ -10,9 +10,10 @@ from typing import Any
 
 from otus.cdp.session import Json
 from otus.page.frame import Frame
-from otus.page.locator import quote, require_readable
+from otus.page.locator import require_readable
 from otus.page.reading import survey_frames, surviving
 from otus.page.tab import Tab
+from otus.steps.target import quote
 
 DEFAULT_CHARACTERS = 12_000
 MAX_URL_CHARACTERS = 500

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from otus.policy.redaction import Redactor
     from otus.store.vault import Vault
     from otus.tools.declaration import Reply
+    from otus.tools.run_service import Runs
 
 
 class Holder(Protocol):
@@ -62,7 +63,8 @@ class Call(Protocol):
     def vault(self) -> Vault: ...
 
     @property
-    def runner(self) -> Any: ...
+    def runs(self) -> Runs | None:
+        """None in a call that a run makes, since it may start no other."""
 
     def all_clients(self) -> Sequence[Holder]: ...
 

@@ -11,23 +11,24 @@ from pydantic import Field
 from otus.cdp.session import Json
 from otus.errors import Ambiguous, DialogOpen, NotFound, ValueMismatch
 from otus.page.frame import PageChanged
-from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, Query, keep_trying, locate, quote
+from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, Query, keep_trying, locate
 from otus.page.outcome import Outcome
 from otus.policy.intent import Deed
+from otus.steps.target import quote
 from otus.tools.acting import clear, conclude, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.entering import enter_text
 from otus.tools.native_select import ambiguous_option, choose_native, missing_option
 from otus.tools.pointer import click_query
-from otus.tools.targets import Target, Words
+from otus.tools.targets import TargetArguments, Words
 
 PARTIAL_MATCH_SECONDS = 0.6  # a list that is being filtered may yet bring the whole name
 READ_BACK_SECONDS = 1.5
 LIST_SCROLL_SECONDS = 15.0
 
 
-class SelectOption(Target):
+class SelectOption(TargetArguments):
     text: Words | Annotated[list[Words], Field(max_length=200)] = Field(
         description="The option's label, or several"
     )
@@ -48,7 +49,7 @@ async def select_option(call: Call, args: SelectOption) -> Reply:
     refuse_persons_field(aimed)
     if (await aimed.frame.run("listOptionsOf", aimed.id))["suggested"]:
         return await call.call(
-            "browser_type", {"ref": _query_for(aimed, aimed.id).ref, "text": texts[0]}
+            "browser_type", {"ref": _query_for(aimed, aimed.id).target.ref, "text": texts[0]}
         )
     chosen, outcome = [], Outcome()
     was_open = await aimed.frame.run("staysOpen", aimed.id)
@@ -66,7 +67,7 @@ async def select_option(call: Call, args: SelectOption) -> Reply:
 
 
 def _query_for(aimed: Aimed, local_id: int) -> Query:
-    return Query(ref=aimed.frame.tab.refs.name(aimed.frame, local_id))
+    return Query.by_ref(aimed.frame.tab.refs.name(aimed.frame, local_id))
 
 
 async def _open_list(call: Call, aimed: Aimed, text: str = "") -> None:
@@ -139,8 +140,8 @@ async def _confirm_choice(aimed: Aimed, option_id: int, label: str, text: str) -
     await keep_trying(aimed.frame.tab, READ_BACK_SECONDS, attempt)
 
 
-@tool("browser_get_dropdown_options", Target, Effect.ACT, returns_data=True)
-async def get_dropdown_options(call: Call, args: Target) -> Reply:
+@tool("browser_get_dropdown_options", TargetArguments, Effect.ACT, returns_data=True)
+async def get_dropdown_options(call: Call, args: TargetArguments) -> Reply:
     """List the options of a select or combobox. One that the page draws is opened to see them."""
     tab = await call.readable_tab()
     aimed = await locate(tab, args.query("choice"), "look")

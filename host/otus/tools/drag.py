@@ -11,6 +11,7 @@ from otus.page.locator import Aimed, Query, aim_again, locate
 from otus.page.outcome import Watch
 from otus.page.tab import Tab
 from otus.policy.intent import Deed, Intent
+from otus.steps.target import Target
 from otus.tools.acting import clear, conclude
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
@@ -33,7 +34,7 @@ class DragTo(Arguments):
 
 def _end(name: str, ref: str | None, label: str | None, x: float | None, y: float | None) -> Query:
     if ref or label:
-        return Query(ref=ref, label=label)
+        return Query(Target(ref=ref or "", name=label or ""))
     if x is None and y is None:
         raise InvalidInput(f"Give {name}_ref, {name}_label, or {name}_x and {name}_y.")
     return point_query(x, y)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from otus.errors import InvalidInput, NotEditable, ValueMismatch
 from otus.page.input import insertion, strokes
 from otus.page.keys import SELECT_ALL, Chord
-from otus.page.locator import Aimed, quote
+from otus.page.locator import Aimed
 from otus.page.state import cut
 from otus.page.values import holds_text
+from otus.steps.target import quote
 from otus.tools.editors import copy_of_model, insert_into_model, paste_into_model
 from otus.tools.segments import enter_segments
 from otus.tools.typist import begin_typing, send_keys

@@ -10,29 +10,30 @@ from otus.errors import Denied, DialogOpen, InvalidInput, NotEditable, UserActiv
 from otus.page.frame import PageChanged
 from otus.page.input import strokes
 from otus.page.keys import Chord, parse_chord
-from otus.page.locator import Aimed, Query, as_aimed, locate, quote, require_readable
+from otus.page.locator import Aimed, Query, as_aimed, locate, require_readable
 from otus.page.outcome import FIRST_CHANGE_MS, Watch
 from otus.page.reading import focused_frame
 from otus.page.state import cut
 from otus.page.tab import Tab
 from otus.policy.intent import Deed, Intent
+from otus.steps.target import quote
 from otus.tools.acting import clear, conclude, deliver, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.entering import enter_value
 from otus.tools.native_select import choose_native
-from otus.tools.targets import Target
+from otus.tools.targets import TargetArguments
 
 MAX_TYPED_CHARACTERS = 100_000
 _NO_FIELD = "Name a field. If it is a grid's cell, double-click it, and type with no target."
 _OTHER_TOOLS = {"tick": "browser_click", "file": "browser_upload_file"}
 
 
-class Type(Target):
+class Type(TargetArguments):
     text: str = Field(max_length=MAX_TYPED_CHARACTERS)
 
 
-class PressKey(Target):
+class PressKey(TargetArguments):
     key: str = Field(max_length=60, description="Such as Enter or Control+a")
 
 
@@ -67,7 +68,7 @@ async def _focused_field(call: Call) -> Query:
     frame, _ = await focused_frame(tab)
     require_readable(frame)
     if field := await frame.run("focusedField"):
-        return Query(ref=tab.refs.name(frame, field))
+        return Query.by_ref(tab.refs.name(frame, field))
     raise InvalidInput("No field has the focus. Give ref, or label.", fields=["ref", "label"])
 
 
@@ -98,8 +99,8 @@ async def _focus(call: Call, query: Query) -> Aimed:
     return aimed
 
 
-@tool("browser_focus", Target, Effect.ACT, public=False)
-async def focus(call: Call, args: Target) -> Reply:
+@tool("browser_focus", TargetArguments, Effect.ACT, public=False)
+async def focus(call: Call, args: TargetArguments) -> Reply:
     """Give a target the keyboard."""
     watch = Watch(await call.tab())
     aimed = await _focus(call, args.query("field"))

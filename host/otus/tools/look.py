@@ -7,7 +7,7 @@ from pydantic import Field
 from otus.page.locator import locate
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
-from otus.tools.targets import Target
+from otus.tools.targets import TargetArguments
 
 
 class DocumentArguments(Arguments):
@@ -15,8 +15,8 @@ class DocumentArguments(Arguments):
     texts: list[str] = Field(default_factory=list)
 
 
-@tool("browser_look", Target, Effect.READ, public=False)
-async def look(call: Call, arguments: Target) -> Reply:
+@tool("browser_look", TargetArguments, Effect.READ, public=False)
+async def look(call: Call, arguments: TargetArguments) -> Reply:
     """Find one target, and say what it is."""
     tab = await call.readable_tab()
     found = await locate(tab, arguments.query(), "look")

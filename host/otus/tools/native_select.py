@@ -8,10 +8,11 @@ from dataclasses import replace
 from otus.cdp.session import Json
 from otus.errors import Ambiguous, DialogOpen, Disabled, InvalidInput, NotFound, ValueMismatch
 from otus.page.frame import PageChanged
-from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, aim_again, keep_trying, quote
+from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, aim_again, keep_trying
 from otus.page.outcome import Watch
 from otus.policy.intent import ControlFacts, Deed, Intent
 from otus.policy.risk import commits
+from otus.steps.target import quote
 from otus.tools.acting import clear, conclude, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Reply

@@ -6,19 +6,20 @@ from pydantic import Field
 
 from otus.errors import InvalidInput, ValueMismatch
 from otus.page.input import Command, Point, clicks, mouse
-from otus.page.locator import Aimed, Query, locate, quote
+from otus.page.locator import Aimed, Query, locate
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.policy.intent import Deed, Intent
+from otus.steps.target import quote
 from otus.tools.acting import conclude, deliver, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.native_select import choose_native
-from otus.tools.targets import PointerTarget
+from otus.tools.targets import PointerArguments
 
 HOVER_MS = 600  # tooltips and menus open late on purpose
 
 
-class Click(PointerTarget):
+class Click(PointerArguments):
     new_tab: bool = Field(False, description="Open a link in a new tab")
     checked: bool | None = Field(None, description="Click only if that makes the box so")
 
@@ -111,7 +112,7 @@ async def _open_link(call: Call, query: Query) -> Reply:
     return Reply(text=opened.text, data={**opened.data, "target": aimed.target})
 
 
-async def _press(call: Call, args: PointerTarget, verb: str, button: str, count: int) -> Reply:
+async def _press(call: Call, args: PointerArguments, verb: str, button: str, count: int) -> Reply:
     query = args.query()
     aimed, outcome = await deliver(
         call,
@@ -122,20 +123,20 @@ async def _press(call: Call, args: PointerTarget, verb: str, button: str, count:
     return await conclude(call, aimed.frame.tab, f"{verb} {aimed}.", outcome, aimed)
 
 
-@tool("browser_double_click", PointerTarget, Effect.COMMIT)
-async def double_click(call: Call, args: PointerTarget) -> Reply:
+@tool("browser_double_click", PointerArguments, Effect.COMMIT)
+async def double_click(call: Call, args: PointerArguments) -> Reply:
     """Double-click a target."""
     return await _press(call, args, "Double-clicked", "left", 2)
 
 
-@tool("browser_right_click", PointerTarget, Effect.COMMIT)
-async def right_click(call: Call, args: PointerTarget) -> Reply:
+@tool("browser_right_click", PointerArguments, Effect.COMMIT)
+async def right_click(call: Call, args: PointerArguments) -> Reply:
     """Right-click a target, for the page's own menu."""
     return await _press(call, args, "Right-clicked", "right", 1)
 
 
-@tool("browser_hover", PointerTarget, Effect.GO)
-async def hover(call: Call, args: PointerTarget) -> Reply:
+@tool("browser_hover", PointerArguments, Effect.GO)
+async def hover(call: Call, args: PointerArguments) -> Reply:
     """Rest the pointer on a target, and answer with what appeared."""
     query = args.query()
 

@@ -2,35 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from otus.errors import Busy, error_for
+from otus.errors import Busy, InvalidInput, error_for
 from otus.policy.modes import Mode
 from otus.tools.declaration import Arguments, Effect, Reply, tool
+from otus.tools.run_service import Caller, Runs
 
 if TYPE_CHECKING:
-    from otus.cdp.browser import Browser
     from otus.tools.call import Call
 
 LISTED_SESSIONS = 20
-
-
-@dataclass(frozen=True)
-class Caller:
-    """Who asks for a run. Its client's options hold for the run too."""
-
-    client_id: str
-    notify: Callable[[str, dict[str, Any]], object]  # `session`, `step`, `approval`, `progress`
-    is_owner: bool = False
-    mode: Mode | None = None
-    approval_timeout: float | None = None
-    browser: Browser | None = None
-    tab_id: str | None = None
-    wait: bool = True
 
 
 class GoalArguments(Arguments):
@@ -57,37 +41,43 @@ class ListArguments(Arguments):
 async def run_goal(call: Call, arguments: GoalArguments) -> Reply:
     """Do many plain steps in one call, such as 'Type "Ada" into Name, click Next and tell me the
     total'. Saved as a resumable session."""
-    return _reply(await call.runner.run(_caller(call), arguments.goal, arguments.url))
+    return _reply(await _runs(call).run_goal(_caller(call), arguments.goal, arguments.url))
 
 
 @tool("browser_run_recipe", RecipeArguments, Effect.COMMIT)
 async def run_recipe(call: Call, arguments: RecipeArguments) -> Reply:
     """Replay a saved recipe."""
     values = {name: str(value) for name, value in arguments.params.items()}
-    report = await call.runner.recipes.run(_caller(call), arguments.name, values, arguments.url)
+    report = await _runs(call).run_recipe(_caller(call), arguments.name, values, arguments.url)
     return _reply(report)
 
 
 @tool("browser_resume", ResumeArguments, Effect.COMMIT)
 async def resume(call: Call, arguments: ResumeArguments) -> Reply:
     """Continue a goal or recipe that halted. Never repeats a commit."""
-    return _reply(await call.runner.resume(_caller(call), arguments.session_id, arguments.goal))
+    return _reply(await _runs(call).resume(_caller(call), arguments.session_id, arguments.goal))
 
 
 @tool("browser_list_runs", ListArguments, Effect.READ)
 async def list_runs(call: Call, arguments: ListArguments) -> Reply:
     """List recipes and recent runs, or show one run."""
     if arguments.session_id:
-        report = await call.runner.show(arguments.session_id)
+        report = await _runs(call).show(arguments.session_id)
         return Reply(text=_describe(report), data=report)
-    sessions = (await call.runner.list(LISTED_SESSIONS))["sessions"]
-    recipes = (await call.runner.recipes.list())["recipes"]
+    sessions = await _runs(call).list_sessions(LISTED_SESSIONS)
+    recipes = await _runs(call).list_recipes()
     lines = [
         f"run {it['id']} {it['status']}: {' '.join(it['goal'].split())[:100]}" for it in sessions
     ]
     lines += [f"recipe {it['name']}({', '.join(it['params'])})" for it in recipes]
     text = "\n".join(lines) or "There are no runs and no recipes yet."
     return Reply(text=text, data={"sessions": sessions, "recipes": recipes})
+
+
+def _runs(call: Call) -> Runs:
+    if call.runs is None:
+        raise InvalidInput("A run cannot start or read another. Give each action a step.")
+    return call.runs
 
 
 def _caller(call: Call) -> Caller:

@@ -9,20 +9,21 @@ from pydantic import Field
 from otus.errors import NotFound
 from otus.page.frame import Frame
 from otus.page.input import mouse, send_input
-from otus.page.locator import Aimed, aim_again, locate, quote
+from otus.page.locator import Aimed, aim_again, locate
 from otus.page.outcome import Outcome, Watch, glance
 from otus.page.reading import from_each
 from otus.policy.intent import Deed, Intent
+from otus.steps.target import quote
 from otus.tools.acting import conclude, take_turn
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
-from otus.tools.targets import Target, Words
+from otus.tools.targets import TargetArguments, Words
 
 HUNT_SECONDS = 20
 WHEEL_PAGE_PIXELS = 500
 
 
-class Scroll(Target):
+class Scroll(TargetArguments):
     direction: Literal["down", "up", "left", "right"] = "down"
     pages: float = Field(1, gt=0, le=10_000)
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from otus.errors import InvalidInput, TooLarge
-from otus.page.locator import quote
 from otus.page.reading import from_each
 from otus.page.state import DEFAULT_CHARACTERS, render_lines
+from otus.steps.target import quote
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 from otus.tools.targets import Words

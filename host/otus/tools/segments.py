@@ -8,7 +8,8 @@ from otus.cdp.session import Json
 from otus.errors import InvalidInput, NotEditable, ValueMismatch
 from otus.page.input import strokes
 from otus.page.keys import Chord
-from otus.page.locator import Aimed, quote
+from otus.page.locator import Aimed
+from otus.steps.target import quote
 from otus.tools.typist import send_keys
 
 _DATE = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?")

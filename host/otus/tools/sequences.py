@@ -12,7 +12,7 @@ from otus.page.state import cut
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 from otus.tools.registry import public_tools
-from otus.tools.targets import Target
+from otus.tools.targets import TargetArguments
 from otus.tools.validation import validated
 
 MAX_STEPS = 100
@@ -21,7 +21,7 @@ _CHOSEN_IN = ("combobox", "listbox", "radiogroup", "group")
 _TICKED = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-class FormField(Target):
+class FormField(TargetArguments):
     model_config = ConfigDict(coerce_numbers_to_str=True)
     value: bool | str | list[str] = Field(description="Text, option, or true or false for a box")
 

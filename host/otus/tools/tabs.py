@@ -11,11 +11,11 @@ from pydantic import ConfigDict, Field
 
 from otus.cdp.browser import Browser, TabInfo
 from otus.errors import Denied, NotFound
-from otus.page.locator import quote
 from otus.page.outcome import glance
 from otus.page.state import MAX_TITLE_CHARACTERS, MAX_URL_CHARACTERS, cut
 from otus.page.tab import Tab
 from otus.policy.origins import origin_of
+from otus.steps.target import quote
 from otus.tools.call import Call, Holder
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 

@@ -10,13 +10,14 @@ from pydantic.json_schema import SkipJsonSchema
 from otus.errors import InvalidInput
 from otus.page.input import Point
 from otus.page.locator import TARGET_SECONDS, Query
+from otus.steps.target import Target
 from otus.tools.declaration import Arguments
 
 Words = Annotated[str, Field(max_length=1000)]
 Ref = Annotated[str, Field(max_length=20)]
 
 
-class Target(Arguments):
+class TargetArguments(Arguments):
     ref: Ref | None = Field(None, description="Such as e12")
     index: int | None = Field(None, ge=0, description="A ref's number")
     label: Words | None = Field(None, description="Name or visible text")
@@ -25,6 +26,9 @@ class Target(Arguments):
     # For planners and replay, which hold more exact descriptions than callers need.
     frame_origin: SkipJsonSchema[Words | None] = None
     landmark: SkipJsonSchema[Words | None] = None
+    record: SkipJsonSchema[Words] = ""
+    column: SkipJsonSchema[Words] = ""
+    context: SkipJsonSchema[Words] = ""
     exact: SkipJsonSchema[bool] = False
     nth: SkipJsonSchema[int | None] = Field(None, ge=1)
     wait_seconds: SkipJsonSchema[float] = Field(TARGET_SECONDS, ge=0, le=120)
@@ -39,21 +43,23 @@ class Target(Arguments):
                 "Name the target: give ref, or label with optional role and within.",
                 fields=["ref", "label"],
             )
-        return Query(
-            ref=self.ref or (None if self.index is None else f"e{self.index}"),
-            label=(self.label or "").strip(),
-            role=self.role.strip().lower() if self.role else None,
-            within=(self.within or "").strip() or None,
-            landmark=self.landmark,
-            frame_origin=self.frame_origin,
-            exact=self.exact,
+        target = Target(
+            ref=self.ref or ("" if self.index is None else f"e{self.index}"),
+            name=(self.label or "").strip(),
+            role=(self.role or "").strip().lower(),
+            within=(self.within or "").strip(),
+            record=self.record,
+            column=self.column,
             nth=self.nth,
-            purpose=purpose,
-            seconds=self.wait_seconds,
+            exact=self.exact,
+            origin=self.frame_origin or "",
+            context=self.context,
+            landmark=self.landmark or "",
         )
+        return Query(target, purpose=purpose, seconds=self.wait_seconds)
 
 
-class PointerTarget(Target):
+class PointerArguments(TargetArguments):
     coordinate_x: float | None = None
     coordinate_y: float | None = None
 
@@ -66,4 +72,4 @@ class PointerTarget(Target):
 def point_query(x: float | None, y: float | None) -> Query:
     if x is None or y is None:
         raise InvalidInput("A point needs both its x and its y.")
-    return Query(point=Point(x, y))
+    return Query(Target(), point=Point(x, y))

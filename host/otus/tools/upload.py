@@ -12,13 +12,14 @@ from pydantic import Field
 
 from otus.errors import InvalidInput, NotEditable, NotFound, TooLarge
 from otus.page.input import clicks
-from otus.page.locator import Aimed, aim_again, locate, quote, require_readable
+from otus.page.locator import Aimed, aim_again, locate, require_readable
 from otus.page.outcome import Watch
 from otus.policy.intent import Deed, Intent
+from otus.steps.target import quote
 from otus.tools.acting import clear, conclude, deliver
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
-from otus.tools.targets import Target
+from otus.tools.targets import TargetArguments
 
 MAX_UPLOAD_BYTES = 40 * 1024 * 1024
 CHOOSER_SECONDS = 1.0
@@ -26,7 +27,7 @@ TRANSFER_SECONDS = 60.0
 PathText = Annotated[str, Field(max_length=4096)]
 
 
-class UploadFile(Target):
+class UploadFile(TargetArguments):
     path: PathText | Annotated[list[PathText], Field(min_length=1, max_length=50)] = Field(
         description="Absolute path, or several"
     )

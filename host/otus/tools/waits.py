@@ -8,10 +8,11 @@ import time
 from pydantic import Field
 
 from otus.errors import InvalidInput, StaleRef, TimedOut
-from otus.page.locator import NotYet, keep_trying, quote, require_readable
+from otus.page.locator import NotYet, keep_trying, require_readable
 from otus.page.outcome import Outcome, Watch
 from otus.page.reading import frame_shares, from_each, readable_frames
 from otus.page.tab import Tab
+from otus.steps.target import quote
 from otus.tools.acting import conclude
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool

@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from otus.agent.model.choice import PROVIDERS, Choice, checked_key, find_key, read_choice
 from otus.daemon.declaration import Context, Params, method
 from otus.errors import NeedsModel
+from otus.planners.model.choice import PROVIDERS, Choice, checked_key, find_key, read_choice
 from otus.store.keychain import delete_secret, set_secret
 from otus.store.record import Usage
 
@@ -103,8 +103,8 @@ class _Greeting(BaseModel):
 @method("model.test", Params, owner=True, offline=True)
 async def try_model(context: Context, _: Params) -> dict[str, Any]:
     """Ask the chosen model for one small reply in a fixed schema. No page is sent."""
-    from otus.agent.model.asking import Model  # late: it imports httpx
-    from otus.agent.model.wires import Prompt
+    from otus.planners.model.asking import Model  # late: it imports httpx
+    from otus.planners.model.wires import Prompt
 
     choice, usage = _chosen(context), Usage()
     prompt = Prompt("Reply in JSON.", "This is a test of the connection.", 'Say {"ready": true}.')

@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import Field
 
-from otus.agent.batch import MAX_TABS
 from otus.daemon.declaration import Context, Params, method
 from otus.daemon.methods.sessions import RunOptions, SessionParams, caller_of
 from otus.errors import Denied, InvalidInput
 from otus.policy.modes import Mode
+from otus.recipes.batch import MAX_TABS
 from otus.store.recipe import Recipe
 from otus.store.rows import MAX_ROWS, Row
 

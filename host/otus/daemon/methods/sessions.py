@@ -9,7 +9,7 @@ from pydantic import Field
 from otus.daemon.declaration import Context, Params, method
 from otus.errors import Denied
 from otus.policy.modes import Mode
-from otus.tools.runs import Caller
+from otus.tools.run_service import Caller
 
 
 class RunOptions(Params):

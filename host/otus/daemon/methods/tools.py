@@ -27,6 +27,7 @@ async def call_tool(
         mode=mode,
         approval_timeout=approval_timeout,
         on_progress=context.progress,
+        runs=context.peer.service.runs,
     )
     image = {"image": reply.image.model_dump()} if reply.image else {}
     return {"text": reply.text, "data": reply.data, **image}

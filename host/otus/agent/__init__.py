@@ -1,1 +1,0 @@
-"""Planners, the run loop and recipe replay."""

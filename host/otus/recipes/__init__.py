@@ -1,0 +1,1 @@
+"""Recipes: saving a run, its parameters, replay and batches."""

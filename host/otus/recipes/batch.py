@@ -1,0 +1,154 @@
+"""One recipe, run once for each row. A ledger says which session a row has, so none runs twice."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from otus.errors import NotFound, OtusError, OutcomeUnknown
+from otus.recipes.batch_rows import BatchRow, refuse_repeats
+from otus.recipes.params import shown_values
+from otus.runs.placeholders import SECRET_PREFIX, Placeholders
+from otus.store.batches import BatchLedger
+from otus.store.recipe import Recipe
+from otus.tools.run_service import Caller
+
+if TYPE_CHECKING:
+    from otus.runs.runner import Report, Runner
+
+MAX_TABS = 8
+MAX_FAILURES_IN_A_ROW = 5
+
+# The next row would meet the same.
+_STOPS_THE_BATCH = {
+    *("needs_approval", "needs_user", "not_granted", "denied"),
+    *("no_browser", "stopped", "storage_failed"),
+}
+
+
+class Batch:
+    def __init__(
+        self,
+        runner: Runner,
+        caller: Caller,
+        recipe: Recipe,
+        key: str,
+        rows: Sequence[BatchRow],
+        url: str | None,
+    ) -> None:
+        self._ledger = BatchLedger.of(runner.kernel.home / "batches", recipe.name, key)
+        self.id = self._ledger.path.stem
+        self._runner = runner
+        self._caller = caller
+        self._recipe = recipe
+        self._url = url
+        self._rows = rows
+        self._stopped: str | None = None
+        self._failures = 0
+
+    def stop(self, why: str) -> None:
+        self._stopped = self._stopped or why
+
+    async def run(self, tabs: int, *, again: bool) -> dict[str, Any]:
+        await asyncio.to_thread(self._open_ledger, again)
+        left = [row for row in self._rows if row.result["status"] != "done"]
+        self._caller.notify("batch", {"total": len(self._rows), "left": len(left)})
+        for row in self._rows:
+            if row.result["status"] == "done":
+                self._tell(row)
+        queue = iter(left)
+        # A closed connection stops the batch, and leaves each running row resumable.
+        async with asyncio.TaskGroup() as lanes:
+            for _ in range(tabs):
+                lanes.create_task(self._lane(queue))
+        counts = Counter(row.result["status"] for row in self._rows)
+        return {
+            "status": "done" if counts["done"] == len(self._rows) else "failed",
+            "total": len(self._rows),
+            "done": counts["done"],
+            "done_before": len(self._rows) - len(left),
+            "stopped": self._stopped,
+            "rows": [{"row": row.number, **row.result} for row in self._rows],
+        }
+
+    def _open_ledger(self, again: bool) -> None:
+        if not again:
+            self._ledger.read()
+            refuse_repeats(self._rows, self._ledger)
+        self._ledger.begin({row.key: row.number for row in self._rows}, afresh=again)
+        for row in self._rows:
+            row.result = self._ledger.results.get(row.key, row.result)
+
+    async def _lane(self, queue: Iterator[BatchRow]) -> None:
+        while not self._stopped and (row := next(queue, None)):
+            is_new = "session" not in row.result
+            try:
+                report = await self._attempt(row)
+                self._save(row, _result_of(report))
+            except OtusError as error:
+                row.result = {**row.result, "status": "failed", "error": str(error)}
+                report = {"error": error.to_json()}
+            self._tell(row)
+            error_code = report.get("error", {}).get("code")
+            self._failures = self._failures + is_new if error_code else 0
+            if error_code in _STOPS_THE_BATCH:
+                self.stop(f"Row {row.number}: {row.result['error']}")
+            elif self._failures >= MAX_FAILURES_IN_A_ROW:
+                self.stop(f"{MAX_FAILURES_IN_A_ROW} rows failed one after another.")
+
+    async def _attempt(self, row: BatchRow) -> Report:
+        if session_id := row.result.get("session"):
+            try:
+                session = await self._runner.session(session_id)
+            except NotFound as error:
+                raise OutcomeUnknown(
+                    f"Its session {session_id} is gone, so Otus cannot tell whether it was sent. "
+                    "If it was not, put the row in a file of its own, and add --again."
+                ) from error
+            sent = any(it.commit and it.state != "lost" for it in session.actions)
+            # A row that failed with nothing sent begins again, since the recipe may be mended.
+            if session.status != "failed" or sent:
+                hidden = Placeholders(self._runner.kernel.redactor)
+                shown_values(self._recipe, row.values, hidden)
+                # Numbered placeholders are sure to mean the same only where all of them are found.
+                is_same = list(hidden.values) == session.secrets
+                secrets = {
+                    name: value
+                    for name, value in hidden.values.items()
+                    if value and name in session.secrets
+                    if is_same or name.startswith(SECRET_PREFIX)
+                }
+                return await self._runner.resume(
+                    self._caller, session_id, secrets=secrets, keeps_tab=False
+                )
+        return await self._begin(row)
+
+    async def _begin(self, row: BatchRow) -> Report:
+        async def saved(session_id: str) -> None:
+            self._save(row, {"status": "running", "session": session_id})
+            await self._ledger.flush()
+
+        return await self._runner.recipes.replay(
+            self._caller, self._recipe, row.values, self._url, on_saved=saved, keeps_tab=False
+        )
+
+    def _save(self, row: BatchRow, result: dict[str, Any]) -> None:
+        row.result = result
+        self._ledger.record(row.key, result)
+
+    def _tell(self, row: BatchRow) -> None:
+        self._caller.notify("row", {"row": row.number, **row.result})
+
+
+def _result_of(report: Report) -> dict[str, Any]:
+    error = report.get("error")
+    return {
+        "status": report["status"],
+        "session": report["session"],
+        "answer": report["answer"],
+        "downloads": report["downloads"],
+        "notes": report["notes"],
+        "error": error and f"{error['code']}: {error['message']}",
+    }

@@ -1,0 +1,100 @@
+"""The rows of a batch, checked and named before any of them runs.
+
+A row is known by its values and not by its place, so the file may be sorted, saved again or added
+to between attempts.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from otus.errors import InvalidInput, TooLarge
+from otus.recipes.dates import forms_in
+from otus.recipes.params import checked_values
+from otus.store.batches import BatchLedger, Result, digest
+from otus.store.recipe import Recipe
+from otus.store.rows import Row
+
+MAX_FAULTS_SHOWN = 20
+
+
+@dataclass
+class BatchRow:
+    number: int
+    values: dict[str, str]
+    key: str
+    result: Result = field(default_factory=lambda: {"status": "not_run"})
+
+
+def checked_rows(recipe: Recipe, rows: Sequence[Row], shared: Mapping[str, str]) -> list[BatchRow]:
+    """Raises if any row has a bad value. `shared` holds the values that no column gives."""
+    date_forms = {
+        name: forms_in(row.values.get(name, "") for row in rows)
+        for name, param in recipe.params.items()
+        if param.type == "date"
+    }
+    checked, faults = [], []
+    seen: Counter[str] = Counter()
+    for row in rows:
+        try:
+            values = checked_values(recipe, {**shared, **row.values}, date_forms)
+        except (InvalidInput, TooLarge) as error:
+            if "secret" in error.details and error.details["secret"] not in row.values:
+                raise
+            faults.append(f"Row {row.number}: {error.message}")
+            continue
+        content = digest(_identity(recipe, values))
+        seen[content] += 1
+        checked.append(BatchRow(row.number, values, f"{content}-{seen[content]}"))
+    if faults:
+        more = len(faults) - MAX_FAULTS_SHOWN
+        shown = [*faults[:MAX_FAULTS_SHOWN], *([f"…and {more} more rows."] if more > 0 else [])]
+        raise InvalidInput("\n".join(["No row was run. Mend these first:", *shown]))
+    return checked
+
+
+def refuse_repeats(rows: Sequence[BatchRow], ledger: BatchLedger) -> None:
+    """Stop where a row that seems new may be one that was sent."""
+    keys = {row.key for row in rows}
+    new = [row for row in rows if row.key not in ledger.numbers and row.key not in ledger.results]
+    # A finished list of which no row is left has simply been replaced by the next one.
+    if ledger.unfinished or len(new) < len(rows):
+        emptied = {
+            number
+            for key, number in ledger.numbers.items()
+            if key not in keys and _was_sent(ledger.results.get(key))
+        }
+        if changed := next((row for row in new if row.number in emptied), None):
+            raise InvalidInput(
+                f"No row was run. Row {changed.number} was sent before, with other values or "
+                "parameters; saving a CSV file in a spreadsheet can change them. Put them back, "
+                "or keep only the rows that are still to be sent and add --again."
+            )
+    for other in ledger.others() if not ledger.numbers else ():
+        sent = [row for row in new if _was_sent(other.results.get(row.key))]
+        if sent and other.unfinished:
+            raise InvalidInput(
+                f"No row was run. Row {sent[0].number} was sent by the unfinished batch of "
+                f"{other.source}. Go on with that file, or add --again to send every row."
+            )
+
+
+def _was_sent(result: Result | None) -> bool:
+    """Or may have been."""
+    if result is None:
+        return False
+    in_doubt = (result.get("error") or "").startswith("outcome_unknown")
+    return in_doubt or result["status"] in ("done", "running")
+
+
+def _identity(recipe: Recipe, values: Mapping[str, str]) -> list[tuple[str, str]]:
+    """A spreadsheet saves 7.50 as 7.5."""
+    types = {name: param.type for name, param in recipe.params.items()}
+    return sorted(
+        (name, re.sub(r"[.,]0*$|([.,]\d*?)0+$", r"\1", it) if types[name] == "number" else it)
+        for name, it in values.items()
+        if types[name] != "secret"
+    )

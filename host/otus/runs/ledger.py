@@ -1,0 +1,104 @@
+"""Writes a run into its session, free of secrets and refs, and tells those who watch."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from otus.errors import OtusError
+from otus.runs.placeholders import Placeholders, map_text
+from otus.signals import Signal
+from otus.store.record import ActionRecord, StepRecord, StepState
+from otus.store.sessions import Journal
+
+_REF = re.compile(r"(?:^|(?<=[\s(;:]))\[?e\d+\]? (?=[a-z]+\b)", re.MULTILINE)
+
+
+class Ledger:
+    def __init__(self, journal: Journal, placeholders: Placeholders) -> None:
+        self.journal = journal
+        self.session = journal.session
+        self.placeholders = placeholders
+        self.events: Signal[dict[str, Any]] = Signal()
+
+    def clean(self, data: Any) -> Any:
+        return map_text(data, self.placeholders.clean)
+
+    def protect(self, data: Any) -> Any:
+        """As `clean`, for what a resumed run must be able to type again."""
+        data = map_text(data, self.placeholders.protect)
+        if len(self.placeholders.values) > len(self.session.secrets):
+            self.journal.set(secrets=list(self.placeholders.values))
+        return data
+
+    def error_json(self, error: OtusError) -> dict[str, Any]:
+        details = map_text(_without_refs(error.details), self._told)
+        return {"code": error.code, "message": self._told(error.message), "details": details}
+
+    def add_step(self, step: StepRecord) -> None:
+        step.text = self.placeholders.clean(step.text)
+        step.goal = len(self.session.follow_ups)
+        self.session.steps.append(step)
+        self.mark(len(self.session.steps) - 1, "pending")
+
+    def mark(self, index: int, state: StepState, result: str = "") -> None:
+        step = self.session.steps[index]
+        step.state, step.result = state, self._told(result)
+        self.journal.put("steps", index)
+        shown = step.model_dump(include={"text", "state", "ms", "result"})
+        self.events.emit({"type": "step", "session": self.session.id, "index": index, **shown})
+
+    def skip_the_rest(self, why: str) -> None:
+        for index in range(self.session.next_step, len(self.session.steps)):
+            if self.session.steps[index].state != "failed":
+                self.mark(index, "skipped", why)
+        self.journal.set(next_step=len(self.session.steps))
+
+    def add_action(self, action: ActionRecord) -> None:
+        self.session.actions.append(action)
+        self.save_last_action()
+
+    def save_last_action(self) -> None:
+        self.journal.put("actions", len(self.session.actions) - 1)
+
+    def announce(self) -> None:
+        facts = self.session.model_dump(include={"error", "answer", "caller"})
+        self.events.emit({"type": "session", "session": {**self.session.summary(), **facts}})
+
+    def progress(self, message: str) -> None:
+        self.events.emit({"type": "progress", "message": self.placeholders.clean(message)})
+
+    def found_secret(self, value: str) -> None:
+        """Only its field showed this value to be a secret: take it out of all that was saved."""
+        self.placeholders.add(value)
+        hide, session = self.placeholders.hide, self.session
+        session.goal, session.follow_ups = hide(session.goal), map_text(session.follow_ups, hide)
+        for step in session.steps:
+            step.text, step.result = hide(step.text), hide(step.result)
+            step.spec = _hidden_in_spec(step.spec, self.placeholders)
+        for action in session.actions:
+            action.arguments = map_text(action.arguments, hide)
+        session.secrets = list(self.placeholders.values)
+        self.journal.fold_now()
+
+    def _told(self, text: str) -> str:
+        return self.placeholders.clean(_REF.sub("", text))
+
+
+def _hidden_in_spec(data: Any, placeholders: Placeholders) -> Any:
+    """The words that name what a step does stay, whatever the secret is."""
+    if isinstance(data, dict):
+        own = ("verb", "kind", "do", "tool", "role")
+        return {
+            key: item if key in own else _hidden_in_spec(item, placeholders)
+            for key, item in data.items()
+        }
+    if isinstance(data, list):
+        return [_hidden_in_spec(item, placeholders) for item in data]
+    return placeholders.hide(data) if isinstance(data, str) else data
+
+
+def _without_refs(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _without_refs(item) for key, item in data.items() if key != "ref"}
+    return [_without_refs(item) for item in data] if isinstance(data, list | tuple) else data

@@ -1,0 +1,131 @@
+"""The tabs that runs leave for the person to see. Only the latest few stay open."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from otus.errors import OtusError
+from otus.runs.ledger import Ledger
+from otus.store.record import Session
+
+if TYPE_CHECKING:
+    from otus.kernel.clients import Client
+    from otus.kernel.kernel import Kernel
+    from otus.page.tab import Tab
+
+KEPT_FINISHED = 5
+KEPT_UNFINISHED = 10
+SENDING_SECONDS = 30
+
+_WAITING = ("needs_approval", "needs_user", "paused")
+
+
+@dataclass
+class _Left:
+    client_id: str
+    browser_id: str | None
+    own_tabs: dict[str, str]  # those that Otus opened, with their addresses
+    secrets: dict[str, str]
+    unfinished: bool
+    handed_over: bool  # the person was asked to act in the tab, so it may have moved on
+
+
+class LeftTabs:
+    def __init__(self, kernel: Kernel, is_held: Callable[[str], bool]) -> None:
+        self._is_held = is_held
+        self._kernel = kernel
+        self._left: dict[str, _Left] = {}  # by session, oldest first
+        self._chores: set[asyncio.Task[None]] = set()
+
+    def secrets_of(self, session_id: str) -> dict[str, str]:
+        left = self._left.get(session_id)
+        return left.secrets if left else {}
+
+    async def leave(self, ledger: Ledger, client: Client, *, keep: bool) -> None:
+        """A run that waits stays attached, since an approval is bound to a live element."""
+        session = ledger.session
+        earlier = self._left.pop(session.id, None)
+        for tab in [tab for tab in client.tabs if not tab.url.startswith("http")]:
+            if session.status not in _WAITING:
+                await client.release(tab, close=True)  # it never loaded, so it shows nothing
+        if not keep and session.status == "done":
+            if client.current:
+                await _finish_sending(client.current, session)
+            await self._kernel.clients.close(client.id, close_tabs=True)
+            return
+        own = {tab.id: tab.url for tab in client.tabs if tab.opened_by_otus}
+        unfinished = session.status in _WAITING or session.stopped_before is not None
+        known = {name: value for name, value in ledger.placeholders.values.items() if value}
+        if own or unfinished or known or earlier:
+            self._left[session.id] = _Left(
+                client.id,
+                session.profile or (client.current.browser.id if client.current else None),
+                {**(earlier.own_tabs if earlier else {}), **own},
+                known,
+                unfinished,
+                handed_over=session.status == "needs_user" and not session.commit_in_doubt(),
+            )
+        if session.status not in _WAITING:
+            await self._kernel.clients.close(client.id)
+        self._trim()
+
+    async def take_back(self, ledger: Ledger, client: Client) -> None:
+        """Give the client its session's tab again, if that is still where the run left it."""
+        session, left = ledger.session, self._left.get(ledger.session.id)
+        browser = await client.browser()
+        tabs = {tab.id: tab for tab in await browser.list_tabs()}
+        tab = tabs.get(session.tab or "") if browser.id == session.profile else None
+        held = self._kernel.clients.holder(browser, session.tab or "")
+        is_free = held is None or held[0] is client
+        may_have_moved = left is not None and left.handed_over and held is not None
+        if tab and is_free and (may_have_moved or ledger.clean(tab.url) == session.last_url):
+            with suppress(OtusError):  # then it gets a new one
+                taken = await self._kernel.clients.give(client, browser, tab.id)
+                taken.opened_by_otus |= left is not None and tab.id in left.own_tabs
+        else:
+            await client.release_all(close=False)
+
+    async def forget(self, session_id: str) -> None:
+        if left := self._left.pop(session_id, None):
+            await self._kernel.clients.close(left.client_id)
+
+    async def close(self) -> None:
+        await asyncio.gather(*self._chores)
+
+    def _trim(self) -> None:
+        for unfinished, kept in ((False, KEPT_FINISHED), (True, KEPT_UNFINISHED)):
+            alike = [name for name, left in self._left.items() if left.unfinished is unfinished]
+            for session_id in alike[:-kept]:
+                if not self._is_held(session_id):
+                    chore = asyncio.create_task(self._clear_away(self._left.pop(session_id)))
+                    self._chores.add(chore)
+                    chore.add_done_callback(self._chores.discard)
+
+    async def _clear_away(self, left: _Left) -> None:
+        await self._kernel.clients.close(left.client_id)
+        for browser in self._kernel.browsers.all():
+            if browser.id != left.browser_id or not left.own_tabs:
+                continue
+            with suppress(OtusError):  # the tab or the browser has gone already
+                for tab in await browser.list_tabs():
+                    untouched = left.own_tabs.get(tab.id) == tab.url and not tab.active
+                    if untouched and not self._kernel.clients.holder(browser, tab.id):
+                        await browser.close_tab(tab.id)
+
+
+async def _finish_sending(tab: Tab, session: Session) -> None:
+    """Closing the tab would cut off what the last input is still sending to a slow server."""
+    if not session.actions or "check" in session.steps[-1].spec:
+        return
+    last = session.actions[-1]
+    began = time.monotonic() - (time.time() - last.at) - last.ms / 1000
+
+    def is_sent() -> bool:
+        return not any(it.in_flight and it.method != "GET" for it in tab.tape.made_since(began))
+
+    await tab.wait_until(is_sent, SENDING_SECONDS)

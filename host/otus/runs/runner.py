@@ -1,0 +1,287 @@
+"""Runs goals and resumes sessions, for every door. One runner holds a session at a time."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from otus.errors import Busy, Denied, InvalidInput, TooLarge
+from otus.planners.english.secrets import secrets_in
+from otus.policy.modes import Mode, tightest
+from otus.policy.origins import web_url
+from otus.recipes.cookbook import Cookbook
+from otus.runs.job import Job
+from otus.runs.ledger import Ledger
+from otus.runs.left_tabs import LeftTabs
+from otus.runs.placeholders import Placeholders
+from otus.runs.recovery import as_left, decide, doubt_about
+from otus.store.record import Session
+from otus.store.sessions import SessionStore, new_id
+from otus.tools.run_service import Caller
+
+if TYPE_CHECKING:
+    from otus.kernel.kernel import Kernel
+
+MAX_GOAL_CHARS = 20_000
+MAX_LIVE_RUNS = 50
+EXPIRY_INTERVAL_SECONDS = 3_600
+
+Report = dict[str, Any]
+
+
+class Runner:
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel = kernel
+        self.store = SessionStore(kernel.home / "sessions")
+        self.recipes = Cookbook(self)
+        self._left_tabs = LeftTabs(kernel, self.holds)
+        self._holders: dict[str, str] = {}  # by session: who has it
+        self._jobs: dict[str, tuple[Job, asyncio.Task[None]]] = {}
+        self._expiry: asyncio.Task[None] | None = None
+        self._next_expiry = 0.0
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    def holds(self, session_id: str) -> bool:
+        return session_id in self._holders or session_id in self._jobs
+
+    async def close(self) -> None:
+        self.recipes.stop_batches()
+        for job, _ in self._jobs.values():
+            job.halt(at_once=True)
+        await asyncio.gather(*(task for _, task in self._jobs.values()))
+        await self._left_tabs.close()
+
+    async def run(
+        self, caller: Caller, goal: str, url: str | None = None, planner: str = "auto"
+    ) -> Report:
+        goal = _checked(goal)
+        url = None if url is None else web_url(url)
+        ledger = self.new_session(caller, url)
+        ledger.session.goal = self._hidden(goal, ledger)
+        ledger.session.planner = "model" if planner == "model" else "plain"
+        return await self.launch(caller, ledger, url=url, may_use_model=planner != "plain")
+
+    async def resume(
+        self,
+        caller: Caller,
+        name: str,
+        follow_up: str | None = None,
+        *,
+        planner: str | None = None,
+        assume: str | None = None,
+        secrets: Mapping[str, str] | None = None,
+        keeps_tab: bool = True,
+    ) -> Report:
+        if assume and not caller.is_owner:
+            raise Denied("Only the owner can decide whether a commit was sent.")
+        follow_up = None if follow_up is None else _checked(follow_up)
+        session_id = await asyncio.to_thread(self.store.find, name)
+        with self._holding(session_id, self._label(caller)):
+            session = await self._load(session_id)
+            if session.status == "done" and follow_up is None:
+                return session.report()
+            if not assume and (doubt := doubt_about(session)):
+                session.status, session.error = "needs_user", doubt.to_json()
+                return session.report()
+            session.mode = self._resumed_mode(caller, session)
+            ledger = Ledger(
+                self.store.journal(session), await self._secrets(session, secrets or {})
+            )
+            if assume:
+                decide(session, was_sent=assume == "sent")
+            if follow_up:
+                self._follow_up(ledger, follow_up, planner)
+            session.status, session.error, session.approval = "running", None, None
+        return await self.launch(
+            caller, ledger, may_use_model=planner != "plain", keeps_tab=keeps_tab
+        )
+
+    def new_session(self, caller: Caller, url: str | None) -> Ledger:
+        placeholders = Placeholders(self.kernel.redactor)
+        session = Session(
+            id=new_id(),
+            goal="",
+            caller=self._label(caller),
+            mode=self._mode(caller),
+            url=url and placeholders.clean(url),
+        )
+        return Ledger(self.store.journal(session), placeholders)
+
+    async def launch(
+        self,
+        caller: Caller,
+        ledger: Ledger,
+        *,
+        on_saved: Callable[[str], Awaitable[None]] | None = None,
+        **options: Any,
+    ) -> Report:
+        """Save the session and run it. `options` are those of a `Job`."""
+        session = ledger.session
+        if len(self._jobs) >= MAX_LIVE_RUNS:
+            raise Busy(f"{MAX_LIVE_RUNS} runs are going on. Wait for one of them to end.")
+        self._refuse_a_tab_in_use(caller)
+        with self._holding(session.id, self._label(caller)):
+            session.secrets = list(ledger.placeholders.values)
+            await ledger.journal.fold()
+            if on_saved:
+                await on_saved(session.id)
+            job = Job(self.kernel, ledger, caller, self._left_tabs, **options)
+        task = asyncio.create_task(self._conduct(job))
+        self._jobs[session.id] = job, task
+        self._expire_now_and_then()
+        if caller.wait:
+            await self._attend(job, task)
+        return session.report()
+
+    async def halt(self, name: str, *, at_once: bool) -> Report:
+        session_id = await asyncio.to_thread(self.store.find, name)
+        if session_id in self._jobs:
+            job, task = self._jobs[session_id]
+            job.halt(at_once=at_once)
+            await asyncio.shield(task)
+        return await self.show(session_id)
+
+    async def show(self, name: str) -> Report:
+        return (await self.session(name)).report()
+
+    async def session(self, name: str) -> Session:
+        session_id = await asyncio.to_thread(self.store.find, name)
+        if session_id in self._jobs:
+            return self._jobs[session_id][0].session
+        return await self._load(session_id)
+
+    async def list(self, limit: int) -> dict[str, Any]:
+        self._expire_now_and_then()
+        if self._expiry:
+            await asyncio.shield(self._expiry)
+        live = {name: job.session for name, (job, _) in self._jobs.items()}
+        stored, damaged, total = await asyncio.to_thread(self.store.newest, limit)
+        live |= {name: job.session for name, (job, _) in self._jobs.items()}
+        sessions = [live.get(session.id) or as_left(session) for session in stored]
+        return {"sessions": [it.summary() for it in sessions], "damaged": damaged, "total": total}
+
+    async def remove(self, name: str) -> str:
+        session_id = await asyncio.to_thread(self.store.find, name)
+        with self._holding(session_id, "a removal"):
+            await asyncio.to_thread(self.store.remove, session_id)
+            await self._left_tabs.forget(session_id)
+        return session_id
+
+    async def amend(self, session_id: str, change: Callable[[Session], None]) -> None:
+        """Change a session that is not running."""
+        with self._holding(session_id, "a repair"):
+            session = await self._load(session_id)
+            change(session)
+            await self.store.journal(session).fold()
+
+    async def _conduct(self, job: Job) -> None:
+        def publish(event: dict[str, Any]) -> None:
+            if event["type"] in ("session", "step"):
+                self.kernel.events.emit({**event, "client_id": job.caller.client_id})
+
+        with job.ledger.events.connected(publish):
+            try:
+                await job.conduct()
+            finally:
+                del self._jobs[job.session.id]
+            job.ledger.announce()
+
+    async def _attend(self, job: Job, task: asyncio.Task[None]) -> None:
+        with job.ledger.events.connected(lambda event: job.caller.notify(event["type"], event)):
+            try:
+                await asyncio.shield(task)
+            except asyncio.CancelledError as cancelled:
+                if "disconnected" not in cancelled.args:
+                    job.halt(at_once=True)
+                raise
+
+    @contextmanager
+    def _holding(self, session_id: str, holder: str) -> Iterator[None]:
+        live = self._jobs.get(session_id)
+        if other := (live and live[0].client.options.label) or self._holders.get(session_id):
+            raise Busy(
+                f"Session {session_id} is held by {other}. Wait for it, or stop it there.",
+                holder=other,
+                session=session_id,
+            )
+        self._holders[session_id] = holder
+        try:
+            yield
+        finally:
+            del self._holders[session_id]
+
+    def _refuse_a_tab_in_use(self, caller: Caller) -> None:
+        for job, _ in self._jobs.values():
+            tab = job.client.current
+            if tab and tab.id == caller.tab_id and caller.browser in (None, tab.browser):
+                raise Busy(f"Run {job.session.id} is using this tab. Wait for it, or stop it.")
+
+    async def _load(self, session_id: str) -> Session:
+        return as_left(await asyncio.to_thread(self.store.load, session_id))
+
+    def _label(self, caller: Caller) -> str:
+        client = self.kernel.clients.get(caller.client_id)
+        return client.options.label if client else caller.client_id
+
+    def _mode(self, caller: Caller) -> Mode:
+        client = self.kernel.clients.get(caller.client_id)
+        plans = Mode.PLAN if self.kernel.settings.current.mode is Mode.PLAN else None
+        return tightest(caller.mode, client.options.mode if client else None, plans)
+
+    def _resumed_mode(self, caller: Caller, session: Session) -> Mode:
+        """A session keeps its mode, unless the owner names another."""
+        mode = self._mode(caller)
+        if mode is Mode.PLAN and session.mode != Mode.PLAN:
+            raise Denied("The mode is plan, which only reads. `otus show` lists the steps left.")
+        if caller.is_owner and caller.mode:
+            return mode
+        return tightest(mode, Mode(session.mode))
+
+    async def _secrets(self, session: Session, given: Mapping[str, str]) -> Placeholders:
+        placeholders = Placeholders(self.kernel.redactor, session.secrets)
+        known = self._left_tabs.secrets_of(session.id) or await self.recipes.recall_for(session)
+        for name, value in {**known, **given}.items():
+            if name not in session.secrets:
+                raise InvalidInput(f"This session has no placeholder {name[:40]}.")
+            if value:
+                placeholders.add(value, name)
+                self.kernel.redactor.learn(value, sure=name in given)
+        return placeholders
+
+    def _hidden(self, goal: str, ledger: Ledger) -> str:
+        for value in secrets_in(goal):
+            ledger.placeholders.add(value)
+            self.kernel.redactor.learn(value, sure=True)
+        return ledger.placeholders.protect(goal)
+
+    def _follow_up(self, ledger: Ledger, goal: str, planner: str | None) -> None:
+        session = ledger.session
+        for step in session.steps[session.next_step :]:
+            step.state, step.result = "skipped", "A follow-up took its place."
+        session.next_step = len(session.steps)
+        session.follow_ups.append(self._hidden(goal, ledger))
+        session.planner = "model" if planner == "model" else "plain"
+        session.answer = session.answer_source = session.stopped_before = None
+        session.held_form = {}
+
+    def _expire_now_and_then(self) -> None:
+        if time.time() > self._next_expiry:
+            self._next_expiry = time.time() + EXPIRY_INTERVAL_SECONDS
+            days = self.kernel.settings.current.retention_days
+            self._expiry = asyncio.create_task(
+                asyncio.to_thread(self.store.expire, days, self.holds)
+            )
+
+
+def _checked(goal: str) -> str:
+    if len(goal) > MAX_GOAL_CHARS:
+        raise TooLarge(f"The goal is over {MAX_GOAL_CHARS:,} characters. Split it.")
+    if not goal.strip():
+        raise InvalidInput('The goal is empty. Say what to do, such as "click Sign in".')
+    return goal.strip().replace("\r\n", "\n")

@@ -1,0 +1,1 @@
+"""Step and Target: what planners, sessions and recipes all speak."""

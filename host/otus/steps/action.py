@@ -1,0 +1,55 @@
+"""What a step can do."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+
+class Action(StrEnum):
+    # Each of these is one call of the tool `browser_<value>`.
+    NAVIGATE = "navigate"
+    GO_BACK = "go_back"
+    GO_FORWARD = "go_forward"
+    REFRESH = "refresh"
+    CLICK = "click"
+    DOUBLE_CLICK = "double_click"
+    RIGHT_CLICK = "right_click"
+    HOVER = "hover"
+    FOCUS = "focus"
+    TYPE = "type"
+    SELECT_OPTION = "select_option"
+    PRESS_KEY = "press_key"
+    SCROLL = "scroll"
+    SCROLL_TO_TEXT = "scroll_to_text"
+    UPLOAD_FILE = "upload_file"
+    DRAG_TO = "drag_to"
+    HANDLE_DIALOG = "handle_dialog"
+    SWITCH_TAB = "switch_tab"
+    CLOSE_TAB = "close_tab"
+    WAIT = "wait"
+    WAIT_FOR_ELEMENT = "wait_for_element"
+    # So are these, whose replies go to the planner and are not stored.
+    GET_STATE = "get_state"
+    SEARCH_PAGE = "search_page"
+    EXTRACT_CONTENT = "extract_content"
+    GET_DROPDOWN_OPTIONS = "get_dropdown_options"
+    SCREENSHOT = "screenshot"
+    # These are held against the page.
+    CHECK = "check"  # the step's `check`
+    ANSWER = "answer"  # the step's `answer`
+    READ = "read"  # in a recipe: `text` is a "tell me", "wait for" or "check that" instruction
+    # Each of these is a procedure: see runs/procedures.
+    TELL = "tell"  # answer with what the page gives for the target
+
+
+FINDINGS = frozenset(
+    {Action.GET_STATE, Action.SEARCH_PAGE, Action.EXTRACT_CONTENT}
+    | {Action.GET_DROPDOWN_OPTIONS, Action.SCREENSHOT}
+)
+# They give the page no input.
+READING = FINDINGS | {
+    *(Action.WAIT, Action.WAIT_FOR_ELEMENT),
+    *(Action.CHECK, Action.ANSWER, Action.READ, Action.TELL),
+}
+# They may go on after a commit, as filling in a wizard does.
+COMPOUND: frozenset[Action] = frozenset()

@@ -1,0 +1,137 @@
+"""One step: what to do, to what, and with which values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+from pydantic import Field
+
+from otus.steps.action import COMPOUND, READING, Action
+from otus.steps.base import Part
+from otus.steps.check import Answer, Check
+from otus.steps.target import Target, quote
+
+Modifier = Literal["Alt", "Control", "Meta", "Shift"]
+
+# The keys whose values are Otus's own words, and never a person's or a page's.
+_OWN_WORDS = frozenset({"do", "role", "at", "place", "direction", "modifiers", "mode"})
+
+
+class Values(Part):
+    """The arguments of a step's tool, apart from its targets, under the tool's own names."""
+
+    text: str | tuple[str, ...] | None = None
+    url: str | None = None
+    new_tab: bool | None = None
+    checked: bool | str | None = None  # in a recipe, it may be a parameter
+    modifiers: tuple[Modifier, ...] | None = None
+    at: Literal["caret", "start", "end"] | None = None
+    replace: str | None = None
+    key: str | None = None
+    path: str | tuple[str, ...] | None = None
+    direction: str | None = None
+    pages: float | str | None = None
+    place: Literal["before", "after"] | None = None
+    steps: int | None = None
+    accept: bool | None = None
+    prompt_text: str | None = None
+    tab_id: str | None = None
+    seconds: float | None = None
+    appear: bool | None = None
+    timeout_seconds: float | None = None
+    mode: str | None = None
+    pattern: str | None = None
+    query: str | None = None
+    extract_links: bool | None = None
+
+    def arguments(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class Step(Part):
+    do: Action
+    target: Target | None = None
+    onto: Target | None = None  # where a drag ends
+    values: Values = Field(default_factory=Values, alias="with")
+    check: Check | None = None
+    answer: Answer | None = None
+    optional: bool = False  # passed over where its target is not on the page
+    # The ways to read words such as "Type made in Italy in Notes", likeliest first. The steps of
+    # the first that the page bears out are done in place of this one, which only describes them.
+    readings: tuple[tuple[Step, ...], ...] = ()
+
+    @property
+    def reads_only(self) -> bool:
+        return all(step.do in READING for step in self.family())
+
+    @property
+    def is_compound(self) -> bool:
+        """Whether it may go on after a commit."""
+        several = any(len(reading) > 1 for reading in self.readings)
+        return several or any(step.do in COMPOUND for step in self.family())
+
+    def family(self) -> Iterator[Step]:
+        yield self
+        for reading in self.readings:
+            for step in reading:
+                yield from step.family()
+
+    def document(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def rewritten(self, rewrite: Callable[[str], str]) -> Step:
+        """The same step with its words mapped: secrets to placeholders, parameters to values."""
+        step = Step.model_validate(_rewritten(self.document(), rewrite))
+        if not (self.target and self.target.ref) and not (self.onto and self.onto.ref):
+            return step
+        ends = {name: (getattr(step, name), getattr(self, name)) for name in ("target", "onto")}
+        return step.model_copy(
+            update={
+                name: new.model_copy(update={"ref": old.ref})
+                for name, (new, old) in ends.items()
+                if old
+            }
+        )
+
+    def describe(self) -> str:
+        values, target = self.values, str(self.target or "")
+        if self.do is Action.READ:
+            return str(values.text)
+        if self.check:
+            return f"Check that {self.check.describe(target or 'the page')}"
+        if self.answer:
+            return "Answer"
+        verb, condition = self.do.replace("_", " ").capitalize(), ""
+        if values.checked is not None:
+            verb = "Tick" if values.checked else "Untick"
+            condition = f"if {values.checked}" if isinstance(values.checked, str) else ""
+        given = [values.text, values.url, values.key, values.path, values.direction]
+        given += [values.prompt_text, values.tab_id, values.pattern, values.query]
+        said = ", ".join(
+            quote(text)
+            for each in given
+            if each is not None
+            for text in ([each] if isinstance(each, str) else each)
+        )
+        words = [
+            *(verb, said, values.replace and f"for {quote(values.replace)}"),
+            *(said and target and "in", target),
+            self.onto and f"{values.place or 'to'} {self.onto}",
+            values.modifiers and f"with {'+'.join(values.modifiers)}",
+            *(condition, "if it is there" if self.optional else ""),
+        ]
+        return " ".join(str(word) for word in words if word)
+
+
+def _rewritten(data: object, rewrite: Callable[[str], str]) -> object:
+    if isinstance(data, str):
+        return rewrite(data)
+    if isinstance(data, list):
+        return [_rewritten(item, rewrite) for item in data]
+    if isinstance(data, dict):
+        return {
+            key: item if key in _OWN_WORDS else _rewritten(item, rewrite)
+            for key, item in data.items()
+        }
+    return data
