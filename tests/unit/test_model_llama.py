@@ -17,9 +17,9 @@ from otus.planners.model.asking import Model, strict_schema
 from otus.planners.model.choice import read_choice
 from otus.planners.model.moves import Turn
 from otus.planners.model.planner import Repair
+from otus.planners.model.prompt import Prompt
 from otus.planners.model.prompts import REPAIRING, Sight, fenced, planning_prompt
 from otus.planners.model.server import Server
-from otus.planners.model.wires import Prompt
 from otus.planners.planner import Brief
 from otus.policy.redaction import Redactor
 from otus.store.record import Usage

@@ -13,7 +13,7 @@ from otus.planners.model import server
 from otus.planners.model.asking import Model, strict_schema
 from otus.planners.model.choice import read_choice
 from otus.planners.model.moves import Turn
-from otus.planners.model.wires import Prompt
+from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
 from otus.store.record import Usage
 from tests.rig.model import ScriptedModel, failure, step, turn

@@ -104,7 +104,7 @@ class _Greeting(BaseModel):
 async def try_model(context: Context, _: Params) -> dict[str, Any]:
     """Ask the chosen model for one small reply in a fixed schema. No page is sent."""
     from otus.planners.model.asking import Model  # late: it imports httpx
-    from otus.planners.model.wires import Prompt
+    from otus.planners.model.prompt import Prompt
 
     choice, usage = _chosen(context), Usage()
     prompt = Prompt("Reply in JSON.", "This is a test of the connection.", 'Say {"ready": true}.')

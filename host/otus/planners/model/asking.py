@@ -12,8 +12,9 @@ from pydantic import BaseModel, ValidationError
 
 from otus.errors import ModelFailed, TooLarge
 from otus.planners.model.choice import Choice
+from otus.planners.model.prompt import Prompt
 from otus.planners.model.server import Server
-from otus.planners.model.wires import Completion, Json, Prompt
+from otus.planners.model.wires import Completion, Json
 from otus.policy.redaction import Redactor
 from otus.store.record import Usage
 
@@ -32,6 +33,7 @@ class Model:
     def __init__(self, choice: Choice, redactor: Redactor) -> None:
         self._server = Server(choice, redactor)
         self._page_chars = choice.preset.page_chars
+        self.sees = choice.preset.sees if choice.sees is None else choice.sees
 
     async def aclose(self) -> None:
         await self._server.aclose()

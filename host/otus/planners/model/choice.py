@@ -24,14 +24,17 @@ class Provider:
     key_variable: str = ""
     needs_name: bool = True
     page_chars: int = 12_000
+    sees: bool = False  # whether its models usually take images
 
 
 PROVIDERS = {
     # Ollama drops the start of a prompt that overflows its context, and does not say so.
     "ollama": Provider("Ollama", "http://127.0.0.1:11434/v1", page_chars=6_000),
     "llama.cpp": Provider("llama.cpp", "http://127.0.0.1:8080/v1", needs_name=False),
-    "openai": Provider("OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY"),
-    "anthropic": Provider("Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
+    "openai": Provider("OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY", sees=True),
+    "anthropic": Provider(
+        "Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", sees=True
+    ),
     "compatible": Provider("Another OpenAI-compatible server"),
 }
 
@@ -44,6 +47,7 @@ class Choice(BaseModel):
     provider: str
     name: str = Field("", max_length=200)
     base_url: str = ""
+    sees: bool | None = None  # None leaves it to the provider's default
     timeout_seconds: float = Field(120, gt=0, le=3_600)  # for one request
     max_turns: int = Field(25, ge=1, le=500)
     max_steps: int = Field(200, ge=1, le=500)

@@ -18,8 +18,8 @@ from otus.planners.model.budget import Budget
 from otus.planners.model.choice import Choice, read_choice
 from otus.planners.model.moves import PROVING, READING, Action, Move, Turn
 from otus.planners.model.performing import COMMITTED, call_tool, check, outcome, quote
+from otus.planners.model.prompt import Prompt
 from otus.planners.model.prompts import REPAIRING, Sight, fenced, planning_prompt
-from otus.planners.model.wires import Prompt
 from otus.planners.planner import Brief
 from otus.policy.origins import origin_of
 from otus.policy.redaction import Redactor

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from otus.planners.model.wires import Prompt
+from otus.planners.model.prompt import Prompt
 from otus.planners.planner import Brief
 from otus.store.record import StepRecord
 

@@ -14,7 +14,8 @@ from pydantic import ValidationError
 
 from otus.errors import ModelFailed, OtusError, TimedOut
 from otus.planners.model.choice import Choice, checked_key, find_key
-from otus.planners.model.wires import Completion, Json, Prompt, wire_for
+from otus.planners.model.prompt import Prompt
+from otus.planners.model.wires import Completion, Json, wire_for
 from otus.policy.redaction import Redactor
 
 ATTEMPTS = 4

@@ -9,18 +9,10 @@ from typing import Any, Literal, Protocol
 from pydantic import BaseModel, Field
 
 from otus.planners.model.choice import Choice
+from otus.planners.model.prompt import Prompt
 
 Json = dict[str, Any]
 Ending = Literal["complete", "cut_off", "refused", "overflow"]
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """In order of how often each part changes, so that a server can cache the start."""
-
-    system: str
-    stable: str
-    changing: str
 
 
 @dataclass(frozen=True)
