@@ -27,6 +27,8 @@ def test_a_masks_formatting_is_no_mismatch(held, typed):
         ("ABC", "ABCDEF"),
         ("1250", "12.50"),
         ("12.50", "1250"),
+        ("12,50 €", "1250"),
+        ("12 Main Street", "12"),
         ("5", "-5"),
         ("7", "007"),
         ("abc", "a@b.c"),

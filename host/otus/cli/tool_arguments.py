@@ -7,12 +7,12 @@ import os
 
 from otus.cli.output import table
 from otus.errors import InvalidInput
+from otus.text.yes_no import read_yes_no
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _OWN_SWITCHES = ("--json", "--help", "-h")
 
 
@@ -56,7 +56,8 @@ def _typed(name: str, field: dict[str, Any], text: str) -> object:
     if name == "path" and kinds[0] == "string" and not text.startswith("["):
         return os.path.abspath(os.path.expanduser(text))  # the daemon runs in another folder
     if kinds == ["boolean"]:
-        return _TRUTHS.get(text.lower(), text)
+        answer = read_yes_no(text)
+        return text if answer is None else answer
     if "string" in kinds and not ("array" in kinds and text.startswith('["')):
         return text
     if "array" in kinds and field.get("items", {}).get("type") == "string" and text[:1] != "[":

@@ -12,7 +12,8 @@ from jsonschema.exceptions import best_match
 
 from otus.errors import InvalidInput, TooLarge, ValueMismatch
 from otus.extract.shaping import Schema
-from otus.extract.values import DATE_ORDERS, DECIMAL_MARKS
+from otus.text.dates import DATE_ORDERS
+from otus.text.numbers import DECIMAL_MARKS
 
 MAX_SCHEMA_VALUES = 5_000
 MAX_SCHEMA_DEPTH = 32

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from typing import Any
 
 from otus.errors import Ambiguous, InvalidInput, NotFound, OtusError
@@ -11,6 +9,9 @@ from otus.extract import values
 from otus.extract.group import Cell, Row
 from otus.extract.markdown import cell_text
 from otus.extract.query import stems
+from otus.text.dates import date_order_of
+from otus.text.names import letters_and_digits, without_accents
+from otus.text.numbers import decimal_mark_of
 
 Schema = dict[str, Any]
 
@@ -171,9 +172,9 @@ class Shaper:
         if (hint, column) not in self._conventions:
             texts = {cell_text(row.get(column, "")) for row in self._rows}
             self._conventions[hint, column] = (
-                values.date_order_of(texts)
+                date_order_of(texts)
                 if hint == "x-date-order"
-                else values.decimal_mark_of(texts, _kind(schema) == "integer")
+                else decimal_mark_of(texts, whole=_kind(schema) == "integer")
             )
         return self._conventions[hint, column]
 
@@ -189,7 +190,7 @@ def shape_text(schema: Schema, text: str, title: str, url: str) -> Any:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold()) or name
+    return letters_and_digits(without_accents(name)) or name
 
 
 def _solid(schema: object) -> Schema:

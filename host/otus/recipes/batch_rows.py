@@ -12,11 +12,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from otus.errors import InvalidInput, TooLarge
-from otus.recipes.dates import forms_in
 from otus.recipes.params import checked_values
 from otus.store.batches import BatchLedger, Result, digest
 from otus.store.recipe import Recipe
 from otus.store.rows import Row
+from otus.text.dates import date_order_of
 
 MAX_FAULTS_SHOWN = 20
 
@@ -31,8 +31,8 @@ class BatchRow:
 
 def checked_rows(recipe: Recipe, rows: Sequence[Row], shared: Mapping[str, str]) -> list[BatchRow]:
     """Raises if any row has a bad value. `shared` holds the values that no column gives."""
-    date_forms = {
-        name: forms_in(row.values.get(name, "") for row in rows)
+    date_orders = {
+        name: date_order_of(row.values.get(name, "") for row in rows)
         for name, param in recipe.params.items()
         if param.type == "date"
     }
@@ -40,7 +40,7 @@ def checked_rows(recipe: Recipe, rows: Sequence[Row], shared: Mapping[str, str])
     seen: Counter[str] = Counter()
     for row in rows:
         try:
-            values = checked_values(recipe, {**shared, **row.values}, date_forms)
+            values = checked_values(recipe, {**shared, **row.values}, date_orders)
         except (InvalidInput, TooLarge) as error:
             if "secret" in error.details and error.details["secret"] not in row.values:
                 raise

@@ -3,33 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
-from decimal import Decimal
+from collections.abc import Mapping
 from pathlib import Path
-from unicodedata import normalize
 from urllib.parse import quote
 
-from otus.errors import InvalidInput, TooLarge
-from otus.recipes.dates import retyped
+from otus.errors import Ambiguous, InvalidInput, TooLarge
 from otus.runs.placeholders import SECRET_PREFIX, Placeholders
 from otus.store.recipe import SLOT, Param, Recipe
+from otus.text.dates import ISO, form_of, forms_of, is_midnight, order_of, read_date, split_time
+from otus.text.names import pick_name
+from otus.text.numbers import read_number, written_number
+from otus.text.yes_no import read_yes_no
 
 MAX_VALUE_CHARS = 20_000
-_YES = ("yes", "y", "true", "1", "x", "on", "✓")
-_NO = ("no", "n", "false", "0", "off")
-_SCIENTIFIC = re.compile(r"[-+]?\d\.\d{1,16}[eE][-+]?\d\d?")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
-_NUMBER = re.compile(r"([-+]?)(\d+|\d{1,3}(?:([ ,.'])\d{3})(?:\3\d{3})*)(?:(?!\3)[.,](\d+))?")
 
 
 def checked_values(
     recipe: Recipe,
     given: Mapping[str, str],
-    date_forms: Mapping[str, Collection[str]] | None = None,
+    date_orders: Mapping[str, str | None] | None = None,
 ) -> dict[str, str]:
     """A value for each parameter, in the form that the recipe types.
 
-    `date_forms` says, by parameter, how the other rows of a batch write their dates.
+    `date_orders` says, by parameter, how the other rows of a batch write their dates.
     """
     known = ", ".join(recipe.params) or "none"
     if unknown := [name for name in given if name not in recipe.params]:
@@ -44,8 +41,10 @@ def checked_values(
         if len(value) > MAX_VALUE_CHARS:
             raise TooLarge(f"{name} is over {MAX_VALUE_CHARS:,} characters. Shorten it.")
         try:
-            forms = (date_forms or {}).get(name, ())
-            values[name] = _as_typed(param, value, forms) if value else value
+            order = (date_orders or {}).get(name)
+            values[name] = _as_typed(param, value, order) if value else value
+        except Ambiguous as doubt:
+            raise InvalidInput(f"{name}: {doubt.message}", param=name) from None
         except ValueError as fault:
             raise InvalidInput(f"{name} is {value[:80]!r}, which {fault}.", param=name) from None
     return values
@@ -87,43 +86,47 @@ def _no_value(recipe: Recipe, name: str, *, is_empty: bool) -> InvalidInput:
     return InvalidInput(f"{name} has no value. Give it one, as in {example}.", param=name)
 
 
-def _as_typed(param: Param, value: str, date_forms: Collection[str]) -> str:
+def _as_typed(param: Param, value: str, date_order: str | None) -> str:
     if param.type != "secret" and _CONTROL.search(value):
         raise ValueError("holds a control character. Remove it")
     if param.type == "number":
         return _number(value, "," if "," in param.example else ".")
     if param.type == "date":
-        return retyped(value, param.example, date_forms)
+        return _date(value, param.example, date_order)
     if param.type == "boolean":
-        if value.strip().casefold() not in _YES + _NO:
+        if (answer := read_yes_no(value, x_is_yes=True)) is None:
             raise ValueError("is neither yes nor no")
-        return "yes" if value.strip().casefold() in _YES else "no"
+        return "yes" if answer else "no"
     if param.type == "choice":
-        for choice in param.choices:
-            if choice.casefold() == value.strip().casefold():
-                return choice
-        raise ValueError(f"is not one of: {', '.join(param.choices)}")
+        if (choice := pick_name(value, param.choices)) is None:
+            raise ValueError(f"is not one of: {', '.join(param.choices)}")
+        return choice
     if param.type == "file" and not (Path(value).is_absolute() and Path(value).is_file()):
         raise ValueError("is not the full path of a file")
     return value
 
 
+def _date(value: str, example: str, order: str | None) -> str:
+    """The date in the form of the example. `order` is that of the dates beside it."""
+    form = form_of(example) or ISO
+    written, clock = split_time(value)
+    if "." in written:
+        order = None  # the dots settle it
+    elif not order and form in forms_of(value):
+        order = order_of(form)
+    day = read_date(written, order)
+    if not day or (clock is not None and not is_midnight(clock)):
+        raise ValueError(f"is not a date. Write it like {example or '2027-03-14'}")
+    return day.strftime(form)
+
+
 def _number(value: str, point: str) -> str:
     """`point` is the decimal mark that the site takes."""
-    text = " ".join(normalize("NFKC", value).replace("−", "-").replace("’", "'").split())
-    if _SCIENTIFIC.fullmatch(text):
-        number = Decimal(text)
-        if int(number.as_tuple().exponent) > 0:
-            raise ValueError("a spreadsheet may have rounded. Write all its digits")
-        return f"{number.normalize():f}".replace(".", point)
-    found = _NUMBER.fullmatch(text)
-    if not found:
+    if (number := read_number(value)) is None:
         raise ValueError(f"is not a number. Write it like 1234{point}5")
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", text):
-        raise ValueError(
-            f"could be thousands or decimals. Write {re.sub('[.,]', '', text)} or "
-            f"{re.sub('[.,]', point, text)}0"
-        )
-    sign, whole, _, fraction = found.groups()
-    fraction = None if fraction == "0" else fraction  # how some programs write a whole number
-    return sign.strip("+") + re.sub(r"\D", "", whole) + (point + fraction if fraction else "")
+    if int(number.as_tuple().exponent) > 0:
+        raise ValueError("a spreadsheet may have rounded. Write all its digits")
+    written = written_number(number.normalize() if "e" in value.lower() else number, point)
+    zeros = re.match(r"0*(?=\d)", value.strip())  # a code such as 007 keeps them
+    # Some programs write a whole number as 7.0.
+    return (zeros[0] if zeros else "") + written.removesuffix(f"{point}0")

@@ -16,7 +16,6 @@ from otus.planners.english.plan import Driver, Plan, StepResult
 from otus.planners.english.planner import READING
 from otus.planners.planner import Brief, Planner, Repairer
 from otus.policy.origins import origin_of
-from otus.recipes.dates import form_of
 from otus.recipes.params import fill, fill_url
 from otus.recipes.proof import prove
 from otus.runs.binding import act_on, is_there
@@ -24,6 +23,7 @@ from otus.runs.driver import RunDriver
 from otus.runs.placeholders import map_text
 from otus.store.recipe import SLOT, Check, Recipe, RecipeStep, RecipeTarget
 from otus.store.record import StepRecord, TargetRecord
+from otus.text.dates import form_of
 from otus.tools.registry import all_tools
 
 _SENDING = ("click", "double_click", "press_key")

@@ -9,10 +9,10 @@ from urllib.parse import quote, quote_plus, urlsplit
 
 from otus.errors import InvalidInput
 from otus.policy.redaction import MASK
-from otus.recipes.dates import form_of
 from otus.runs.placeholders import PLACEHOLDER
 from otus.store.recipe import Param, ParamType
 from otus.store.record import ActionRecord, Session
+from otus.text.dates import form_of
 
 _PARAM = re.compile(r"(?P<name>[^\W\d]\w{0,39})(?::(?P<type>\w+))?")
 _QUANTITY = re.compile(r"\b(amount|price|cost|total|quantity|qty)\b", re.IGNORECASE)

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from otus.errors import Ambiguous, InvalidInput, TooLarge
+from otus.text.names import fold
+from otus.text.numbers import number_readings
 
 MAX_FILE_BYTES = 20_000_000
 MAX_ROWS = 10_000
@@ -125,7 +127,7 @@ def _filled(rows: Sequence[Sequence[object]]) -> Grid:
 
 def _key(heading: object) -> str:
     """`Full name`, `full_name` and ` FULL-NAME ` are one heading."""
-    return re.sub(r"[\s_-]+", "", str(heading)).casefold()
+    return re.sub(r"[ _-]+", "", fold(str(heading)))
 
 
 def _found(cells: Sequence[object], names: Collection[str]) -> set[str]:
@@ -225,5 +227,5 @@ def _text(cell: object, column: Column, number: int, name: str) -> str:
             "zeros. Format the column as text and enter it again, or save the sheet as CSV."
         )
     # As text, 1.234 could be over a thousand. A number cell leaves no doubt.
-    has_three_decimals = re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text)
-    return f"{text}0" if column.kind == "number" and has_three_decimals else text
+    in_doubt = len(set(number_readings(text).values())) > 1
+    return f"{text}0" if column.kind == "number" and in_doubt else text

@@ -11,6 +11,7 @@ from otus.cli.approval_text import describe
 from otus.cli.daemon import ask
 from otus.cli.output import note
 from otus.errors import NotFound
+from otus.text.yes_no import read_answer
 
 
 class ApprovalPrompt:
@@ -46,12 +47,12 @@ class ApprovalPrompt:
         # Unbuffered: a thread that holds the lock of a buffered stream aborts the exit.
         with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as terminal:
             while line := terminal.readline():
-                answer = line.strip().lower()
-                if self._waiting and answer not in (b"y", b"yes", b"n", b"no"):
+                answer = read_answer(line.decode(errors="replace"))
+                if self._waiting and answer is None:
                     print("Type y or n: ", end="", file=sys.stderr, flush=True)
                 elif self._waiting:
                     waiting, self._waiting, self._reader = self._waiting, None, None
-                    verdict = "approvals.approve" if answer.startswith(b"y") else "approvals.deny"
+                    verdict = "approvals.approve" if answer else "approvals.deny"
                     with suppress(NotFound):  # answered elsewhere meanwhile
                         ask(verdict, {"id": waiting})
                     return

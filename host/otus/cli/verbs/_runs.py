@@ -9,6 +9,7 @@ from otus.cli.client_options import client_from
 from otus.cli.daemon import ask
 from otus.cli.output import note, one_line, print_json, say, show
 from otus.errors import OtusError, OutcomeUnknown
+from otus.text.yes_no import read_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def at_terminal() -> bool:
 
 def confirm(question: str) -> bool:
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    return read_answer(sys.stdin.readline()) is True
 
 
 class Follower:
