@@ -166,7 +166,7 @@ async def open_popup(browser, site, way, url, allowed):
     await evaluate(page, "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
     click = {"x": 50, "y": 50, "clickCount": 1, "button": "middle" if "middle" in way else "left"}
     for kind in ("mousePressed", "mouseReleased"):
-        page.send("Input.dispatchMouseEvent", {"type": kind, **click})
+        page.send_input("Input.dispatchMouseEvent", {"type": kind, **click})
     popup = await opened
     assert popup.opener_id == tab
     return popup, blocked

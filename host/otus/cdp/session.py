@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from otus.cdp.connection import Connection
 
 Json = dict[str, Any]
+_INPUT = ("Input.dispatch", "Input.insert", "Input.ime", "Input.synthesize", "Input.emulate")
 
 
 class CdpError(Exception):
@@ -43,8 +44,14 @@ class Session:
     def send(self, method: str, params: Json | None = None) -> asyncio.Future[Json]:
         """Queue a command. Commands leave in call order, batched per turn of the event loop.
 
-        It never raises: the future fails. A future that nobody awaits logs nothing.
+        If it fails, the future does. A future that nobody awaits logs nothing.
         """
+        if method.startswith(_INPUT):
+            raise PermissionError(f"{method} is input, which only the gate's Permit may send.")
+        return self._connection.send(self, method, params)
+
+    def send_input(self, method: str, params: Json) -> asyncio.Future[Json]:
+        """For `Permit` alone."""
         return self._connection.send(self, method, params)
 
     def on(self, event: str, listener: Callable[[Json], object]) -> Callable[[], None]:

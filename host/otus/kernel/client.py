@@ -173,7 +173,7 @@ class Client:
         except OtusError:
             self.forget(popup)  # it closed at once, as a tab that only downloads does
         else:
-            opener.popup = popup
+            opener.popup_followed.note(popup)
             opener.stir()
 
     def forget(self, tab: Tab) -> None:

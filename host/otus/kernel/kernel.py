@@ -119,9 +119,6 @@ class Kernel:
         attempts = 0
         while True:
             attempts += 1
-            held = list(call.client.tabs)
-            for tab in held:
-                tab.input_sent, tab.recorded = False, call.recorded
             try:
                 if attempts > 1:
                     await _let_arrive(await call.tab())
@@ -132,7 +129,7 @@ class Kernel:
                 error: OtusError = missing
             except (CdpError, NoBrowser, TimedOut, LoadFailed, PageChanged) as failure:
                 error = explain(failure) if isinstance(failure, CdpError) else failure
-            if any(tab.input_sent for tab in held):
+            if call.input_sent:
                 raise _outcome_unknown(error)
             passing = isinstance(error, PageChanged) or error.details.get("reason") in _PASSING
             if not passing or attempts == MAX_ATTEMPTS or error.details.get("step"):

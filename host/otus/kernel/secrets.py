@@ -14,6 +14,7 @@ from otus.cdp.session import Json, Session
 from otus.page.tab import Tab
 from otus.policy.redaction import Redactor
 from otus.policy.tokens import is_secret_name
+from otus.signals import moment
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,14 @@ class CookieQuestion:
     tab: Tab
     urls: set[str]
     asked_at: float
+    moment: int
     learned: asyncio.Future[Json]
 
     def covers(self, tab: Tab | None) -> bool:
         """Whether no cookie can have come since, but those that the page's answers told of."""
         return (
             tab is self.tab
-            and tab.secrets_told
+            and bool(tab.secrets_read.since(self.moment))
             and not tab.dialog
             and tab.tape.last_traffic < self.asked_at
             and _addresses(tab) == self.urls
@@ -53,8 +55,7 @@ class Harvester:
         urls = _addresses(tab)
         reply = tab.session.send("Network.getCookies", {"urls": list(urls)})
         reply.add_done_callback(self._cookies)
-        tab.secrets_told = False
-        return CookieQuestion(tab, urls, time.monotonic(), reply)
+        return CookieQuestion(tab, urls, time.monotonic(), moment(), reply)
 
     def _cookies(self, reply: asyncio.Future[Json]) -> None:
         # A tab that has gone can show nothing more, and its traffic was watched until then.

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from otus.cdp.browser import Browser
@@ -14,6 +14,7 @@ from otus.kernel.gate import Asker
 from otus.kernel.options import ClientOptions
 from otus.kernel.secrets import CookieQuestion
 from otus.page.frame import Frame
+from otus.page.permit import Permit
 from otus.page.reading import survey_frames
 from otus.page.tab import Tab
 from otus.policy.intent import Deed, Intent
@@ -43,6 +44,12 @@ class ToolCall:
     runs: Runs | None
     committed: bool = False
     _cookies: CookieQuestion | None = None
+    _allowed: list[Intent] = field(default_factory=list)
+    _permits: list[Permit] = field(default_factory=list)
+
+    @property
+    def input_sent(self) -> bool:
+        return any(permit.used for permit in self._permits)
 
     @property
     def recorded(self) -> bool:
@@ -90,7 +97,7 @@ class ToolCall:
                 "The tab shows the browser's error page. Refresh, or navigate elsewhere."
             )
         if not tab.main.readable:
-            await self.permit(Intent(Deed.READ, tab.origin))
+            await self.require(Intent(Deed.READ, tab.origin))
         if tab.dialog:
             raise tab.dialog_error()
         return tab
@@ -117,9 +124,9 @@ class ToolCall:
     def may_load(self, url: str) -> bool:
         return self.client.may_load(url)
 
-    async def permit(self, intent: Intent) -> bool:
+    async def require(self, intent: Intent) -> bool:
         waited = await self.ask_gate(intent)
-        await self.proceed(intent)
+        await self._proceed(intent)
         return waited
 
     async def ask_gate(self, intent: Intent) -> bool:
@@ -129,14 +136,25 @@ class ToolCall:
         asker = Asker(
             self.client.id, label, self.tool, self.mode, self.approval_timeout, self._waiting
         )
-        return await self.kernel.gate.permit(intent, asker)
+        waited = await self.kernel.gate.permit(intent, asker)
+        if intent.deed is not Deed.READ:
+            self._allowed.append(intent)
+        return waited
 
     def _waiting(self, message: str) -> None:
         if self.client.current:  # while the owner thinks, what they load in the tab is their own
             self.client.current.fence.rest()
         self.progress(message)
 
-    async def proceed(self, intent: Intent) -> None:
+    async def permit_input(self, tab: Tab, intents: Sequence[Intent]) -> Permit:
+        if not intents or any(intent not in self._allowed for intent in intents):
+            raise PermissionError("Input needs an intent that the gate has allowed in this call.")
+        for intent in intents:
+            await self._proceed(intent)
+        self._permits.append(permit := Permit(tab))
+        return permit
+
+    async def _proceed(self, intent: Intent) -> None:
         if intent.deed is Deed.READ:
             return
         commits = self.kernel.gate.commits(intent)
@@ -152,8 +170,9 @@ class ToolCall:
         self.kernel.events.emit(self.redactor.data(event))
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
-        inner = replace(self, tool=tool, committed=False)
+        inner = replace(self, tool=tool, committed=False, _allowed=[], _permits=[])
         try:
             return await self.kernel.perform(inner, arguments)
         finally:
             self.committed |= inner.committed
+            self._permits += inner._permits

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from otus.cdp.browser import Download
 from otus.cdp.session import Json, Session
+from otus.signals import Latest, moment
 
 if TYPE_CHECKING:
     from otus.page.tab import Tab
@@ -21,7 +22,8 @@ class Downloads:
         self._announced: list[str] = []
         self._seen: dict[str, Download] = {}
         self._own: set[str] = set()
-        self.expected = False  # the page has asked for one in this action
+        self._action_began = 0
+        self.requested = Latest[bool]()  # the page has asked for one
 
     def follow(self, root: Session) -> None:
         disconnect = self._tab.browser.download_changed.connect(self._changed)
@@ -39,7 +41,8 @@ class Downloads:
         if not self._tab.fence.up and download.id not in self._own:
             return
         # A link that opens a new tab starts its download there, before Otus can attach.
-        if download.id not in self._seen and self._tab.popups_expected and self._tab.fence.acting:
+        opens_tab = self._tab.popup_requested.since(self._action_began)
+        if download.id not in self._seen and opens_tab and self._tab.fence.acting:
             self._own.add(download.id)
         self._seen[download.id] = download
         self._match()
@@ -54,9 +57,13 @@ class Downloads:
         self._tab.stir()
 
     def begin_action(self) -> None:
-        self.expected = False
+        self._action_began = moment()
         self._announced.clear()
         self._seen = {key: each for key, each in self._seen.items() if key in self._own}
+
+    @property
+    def expected(self) -> bool:
+        return bool(self.requested.since(self._action_began))
 
     @property
     def any(self) -> bool:

@@ -133,7 +133,7 @@ class Fence:
         if event["disposition"] == "currentTab":
             self._causes[event["frameId"]] = _Cause(event["reason"], urldefrag(event["url"]).url)
         elif event["disposition"] in ("newTab", "newWindow"):  # a link with Control or Shift
-            self._tab.popups_expected += 1
+            self._tab.popup_requested.note(True)
 
     def _arrived(self, event: Json) -> None:
         """A page from a service worker or the browser's memory comes with no request to stop."""

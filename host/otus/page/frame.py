@@ -141,7 +141,7 @@ class Frame:
             raise PageChanged
         for value, name in envelope.get("secrets", ()):
             self.tab.policy.learn_secret(value, name)
-        self.tab.secrets_told = "secrets" in envelope
+        self.tab.secrets_read.note("secrets" in envelope)
         return envelope
 
     async def _invoke(

@@ -127,7 +127,7 @@ async def keep_trying(tab: Tab, seconds: float, attempt: Callable[[], Awaitable[
 
 async def locate(tab: Tab, query: Query, action: Action, *, keep_scroll: bool = False) -> Aimed:
     keep_scroll = keep_scroll or query.point is not None
-    aiming = {"action": action, "keepScroll": keep_scroll, "countTwins": tab.recorded}
+    aiming = {"action": action, "keepScroll": keep_scroll}
     return await keep_trying(tab, query.seconds, lambda: _attempt(tab, query, aiming))
 
 

@@ -17,6 +17,7 @@ from otus.page.reading import readable_frames
 from otus.page.state import cut, read_state, render_lines, shown_url
 from otus.page.tab import SLOW_LOAD_SECONDS, Tab
 from otus.page.tape import Request
+from otus.signals import moment
 
 FIRST_CHANGE_MS = 150  # how long an action that changed nothing is given to change something
 DRAWING_MS = 30  # from the answer to a request until the page shows it
@@ -36,6 +37,7 @@ _WORK = ("XHR", "Fetch", "Script", "Stylesheet")
 class Outcome:
     lines: list[str] = field(default_factory=list)
     navigated: bool = False
+    asks_for_file: bool = False
     downloads: list[Download] = field(default_factory=list)
 
 
@@ -51,9 +53,17 @@ class Watch:
         self._gone: list[str] = []
         self._busy = False
         self._looked_at = self._began
-        tab.popup, tab.popups_expected, tab.file_chooser = None, 0, None
+        self._moment = moment()
         if not only_waits:  # a wait is there to see what the last action has announced
             tab.downloads.begin_action()
+
+    @property
+    def file_chooser(self) -> Json | None:
+        return self.tab.file_requested.since(self._moment)
+
+    @property
+    def _popup(self) -> Tab | None:
+        return self.tab.popup_followed.since(self._moment)
 
     async def settle(self, frame: Frame | None, patience_ms: int = FIRST_CHANGE_MS) -> Outcome:
         """`frame` got the input, and None means that there was none."""
@@ -86,9 +96,9 @@ class Watch:
             elif not self._answered_unseen():
                 break
             await self._look(frame, 0 if self._new_frames() else DRAWING_MS)
-        if tab.popups_expected or tab.downloads.expected:
+        if tab.popup_requested.since(self._moment) or tab.downloads.expected:
             await tab.wait_until(
-                lambda: tab.popup or tab.fence.blocked_url or tab.downloads.any, POPUP_SECONDS
+                lambda: self._popup or tab.fence.blocked_url or tab.downloads.any, POPUP_SECONDS
             )
         await tab.wait_until(lambda: not tab.downloads.running, DOWNLOAD_SECONDS)
 
@@ -164,6 +174,7 @@ class Watch:
     async def _report(self) -> Outcome:
         tab = self.tab
         outcome = Outcome(downloads=tab.downloads.take_finished())
+        outcome.asks_for_file = self.file_chooser is not None
         if tab.session.close_reason:
             outcome.lines.append("The tab closed.")
             return outcome
@@ -175,10 +186,10 @@ class Watch:
             outcome.lines += [f"URL: {shown_url(tab, tab.url)}"] if outcome.navigated else []
             outcome.lines += self._changes()
             outcome.lines += [tab.describe_dialog()] if tab.dialog else []
-        if tab.popup and not tab.popup.closed:
-            outcome.lines.append(f"A new tab ({tab.popup.id}) opened, and is now the current one.")
-            await tab.popup.wait_until(lambda: _has_arrived(tab.popup), POPUP_SECONDS)
-            outcome.lines += await glance(tab.popup)
+        if (popup := self._popup) and not popup.closed:
+            outcome.lines.append(f"A new tab ({popup.id}) opened, and is now the current one.")
+            await popup.wait_until(lambda: _has_arrived(popup), POPUP_SECONDS)
+            outcome.lines += await glance(popup)
         if tab.downloads.running:
             outcome.lines.append("A download is still running. browser_wait reports it when done.")
         return outcome
@@ -199,8 +210,8 @@ class Watch:
         return lines
 
 
-def _has_arrived(popup: Tab | None) -> bool:
-    return popup is None or (popup.url.startswith("http") and not popup.main.navigating)
+def _has_arrived(popup: Tab) -> bool:
+    return popup.url.startswith("http") and not popup.main.navigating
 
 
 def _site(url: str) -> list[str]:

@@ -24,7 +24,7 @@ from otus.page.presence import Presence
 from otus.page.refs import Refs
 from otus.page.tape import Tape
 from otus.policy.origins import origin_of
-from otus.signals import Signal
+from otus.signals import Latest, Signal
 
 ANSWER_SECONDS = 15.0  # for one command; a page that is silent for longer is stuck
 SLOW_LOAD_SECONDS = 30.0  # Chrome holds commands back while it fetches the tab's next document
@@ -82,12 +82,10 @@ class Tab:
         self.navigated: Signal[Frame] = Signal()
         self.dialog: Dialog | None = None
         self.closed = False
-        self.popup: Tab | None = None  # the last one followed from here
-        self.popups_expected = 0
-        self.file_chooser: Json | None = None
-        self.input_sent = False  # in the current call
-        self.recorded = False  # the current call is, so its target's place among twins matters
-        self.secrets_told = False  # the last answer in this call came with its document's secrets
+        self.popup_requested = Latest[bool]()
+        self.popup_followed = Latest[Tab]()
+        self.file_requested = Latest[Json]()
+        self.secrets_read = Latest[bool]()  # whether the page's last answer came with its secrets
         self.snapshots: dict[str, list[str]] = {}  # the last few, by hash
         self._attaching = asyncio.Lock()
         self._pending: set[asyncio.Future[Any]] = set()
@@ -198,7 +196,7 @@ class Tab:
             if frame := self.tree.by_context(session, event["executionContextId"]):
                 frame.receipt = news
         elif news == "download":
-            self.downloads.expected = True
+            self.downloads.requested.note(True)
         elif news != "changed":
             self.presence.note(news)
         self.stir()
@@ -217,11 +215,11 @@ class Tab:
         self.stir()
 
     def _chooser_opened(self, event: Json) -> None:
-        self.file_chooser = event
+        self.file_requested.note(event)
         self.stir()
 
     def _popup_coming(self, _: Json) -> None:
-        self.popups_expected += 1
+        self.popup_requested.note(True)
 
     def describe_dialog(self) -> str:
         assert self.dialog
@@ -283,7 +281,7 @@ class Tab:
         finally:
             timer.cancel()
             self._pending.discard(outcome)
-            self.secrets_told = False
+            self.secrets_read.note(False)
 
     async def _unstick(self, session: Session | None) -> str:
         """Free a page whose script does not end, by the mildest means, and say what was done."""

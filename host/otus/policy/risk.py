@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from otus.policy.commit_words import commands, normalise, phrases, without_ending
 from otus.policy.intent import ControlFacts, FormFacts
-from otus.policy.wording import commands, normalise, phrases, without_ending
 
 _LABEL_CHARS = 200
 _BUTTON_WORDS = 8  # past this it is a sentence or a row, and only its first word is a verb

@@ -5,14 +5,16 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from otus.cdp.browser import Download
 from otus.errors import Covered, Denied, NotGranted, OutcomeUnknown, UserActive
-from otus.page.input import Command, send_input
+from otus.page.input import Command
 from otus.page.locator import TARGET_SECONDS, Aimed
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
+from otus.page.permit import Permit
 from otus.page.tab import Tab
 from otus.policy.intent import Deed, Intent
 from otus.policy.origins import origin_of
@@ -21,6 +23,21 @@ from otus.tools.declaration import Reply
 
 Aim = Callable[[Tab], Awaitable[Aimed]]
 Intents = Callable[[Aimed], Sequence[Intent]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Permitted(Aimed):
+    """An element that has passed the gate, with the means to give it input."""
+
+    call: Call
+    permit: Permit
+
+    async def send(self, commands: Sequence[Command]) -> None:
+        await self.permit.send(self.frame.session, commands)
+
+    async def act(self, function: str, *arguments: Any, seconds: float | None = None) -> Any:
+        """Call a page function that stands in for input, such as one that sets a value."""
+        return await self.permit.act(self.frame, function, *arguments, seconds=seconds)
 
 
 async def take_turn(call: Call) -> Tab:
@@ -33,17 +50,22 @@ async def take_turn(call: Call) -> Tab:
     return tab
 
 
-async def clear(
+async def count_twins(call: Call, aimed: Aimed) -> Aimed:
+    """A call that may be replayed notes its target's place among those that look the same."""
+    if call.recorded and "twins" not in aimed.facts["target"]:
+        aimed.facts["target"].update(await aimed.frame.act("placeAmongTwins", aimed.id))
+    return aimed
+
+
+async def pass_gate(
     call: Call, aim: Aim, intents: Intents, allowed: list[Intent] | None = None
-) -> Aimed:
-    """Aim, and pass the gate. After any wait it aims again, and asks again if anything differs."""
+) -> Permitted:
+    """Aim, and ask the gate. After any wait it aims again, and asks again if anything differs."""
     allowed = [] if allowed is None else allowed
     while True:
         tab = await take_turn(call)
-        aimed = await aim(tab)
-        if call.recorded and "twins" not in aimed.facts["target"]:
-            aimed.facts["target"].update(await aimed.frame.act("placeAmongTwins", aimed.id))
-        wanted, waited = intents(aimed), False
+        aimed = await count_twins(call, await aim(tab))
+        wanted, waited = intents(aimed) or [aimed.intent(Deed.GO)], False
         for intent in wanted:
             if intent not in allowed:
                 waited |= await call.ask_gate(intent)
@@ -51,9 +73,8 @@ async def clear(
         if not waited and tab.fence.up:  # the person's input takes the fence down
             break
     tab.fence.expect(aimed.facts["control"])
-    for intent in wanted:
-        await call.proceed(intent)
-    return aimed
+    permit = await call.permit_input(tab, wanted)
+    return Permitted(**{**vars(aimed), "call": call, "permit": permit})
 
 
 async def deliver(
@@ -62,18 +83,18 @@ async def deliver(
     intents: Intents,
     commands: Callable[[Aimed], Sequence[Command]],
     patience_ms: Callable[[Aimed], int] = lambda _: FIRST_CHANGE_MS,
-) -> tuple[Aimed, Outcome]:
+) -> tuple[Permitted, Outcome]:
     """Send input until the page confirms that the target got it. Input that would have gone
     astray was stopped before the page saw it, so only then is it sent again."""
     allowed: list[Intent] = []
     deadline = time.monotonic() + TARGET_SECONDS
     while True:
-        aimed = await clear(call, aim, intents, allowed)
+        aimed = await pass_gate(call, aim, intents, allowed)
         frame, tab = aimed.frame, aimed.frame.tab
         watch = Watch(tab)
         if not (input_ := commands(aimed)):
             return aimed, Outcome()
-        await send_input(tab, frame.session, input_)
+        await aimed.send(input_)
         outcome = await watch.settle(frame, patience_ms(aimed))
         if frame.receipt == "hit":
             return aimed, outcome
@@ -82,7 +103,7 @@ async def deliver(
                 f"The input for {aimed} was sent, but the page did not confirm it. "
                 "Look at the page before you repeat it."
             )
-        tab.input_sent = False
+        aimed.permit.take_back()
         if time.monotonic() > deadline:
             raise Covered(
                 f"{aimed} moves away, or is covered, as the input arrives. Nothing was done."
@@ -105,12 +126,12 @@ async def conclude(
     paths = []
     for download in outcome.downloads:
         if download.path and download.state == "complete":
-            await _clear_download(call, tab, download, aimed)
+            await _gate_download(call, tab, download, aimed)
             paths.append(download.path)
             lines.append(f"Downloaded {download.path}")
         else:
             lines.append("A download began, and failed.")
-    if tab.file_chooser:
+    if outcome.asks_for_file:
         lines.append("It asks for a file. Give one with browser_upload_file on the same target.")
     shown = call.client.current or tab
     return Reply.model_construct(
@@ -147,7 +168,7 @@ async def refuse_blocked(call: Call, tab: Tab, done: str = "") -> None:
     raise Denied(f"{went} Try again.")
 
 
-async def _clear_download(call: Call, tab: Tab, download: Download, aimed: Aimed | None) -> None:
+async def _gate_download(call: Call, tab: Tab, download: Download, aimed: Aimed | None) -> None:
     """Nothing shows beforehand that a click will download, so the file is judged on arrival.
     It goes by another name while the owner is asked, and is removed unless they agree."""
     if aimed and aimed.facts["downloads"]:
@@ -159,7 +180,7 @@ async def _clear_download(call: Call, tab: Tab, download: Download, aimed: Aimed
     if is_here:
         await asyncio.to_thread(path.rename, held)
     try:
-        await call.permit(Intent(Deed.DOWNLOAD, origin, detail=path.name))
+        await call.require(Intent(Deed.DOWNLOAD, origin, detail=path.name))
         if is_here:
             held.rename(path)
     finally:

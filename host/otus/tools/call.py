@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 if TYPE_CHECKING:
     from otus.cdp.browser import Browser
     from otus.page.frame import Frame
+    from otus.page.permit import Permit
     from otus.page.tab import Tab
     from otus.policy.intent import Intent
     from otus.policy.modes import Mode
@@ -88,14 +89,14 @@ class Call(Protocol):
 
     def may_load(self, url: str) -> bool: ...
 
-    async def permit(self, intent: Intent) -> bool:
-        """The one gate: `ask_gate`, then `proceed`."""
-
     async def ask_gate(self, intent: Intent) -> bool:
         """Returns when the deed is allowed: True if that took an approval, and so some time."""
 
-    async def proceed(self, intent: Intent) -> None:
-        """Say that the permitted input leaves now."""
+    async def require(self, intent: Intent) -> bool:
+        """`ask_gate`, for a deed that is done at once and is no input, such as loading a page."""
+
+    async def permit_input(self, tab: Tab, intents: Sequence[Intent]) -> Permit:
+        """The means to give the input that `ask_gate` has allowed. It is to leave now."""
 
     def progress(self, message: str) -> None: ...
 

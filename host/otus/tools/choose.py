@@ -15,7 +15,7 @@ from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, Query, keep_trying,
 from otus.page.outcome import Outcome
 from otus.policy.intent import Deed
 from otus.steps.target import quote
-from otus.tools.acting import clear, conclude, refuse_persons_field
+from otus.tools.acting import conclude, pass_gate, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.entering import enter_text
@@ -39,7 +39,7 @@ async def select_option(call: Call, args: SelectOption) -> Reply:
     """Choose in a select, combobox, listbox or radio group, and check that the choice holds."""
     texts = [args.text] if isinstance(args.text, str) else args.text
     query = args.query("choice")
-    aimed = await clear(
+    aimed = await pass_gate(
         call,
         lambda tab: locate(tab, query, "type"),
         lambda aimed: [aimed.intent(Deed.INPUT, detail=", ".join(texts))],
@@ -89,7 +89,7 @@ async def _choose_custom(call: Call, aimed: Aimed, text: str) -> tuple[str, Outc
     if not found["whole"]:
         typed_in = await frame.act("filterFieldOf", aimed.id)
         if typed_in:
-            field = await clear(
+            field = await pass_gate(
                 call,
                 lambda tab: locate(tab, _query_for(aimed, typed_in), "type"),
                 lambda field: [

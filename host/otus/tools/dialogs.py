@@ -26,20 +26,19 @@ async def handle_dialog(call: Call, args: HandleDialog) -> Reply:
         raise NotFound("No dialog is open. One that the page draws itself has buttons to click.")
     if args.accept and dialog.kind != "alert":
         values = {"answer": args.prompt_text} if args.prompt_text else {}
-        await call.permit(
-            Intent(Deed.ACCEPT_DIALOG, dialog.origin, values=values, detail=dialog.message)
-        )
+        intent = Intent(Deed.ACCEPT_DIALOG, dialog.origin, values=values, detail=dialog.message)
     else:  # this agrees to nothing, so any frame's dialog may be put away
-        await call.permit(Intent(Deed.GO, tab.origin, detail="dismiss a dialog"))
+        intent = Intent(Deed.GO, tab.origin, detail="dismiss a dialog")
+    await call.ask_gate(intent)
     if tab.dialog is not dialog:
         raise NotFound("The dialog was answered meanwhile. Look at the page.")
     tab.fence.put_up()
     await tab.fence.cover_popups()
+    permit = await call.permit_input(tab, [intent])
     watch = Watch(tab)
-    tab.input_sent = True
     answer = {"accept": args.accept, "promptText": args.prompt_text or dialog.default_text}
     tab.dialog = None
-    await dialog.session.send("Page.handleJavaScriptDialog", answer)
+    await permit.post(dialog.session, ("Page.handleJavaScriptDialog", answer))
     asker = next((frame for frame in tab.frames if frame.url == dialog.url), tab.main)
     outcome = await watch.settle(asker)
     return await conclude(

@@ -6,13 +6,13 @@ from pydantic import Field
 
 from otus.cdp.session import Json, Session
 from otus.errors import Covered, InvalidInput, OutcomeUnknown
-from otus.page.input import Point, mouse, press, release, send_input
+from otus.page.input import Point, mouse, press, release
 from otus.page.locator import Aimed, Query, aim_again, locate
 from otus.page.outcome import Watch
 from otus.page.tab import Tab
 from otus.policy.intent import Deed, Intent
 from otus.steps.target import Target
-from otus.tools.acting import clear, conclude
+from otus.tools.acting import Permitted, conclude, pass_gate
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 from otus.tools.targets import Ref, Words, point_query
@@ -52,10 +52,10 @@ async def drag_to(call: Call, args: DragTo) -> Reply:
     start = _end("source", args.source_ref, args.source_label, args.source_x, args.source_y)
     end = _end("target", args.target_ref, args.target_label, args.target_x, args.target_y)
     # A drop operates its target as a click would: think of a bin.
-    onto = await clear(
+    onto: Aimed = await pass_gate(
         call, lambda tab: locate(tab, end, "hover"), lambda a: [a.intent(Deed.ACTIVATE)]
     )
-    source = await clear(call, lambda tab: locate(tab, start, "drag"), _lifting)
+    source = await pass_gate(call, lambda tab: locate(tab, start, "drag"), _lifting)
     tab = source.frame.tab
     watch = Watch(tab)
     drag = _Drag(tab, source, onto)
@@ -78,8 +78,7 @@ async def drag_to(call: Call, args: DragTo) -> Reply:
 
 
 class _Drag:
-    def __init__(self, tab: Tab, source: Aimed, onto: Aimed) -> None:
-        self._tab = tab
+    def __init__(self, tab: Tab, source: Permitted, onto: Aimed) -> None:
         self._source = source
         self._one_process = source.frame.session is onto.frame.session
         self.session: Session = source.frame.session if self._one_process else tab.session
@@ -95,7 +94,9 @@ class _Drag:
 
     async def lift(self) -> None:
         self._held = True
-        await send_input(self._tab, self.session, [mouse("mouseMoved", self._at), press(self._at)])
+        await self._source.permit.send(
+            self.session, [mouse("mouseMoved", self._at), press(self._at)]
+        )
         await self._source.frame.act("nextTask")
         if self._source.frame.receipt == "missed":
             raise Covered(f"{self._source} moved away as it was picked up. Nothing was done.")
@@ -115,13 +116,13 @@ class _Drag:
         if self._native:
             await self._drag_event("drop")
         self._held = False
-        await send_input(self._tab, self.session, [release(self._at)])
+        await self._source.permit.send(self.session, [release(self._at)])
 
     def let_go(self) -> None:
         """After a failure, the page must not be left with the button down."""
         if self._held:
             self.session.send("Input.cancelDragging")
-            self.session.send(*release(self._point_of(self._source)))
+            self._source.permit.post(self.session, release(self._point_of(self._source)))
         self.session.send("Input.setInterceptDrags", {"enabled": False})
 
     async def _move(self, point: Point) -> None:
@@ -130,8 +131,8 @@ class _Drag:
             await self._drag_event("dragOver")
         else:
             move = mouse("mouseMoved", point, button="left", buttons=1, force=0.5)
-            await send_input(self._tab, self.session, [move])
+            await self._source.permit.send(self.session, [move])
 
     async def _drag_event(self, kind: str) -> None:
         event = {"type": kind, "x": self._at.x, "y": self._at.y, "data": self._native}
-        await send_input(self._tab, self.session, [("Input.dispatchDragEvent", event)])
+        await self._source.permit.send(self.session, [("Input.dispatchDragEvent", event)])

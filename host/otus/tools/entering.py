@@ -5,10 +5,10 @@ from __future__ import annotations
 from otus.errors import InvalidInput, NotEditable, ValueMismatch
 from otus.page.input import insertion, strokes
 from otus.page.keys import SELECT_ALL, Chord
-from otus.page.locator import Aimed
 from otus.page.state import cut
 from otus.page.values import holds_text
 from otus.steps.target import quote
+from otus.tools.acting import Permitted
 from otus.tools.editors import copy_of_model, insert_into_model, paste_into_model
 from otus.tools.segments import enter_segments
 from otus.tools.typist import begin_typing, send_keys
@@ -28,7 +28,7 @@ _FORMATS = {
 }
 
 
-async def enter_value(aimed: Aimed, text: str) -> str:
+async def enter_value(aimed: Permitted, text: str) -> str:
     """What the field holds afterwards."""
     match aimed.field["kind"]:
         case "picked":
@@ -44,7 +44,7 @@ async def enter_value(aimed: Aimed, text: str) -> str:
     return await enter_text(aimed, text.replace("\r\n", "\n"))
 
 
-async def enter_text(aimed: Aimed, text: str, *, by_keys_too: bool = True) -> str:
+async def enter_text(aimed: Permitted, text: str, *, by_keys_too: bool = True) -> str:
     """Insert the text whole, as an input method does. Where that does not take, use single keys."""
     held = ""
     if aimed.field["formats_keys"] and 0 < len(text) <= MAX_KEYED_CHARACTERS:
@@ -68,7 +68,7 @@ async def enter_text(aimed: Aimed, text: str, *, by_keys_too: bool = True) -> st
     raise _mismatch(aimed, held)
 
 
-async def _enter_code(aimed: Aimed, text: str) -> str:
+async def _enter_code(aimed: Permitted, text: str) -> str:
     """The field only passes keys on to an editor, or to boxes drawn in its place."""
     for enter in (insert_into_model, paste_into_model):
         copied = await enter(aimed, text)
@@ -79,18 +79,18 @@ async def _enter_code(aimed: Aimed, text: str) -> str:
     raise _mismatch(aimed, held)
 
 
-def _mismatch(aimed: Aimed, held: str) -> ValueMismatch:
+def _mismatch(aimed: Permitted, held: str) -> ValueMismatch:
     shown = "something else" if aimed.field["secret"] else quote(cut(held, 200))
     return ValueMismatch(
         f"{aimed} holds {shown}, not what was typed. It may limit length or format."
     )
 
 
-def _holds(aimed: Aimed, held: str, text: str) -> bool:
+def _holds(aimed: Permitted, held: str, text: str) -> bool:
     return holds_text(held, text, rich=aimed.field["kind"] == "rich")
 
 
-async def _read_back(aimed: Aimed, text: str) -> str:
+async def _read_back(aimed: Permitted, text: str) -> str:
     outcome = await aimed.frame.act("typedOutcome", text)
     held, aimed.frame.early_look = "".join(outcome["values"]), outcome["difference"]
     if not _holds(aimed, held, text):
@@ -98,7 +98,7 @@ async def _read_back(aimed: Aimed, text: str) -> str:
     return held
 
 
-async def _insert(aimed: Aimed, text: str) -> str:
+async def _insert(aimed: Permitted, text: str) -> str:
     await begin_typing(aimed, [] if text else _BACKSPACE.keys, text)
     if text:
         # Filters that listen for keyup alone need one.
@@ -108,7 +108,7 @@ async def _insert(aimed: Aimed, text: str) -> str:
     return await _read_back(aimed, text)
 
 
-async def _key_in(aimed: Aimed, text: str, *, clear_first: bool) -> str:
+async def _key_in(aimed: Permitted, text: str, *, clear_first: bool) -> str:
     chords = [SELECT_ALL, _BACKSPACE] if clear_first else []
     chords += [Chord(character) for character in text]
     # A newline or a tab is inserted, since its key would send the form or leave the field.
@@ -123,11 +123,10 @@ async def _key_in(aimed: Aimed, text: str, *, clear_first: bool) -> str:
     return await _read_back(aimed, text)
 
 
-async def _pick(aimed: Aimed, text: str) -> str:
+async def _pick(aimed: Permitted, text: str) -> str:
     if aimed.field["read_only"]:
         raise NotEditable(f"{aimed} is read-only.")
-    aimed.frame.tab.input_sent = True
-    picked = await aimed.frame.act("pickValue", aimed.id, text)
+    picked = await aimed.act("pickValue", aimed.id, text)
     if picked is None:
         raise InvalidInput(
             f"{aimed} takes {_FORMATS[aimed.field['type'].lower()]}. It is unchanged."
@@ -137,7 +136,7 @@ async def _pick(aimed: Aimed, text: str) -> str:
     return str(picked["holds"])
 
 
-async def _step_to(aimed: Aimed, text: str) -> str:
+async def _step_to(aimed: Permitted, text: str) -> str:
     """Move a slider that the page draws itself, with its arrow keys."""
     try:
         goal = float(text)

@@ -10,6 +10,7 @@ from pydantic import Field
 from otus.cdp.session import CdpError, Json
 from otus.errors import DialogOpen, ScriptFailed
 from otus.page.outcome import Watch
+from otus.page.permit import Permit
 from otus.page.state import DEFAULT_CHARACTERS, cut
 from otus.page.tab import Tab
 from otus.policy.intent import Deed, Intent
@@ -34,15 +35,17 @@ async def evaluate(call: Call, args: Evaluate) -> Reply:
     """Run JavaScript in the top page. Needs the grant's evaluate power."""
     tab = await take_turn(call)
     origin, commits = tab.origin, tab.main.commits
-    if await call.permit(Intent(Deed.EVALUATE, origin, detail=args.code)):
+    intent = Intent(Deed.EVALUATE, origin, detail=args.code)
+    if await call.ask_gate(intent):
         tab.fence.put_up()
+    permit = await call.permit_input(tab, [intent])
     if tab.main.commits != commits or tab.main.navigating:
         raise ScriptFailed("The page changed before the script could run. Nothing was run.")
     watch = Watch(tab)
     value: object = None
     try:
         with suppress(DialogOpen):
-            value = await _run(tab, args.code)
+            value = await _run(tab, permit, args.code)
     except CdpError as error:
         if tab.session.close_reason:
             raise
@@ -58,17 +61,19 @@ async def evaluate(call: Call, args: Evaluate) -> Reply:
     return await conclude(call, tab, cut(text, DEFAULT_CHARACTERS), outcome, value=kept)
 
 
-async def _run(tab: Tab, code: str) -> object:
+async def _run(tab: Tab, permit: Permit, code: str) -> object:
     async def ask(method: str, params: Json) -> Json:
         settings = {"awaitPromise": True, "objectGroup": _OBJECTS}
-        reply = await tab.ask(tab.session, method, {**params, **settings}, SCRIPT_SECONDS)
+        if tab.dialog:
+            raise tab.dialog_error()
+        sent = permit.post(tab.session, (method, {**params, **settings}))
+        reply = await tab.until(sent, SCRIPT_SECONDS, tab.session)
         if thrown := reply.get("exceptionDetails"):
             error = thrown.get("exception", {})
             cause = str(error.get("description", error.get("value", thrown["text"])))
             raise ScriptFailed(f"The script threw: {cause.splitlines()[0] if cause else ''}")
         return dict(reply["result"])
 
-    tab.input_sent = True
     result = await ask("Runtime.evaluate", {"expression": code, "replMode": True})
     if "objectId" in result:
         # Calls a function, awaits a promise, and brings an object back by value.

@@ -118,4 +118,4 @@ async def _fetch(call: Call, url: str) -> Fetched:
     # Late: httpx takes 100 ms to import, and most daemons never fetch.
     from otus.extract.fetch import fetch
 
-    return await fetch(url, lambda origin: call.permit(Intent(Deed.READ, origin)))
+    return await fetch(url, lambda origin: call.require(Intent(Deed.READ, origin)))

@@ -29,7 +29,7 @@ async def navigate(call: Call, args: Navigate) -> Reply:
     """Load an address on a granted origin, and answer with the start of the page."""
     url = web_url(args.url)
     await call.browser()
-    await call.permit(Intent(Deed.GO, origin_of(url) or "", detail=url))
+    await call.require(Intent(Deed.GO, origin_of(url) or "", detail=url))
     tab = None if args.new_tab else await call.client.attached_tab()
     tab = tab or await call.client.open_tab()
     return await _load(call, tab, "Page.navigate", {"url": url}, "Loaded.")
@@ -94,7 +94,7 @@ async def _through_history(call: Call, offset: int, headline: str) -> Reply:
     entry = history["entries"][index] if 0 <= index < len(history["entries"]) else None
     if entry is None or not (origin := origin_of(entry["url"])):
         raise NotFound("There is no web page that way in this tab's history. Use browser_navigate.")
-    await call.permit(Intent(Deed.GO, origin, detail=entry["url"]))
+    await call.require(Intent(Deed.GO, origin, detail=entry["url"]))
     if offset:
         return await _load(
             call, tab, "Page.navigateToHistoryEntry", {"entryId": entry["id"]}, headline

@@ -26,7 +26,7 @@ MAX_COOKIE_CHARS = 4096  # the browser's own limit
 async def _current(call: Call, deed: Deed, detail: str = "") -> tuple[Session, str]:
     tab = await call.tab()
     origin = tab.main.origin
-    await call.permit(Intent(deed, origin, detail=detail))
+    await call.require(Intent(deed, origin, detail=detail))
     return tab.session, origin
 
 
@@ -99,7 +99,7 @@ async def set_cookies(call: Call, args: Cookies) -> Reply:
     for origin, cookies in by_origin.items():
         detail = f"set {', '.join(cookie.name for cookie in cookies)}"
         binding = str(hash(repr(cookies)))
-        await call.permit(Intent(Deed.CHANGE_IDENTITY, origin, detail=detail, unseen=binding))
+        await call.require(Intent(Deed.CHANGE_IDENTITY, origin, detail=detail, unseen=binding))
     for origin, cookies in by_origin.items():
         async with _session_on(call, origin) as session:
             await _set_and_check(session, origin, cookies)
@@ -189,7 +189,7 @@ async def load_state(call: Call, args: StateFile) -> Reply:
     """Put a sign-in from browser_save_state back into the browser."""
     chosen = args.file()
     origin = call.vault.origin_in(chosen) if chosen else (await call.tab()).main.origin
-    await call.permit(Intent(Deed.LOAD_STATE, origin, detail=str(chosen or "")))
+    await call.require(Intent(Deed.LOAD_STATE, origin, detail=str(chosen or "")))
     sign_in = await asyncio.to_thread(
         call.vault.unseal, chosen or call.vault.state_file(origin), origin
     )

@@ -17,7 +17,7 @@ from otus.page.state import cut
 from otus.page.tab import Tab
 from otus.policy.intent import Deed, Intent
 from otus.steps.target import quote
-from otus.tools.acting import clear, conclude, deliver, refuse_persons_field
+from otus.tools.acting import Permitted, conclude, deliver, pass_gate, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.entering import enter_value
@@ -56,7 +56,7 @@ async def type_text(call: Call, args: Type) -> Reply:
 
     allowed: list[Intent] = []
     while True:
-        aimed = await clear(call, lambda tab: locate(tab, query, "type"), intents, allowed)
+        aimed = await pass_gate(call, lambda tab: locate(tab, query, "type"), intents, allowed)
         if aimed.field["kind"] == "select":
             return await choose_native(call, aimed, [args.text])
         with suppress(UserActive):  # the text replaces what is there, so it can begin again
@@ -72,14 +72,14 @@ async def _focused_field(call: Call) -> Query:
     raise InvalidInput("No field has the focus. Give ref, or label.", fields=["ref", "label"])
 
 
-async def _type_into(call: Call, aimed: Aimed, text: str) -> Reply:
+async def _type_into(call: Call, aimed: Permitted, text: str) -> Reply:
     frame, secret = aimed.frame, aimed.field["secret"]
     watch = Watch(frame.tab)
     headline = f"Typed into {aimed}." if text else f"Cleared {aimed}."
     try:
         held = await enter_value(aimed, text)
     except (DialogOpen, PageChanged):
-        if frame.receipt != "hit" and not (frame.tab.dialog and frame.tab.input_sent):
+        if frame.receipt != "hit" and not (frame.tab.dialog and aimed.permit.used):
             raise
         headline += " The page moved on before the text could be read back."
     else:
@@ -91,7 +91,7 @@ async def _type_into(call: Call, aimed: Aimed, text: str) -> Reply:
 
 
 async def _focus(call: Call, query: Query) -> Aimed:
-    aimed = await clear(
+    aimed = await pass_gate(
         call, lambda tab: locate(tab, query, "type"), lambda a: [a.intent(Deed.INPUT)]
     )
     if not await aimed.frame.act("focusElement", aimed.id):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pydantic import Field
 
 from otus.page.locator import locate
+from otus.tools.acting import count_twins
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 from otus.tools.targets import TargetArguments
@@ -19,7 +20,7 @@ class DocumentArguments(Arguments):
 async def look(call: Call, arguments: TargetArguments) -> Reply:
     """Find one target, and say what it is."""
     tab = await call.readable_tab()
-    found = await locate(tab, arguments.query(), "look")
+    found = await count_twins(call, await locate(tab, arguments.query(), "look"))
     is_empty = await found.frame.run("holdsNothing", found.id)
     ref = tab.refs.name(found.frame, found.id)
     return Reply(text=str(found), data={"ref": ref, "target": found.target, "is_empty": is_empty})

@@ -13,26 +13,25 @@ from otus.page.outcome import Watch
 from otus.policy.intent import ControlFacts, Deed, Intent
 from otus.policy.risk import commits
 from otus.steps.target import quote
-from otus.tools.acting import clear, conclude, refuse_persons_field
+from otus.tools.acting import Permitted, conclude, pass_gate, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Reply
 
 
-async def choose_native(call: Call, aimed: Aimed, wanted: Sequence[str | int]) -> Reply:
-    """The caller has passed the gate for the field. Options still being fetched are waited for."""
+async def choose_native(call: Call, aimed: Permitted, wanted: Sequence[str | int]) -> Reply:
+    """Options still being fetched are waited for."""
     refuse_persons_field(aimed)
     frame, tab = aimed.frame, aimed.frame.tab
-    await _clear_options(call, aimed, wanted)
+    await _gate_options(call, aimed, wanted)
     watch = Watch(tab)
 
     async def attempt() -> list[str]:
-        tab.input_sent = True
         try:
-            result = await frame.act("chooseNative", aimed.id, wanted)
+            result = await aimed.act("chooseNative", aimed.id, wanted)
         except (DialogOpen, PageChanged):  # the page has answered the choice already
             return [str(each) for each in wanted]
         if "failure" in result:
-            tab.input_sent = False
+            aimed.permit.take_back()
             _refuse(aimed, result)
         return list(result["labels"])
 
@@ -41,7 +40,7 @@ async def choose_native(call: Call, aimed: Aimed, wanted: Sequence[str | int]) -
     return await conclude(call, tab, headline, await watch.settle(frame, 0), aimed, chosen=labels)
 
 
-async def _clear_options(call: Call, aimed: Aimed, wanted: Sequence[str | int]) -> None:
+async def _gate_options(call: Call, aimed: Aimed, wanted: Sequence[str | int]) -> None:
     """An option such as "Delete" may act as soon as it is chosen, like one in a drawn list."""
 
     async def look() -> list[str]:
@@ -59,7 +58,7 @@ async def _clear_options(call: Call, aimed: Aimed, wanted: Sequence[str | int]) 
         return [replace(field.intent(Deed.ACTIVATE), control=option)]
 
     if grave:
-        await clear(call, lambda _: aim_again(aimed, "type"), intents)
+        await pass_gate(call, lambda _: aim_again(aimed, "type"), intents)
 
 
 def _refuse(aimed: Aimed, result: Json) -> None:

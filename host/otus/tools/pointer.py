@@ -10,7 +10,7 @@ from otus.page.locator import Aimed, Query, locate
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.policy.intent import Deed, Intent
 from otus.steps.target import quote
-from otus.tools.acting import conclude, deliver, refuse_persons_field
+from otus.tools.acting import Permitted, conclude, count_twins, deliver, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.native_select import choose_native
@@ -90,7 +90,7 @@ async def _confirm_ticked(aimed: Aimed, wanted: bool) -> None:
         raise ValueMismatch(f"{aimed} was clicked, but is still {state}. Look at the page.")
 
 
-async def _click_select(call: Call, aimed: Aimed) -> Reply:
+async def _click_select(call: Call, aimed: Permitted) -> Reply:
     if aimed.facts.get("option") is not None:
         return await choose_native(call, aimed, [aimed.facts["option"]])
     frame = aimed.frame
@@ -103,11 +103,11 @@ async def _click_select(call: Call, aimed: Aimed) -> Reply:
 
 
 async def _open_link(call: Call, query: Query) -> Reply:
-    aimed = await locate(await call.readable_tab(), query, "look")
+    aimed = await count_twins(call, await locate(await call.readable_tab(), query, "look"))
     href = aimed.facts["control"]["href"]
     if not href.startswith("http"):
         raise InvalidInput(f"{aimed} is no link to a page, so leave new_tab out.")
-    await call.permit(aimed.intent(Deed.ACTIVATE))
+    await call.require(aimed.intent(Deed.ACTIVATE))
     opened = await call.call("browser_navigate", {"url": href, "new_tab": True})
     return Reply(text=opened.text, data={**opened.data, "target": aimed.target})
 

@@ -8,13 +8,13 @@ from pydantic import Field
 
 from otus.errors import NotFound
 from otus.page.frame import Frame
-from otus.page.input import mouse, send_input
+from otus.page.input import mouse
 from otus.page.locator import Aimed, aim_again, locate
 from otus.page.outcome import Outcome, Watch, glance
 from otus.page.reading import from_each
 from otus.policy.intent import Deed, Intent
 from otus.steps.target import quote
-from otus.tools.acting import conclude, take_turn
+from otus.tools.acting import conclude, count_twins, pass_gate, take_turn
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 from otus.tools.targets import TargetArguments, Words
@@ -36,13 +36,13 @@ class ScrollToText(Arguments):
 async def scroll(call: Call, args: Scroll) -> Reply:
     """Scroll the page, or the part that holds a target, and answer with what came into view."""
     tab = await take_turn(call)
-    aimed = await locate(tab, args.query(), "look") if args.given else None
+    aimed = await count_twins(call, await locate(tab, args.query(), "look")) if args.given else None
     pages = -args.pages if args.direction in ("up", "left") else args.pages
     sideways = args.direction in ("left", "right")
     watch = Watch(tab)
     headline, scrolled = "Nothing here scrolls that way.", None
     for frame in [aimed.frame] if aimed else await call.frames():
-        await call.permit(Intent(Deed.GO, frame.origin, detail=f"scroll {args.direction}"))
+        await call.require(Intent(Deed.GO, frame.origin, detail=f"scroll {args.direction}"))
         if result := await frame.act("scrollPages", aimed and aimed.id, pages, sideways):
             place = f"at {result['at']} of {result['end']} px"
             headline = f"Scrolled {args.direction} by {result['moved']} px, and now {place}."
@@ -52,7 +52,7 @@ async def scroll(call: Call, args: Scroll) -> Reply:
             headline = f"It scrolls no further {args.direction}: it is {place}."
     else:
         if aimed and not result:
-            scrolled = await _turn_wheel(aimed, pages * WHEEL_PAGE_PIXELS, sideways)
+            scrolled = await _turn_wheel(call, aimed, pages * WHEEL_PAGE_PIXELS, sideways)
             headline = f"Turned the wheel {args.direction} over {aimed}."
     outcome = await watch.settle(scrolled, 0) if scrolled else Outcome()
     if any(line.startswith("… and") for line in outcome.lines):
@@ -60,12 +60,12 @@ async def scroll(call: Call, args: Scroll) -> Reply:
     return await conclude(call, tab, headline, outcome, aimed)
 
 
-async def _turn_wheel(aimed: Aimed, pixels: float, sideways: bool) -> Frame:
+async def _turn_wheel(call: Call, over: Aimed, pixels: float, sideways: bool) -> Frame:
     """For maps and grids that listen to the wheel and have nothing that scrolls."""
-    aimed = await aim_again(aimed, "wheel")
+    aimed = await pass_gate(call, lambda _: aim_again(over, "wheel"), lambda a: [a.intent(Deed.GO)])
     deltas = {"deltaX": pixels if sideways else 0, "deltaY": 0 if sideways else pixels}
     commands = [mouse("mouseMoved", aimed.point), mouse("mouseWheel", aimed.point, **deltas)]
-    await send_input(aimed.frame.tab, aimed.frame.session, commands)
+    await aimed.send(commands)
     await aimed.frame.act("nextFrame")
     return aimed.frame
 
@@ -76,7 +76,7 @@ async def scroll_to_text(call: Call, args: ScrollToText) -> Reply:
     tab = await take_turn(call)
     frames = await call.frames()
     for origin in dict.fromkeys(frame.origin for frame in frames):
-        await call.permit(Intent(Deed.GO, origin, detail="scroll"))
+        await call.require(Intent(Deed.GO, origin, detail="scroll"))
     having = [
         frame for frame, has in (await from_each(frames, "showsText", args.text)).items() if has
     ]

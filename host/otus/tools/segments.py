@@ -8,8 +8,8 @@ from otus.cdp.session import Json
 from otus.errors import InvalidInput, NotEditable, ValueMismatch
 from otus.page.input import strokes
 from otus.page.keys import Chord
-from otus.page.locator import Aimed
 from otus.steps.target import quote
+from otus.tools.acting import Permitted
 from otus.tools.typist import send_keys
 
 _DATE = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?")
@@ -25,7 +25,7 @@ _UNIT_BY_MAXIMUM = {9999: "year", 12: "month", 23: "hour", 59: "minute"} | dict.
 )
 
 
-async def enter_segments(aimed: Aimed, text: str) -> str:
+async def enter_segments(aimed: Permitted, text: str) -> str:
     frame = aimed.frame
     segments: list[Json] = await frame.run("describeSegments", aimed.id)
     wanted = _keys_for(segments, text)

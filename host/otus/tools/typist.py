@@ -6,16 +6,20 @@ from contextlib import suppress
 from typing import NoReturn
 
 from otus.errors import NotEditable, NotReady, StaleRef, UserActive
-from otus.page.input import Command, clicks, send_input
-from otus.page.locator import Aimed, aim_again
+from otus.page.input import Command, clicks
+from otus.page.locator import aim_again
+from otus.policy.intent import Deed
+from otus.tools.acting import Permitted, pass_gate
 
 
-async def begin_typing(aimed: Aimed, keys: list[str], text: str) -> None:
+async def begin_typing(aimed: Permitted, keys: list[str], text: str) -> None:
     frame = aimed.frame
     state = await frame.act("beginTyping", aimed.id, keys, text)
     if state in ("unfocused", "read_only"):  # some fields wake only under a click
-        clicked = await aim_again(aimed, "click")
-        await send_input(frame.tab, frame.session, clicks(clicked.point))
+        clicked = await pass_gate(
+            aimed.call, lambda _: aim_again(aimed, "click"), lambda a: [a.intent(Deed.ACTIVATE)]
+        )
+        await clicked.send(clicks(clicked.point))
         state = await frame.act("beginTyping", aimed.id, keys, text)
     if state == "person_typing":
         await _give_way(aimed)
@@ -27,15 +31,15 @@ async def begin_typing(aimed: Aimed, keys: list[str], text: str) -> None:
     frame.receipt = ""
 
 
-async def send_keys(aimed: Aimed, commands: list[Command]) -> None:
+async def send_keys(aimed: Permitted, commands: list[Command]) -> None:
     tab = aimed.frame.tab
     if not tab.presence.active:
-        await send_input(tab, aimed.frame.session, commands)
+        await aimed.send(commands)
     if tab.presence.active:
         await _give_way(aimed)
 
 
-async def _give_way(aimed: Aimed) -> NoReturn:
+async def _give_way(aimed: Permitted) -> NoReturn:
     with suppress(NotReady):
         await aimed.frame.act("endGesture")  # or their keys could pass for those announced
     aimed.frame.tab.presence.check_escape()

@@ -16,7 +16,7 @@ from otus.page.locator import Aimed, aim_again, locate, require_readable
 from otus.page.outcome import Watch
 from otus.policy.intent import Deed, Intent
 from otus.steps.target import quote
-from otus.tools.acting import clear, conclude, deliver
+from otus.tools.acting import Permitted, conclude, deliver, pass_gate
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.targets import TargetArguments
@@ -43,21 +43,21 @@ async def upload_file(call: Call, args: UploadFile) -> Reply:
         return [aimed.intent(Deed.UPLOAD, detail="\n".join(map(str, paths)))]
 
     # The gate comes first, so that a caller without the power learns nothing of the disk.
-    aimed = await clear(call, lambda tab: locate(tab, query, "look"), upload)
+    aimed = await pass_gate(call, lambda tab: locate(tab, query, "look"), upload)
     frame, tab = aimed.frame, aimed.frame.tab
     files = await asyncio.to_thread(_read, paths)
     if input_id := await frame.run("fileInputOf", aimed.id):
         watch = Watch(tab)
-        tab.input_sent = True
-        await frame.act("giveFiles", input_id, files, seconds=TRANSFER_SECONDS)
+        await aimed.act("giveFiles", input_id, files, seconds=TRANSFER_SECONDS)
     else:
         watch = await _give_by_click(call, aimed, files)
     headline = f"Gave {', '.join(quote(path.name) for path in paths)} to {aimed}."
     return await conclude(call, tab, headline, await watch.settle(frame), aimed)
 
 
-async def _give_by_click(call: Call, aimed: Aimed, files: list[dict[str, str]]) -> Watch:
-    frame, tab = aimed.frame, aimed.frame.tab
+async def _give_by_click(call: Call, aimed: Permitted, files: list[dict[str, str]]) -> Watch:
+    tab = aimed.frame.tab
+    click = Watch(tab)
     await deliver(
         call,
         lambda _: aim_again(aimed, "click"),
@@ -65,8 +65,8 @@ async def _give_by_click(call: Call, aimed: Aimed, files: list[dict[str, str]]) 
         lambda aimed: clicks(aimed.point),
         lambda _: 0,
     )
-    await tab.wait_until(lambda: tab.file_chooser, CHOOSER_SECONDS)
-    chooser, watch = tab.file_chooser, Watch(tab)
+    await tab.wait_until(lambda: click.file_chooser, CHOOSER_SECONDS)
+    chooser, watch = click.file_chooser, Watch(tab)
     if (
         chooser
         and "backendNodeId" in chooser
@@ -75,8 +75,8 @@ async def _give_by_click(call: Call, aimed: Aimed, files: list[dict[str, str]]) 
         require_readable(asking)
         if asking.origin != aimed.origin:
             raise NotEditable(f"A frame of {asking.origin} asks for the file. Name a target in it.")
-        await asking.act_on_node("giveFiles", chooser["backendNodeId"], files)
-    elif not await frame.act("dropFiles", aimed.id, files, seconds=TRANSFER_SECONDS):
+        await aimed.permit.act_on_node(asking, "giveFiles", chooser["backendNodeId"], files)
+    elif not await aimed.act("dropFiles", aimed.id, files, seconds=TRANSFER_SECONDS):
         raise NotEditable(f"{aimed} was clicked, but asked for no file and takes no drop.")
     return watch
 

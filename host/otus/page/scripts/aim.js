@@ -3,7 +3,6 @@ import { markBaseline } from "./changes.js";
 import { identityOf } from "./context.js";
 import { factsOf, operatedControl } from "./facts.js";
 import { editableIn, fieldFacts } from "./fields.js";
-import { placeAmongTwins } from "./find.js";
 import { expectPointer } from "./gesture.js";
 import { labelsOf, nameOf } from "./names.js";
 import { elementOf, nodeOf, refOf } from "./refs.js";
@@ -15,7 +14,6 @@ import { nextFrame, noteChange, watched } from "./watch.js";
  * @typedef {object} Aiming
  * @property {"click" | "hover" | "drag" | "drop" | "wheel" | "type" | "look"} action
  * @property {boolean} [keepScroll]
- * @property {boolean} [countTwins]
  * @typedef {{x: number, y: number}} Point
  */
 
@@ -136,7 +134,7 @@ function dropPoint(element) {
 }
 
 /** @param {number} id @param {Aiming} aiming */
-export async function aim(id, { action, keepScroll, countTwins }) {
+export async function aim(id, { action, keepScroll }) {
   const named = elementOf(id);
   if (action === "type" && named.localName === "iframe") return { frame: id };
   const select = named.localName === "option" ? named.closest("select") : null;
@@ -167,7 +165,6 @@ export async function aim(id, { action, keepScroll, countTwins }) {
     markBaseline();
     const control = action === "type" ? element : operatedControl(hit, element);
     if (action !== "type") expectPointer(element, surface, point, action);
-    if (countTwins) Object.assign(about.target, placeAmongTwins(about.id));
     return {
       ...about,
       ...factsOf(control),

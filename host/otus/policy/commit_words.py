@@ -1,4 +1,4 @@
-"""Finds the phrases of wording.toml in a control's label."""
+"""Finds the phrases of commit_words.toml in a control's label."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ class Phrases:
 
 @cache
 def phrases(kind: str) -> Phrases:
-    """One table of wording.toml, all languages together."""
+    """One table of commit_words.toml, all languages together."""
     return Phrases(_tables()[kind].values())
 
 
