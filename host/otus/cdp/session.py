@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from otus.signals import Signal
-
-if TYPE_CHECKING:
-    from otus.cdp.connection import Connection
 
 Json = dict[str, Any]
 _INPUT = ("Input.dispatch", "Input.insert", "Input.ime", "Input.synthesize", "Input.emulate")
@@ -31,8 +28,17 @@ class SessionClosed(CdpError):
         self.reason = reason
 
 
+class Carrier(Protocol):
+    """What a session needs of its connection."""
+
+    event_wanted: Signal[str]
+    sessions: dict[str | int | None, Session]
+
+    def send(self, session: Session, method: str, params: Json | None) -> asyncio.Future[Json]: ...
+
+
 class Session:
-    def __init__(self, connection: Connection, address: Json, parent: Session | None) -> None:
+    def __init__(self, connection: Carrier, address: Json, parent: Session | None) -> None:
         self.address = address  # the members that route a message to this session
         self.parent = parent
         self.children: set[Session] = set()

@@ -5,16 +5,17 @@ from __future__ import annotations
 import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-if TYPE_CHECKING:
-    from otus.cdp.browser import Browser
-    from otus.daemon.peer import Peer
-    from otus.kernel.clients import Client
-    from otus.kernel.kernel import Kernel
-    from otus.runs.runner import Runner
+from otus.cdp.browser import Browser
+from otus.daemon.peer import Peer
+from otus.daemon.service import Service
+from otus.kernel.clients import Client
+from otus.kernel.kernel import Kernel
+from otus.kernel.options import ClientOptions
+from otus.runs.runner import Runner
 
 
 class Params(BaseModel):
@@ -27,21 +28,24 @@ class Params(BaseModel):
 class Context:
     """One request of one caller."""
 
+    service: Service
     peer: Peer
     request_id: str | float | None = None
 
     @property
     def kernel(self) -> Kernel:
-        return self.peer.service.kernel
+        return self.service.kernel
 
     @property
     def runner(self) -> Runner:
-        return self.peer.service.runner
+        return self.service.runner
 
     @property
     def client(self) -> Client:
         """The caller as the kernel knows it: its tabs and its options."""
-        return self.peer.client()
+        clients, peer = self.kernel.clients, self.peer
+        options = peer.options or ClientOptions(label=peer.client_id)
+        return clients.get(peer.client_id) or clients.open(peer.client_id, options)
 
     @property
     def is_owner(self) -> bool:
@@ -51,6 +55,16 @@ class Context:
     def browser(self) -> Browser | None:
         """Set when the caller is this browser's panel."""
         return self.peer.browser
+
+    async def reach_browser(self) -> None:
+        """Connect or launch the browser that the client asked for, and find its tabs there."""
+        wish = self.service.direct.wish_of(self.peer.client_id)
+        if wish:
+            if not wish.cdp_url:
+                await self.service.await_arrivals()
+            await self.service.direct.connect_for(self.client, wish)
+        if self.service.kept_tabs:
+            await self.service.kept_tabs.take_back(self.client)
 
     def notify(self, method: str, params: dict[str, Any]) -> None:
         """Tell the caller something while it waits. The parameters name the `request`."""

@@ -35,5 +35,5 @@ async def dispatch(context: Context, name: str, params: dict[str, Any] | list[An
         raise Denied(f"Only the owner may call {name}, from the panel or the `otus` command.")
     checked = validated(method.params, params, name)
     if not method.offline:
-        await context.peer.reach_browser()
+        await context.reach_browser()
     return await method.handler(context, checked)

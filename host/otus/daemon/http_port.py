@@ -9,6 +9,7 @@ from aiohttp.typedefs import Handler
 
 from otus.daemon import web_panel
 from otus.daemon.client_names import chosen_client_id
+from otus.daemon.requests import Requests
 from otus.daemon.service import Service
 from otus.daemon.tokens import Tokens
 from otus.errors import Denied, InvalidInput, OtusError
@@ -47,7 +48,7 @@ def http_app(service: Service, tokens: Tokens) -> web.Application:
             name = chosen_client_id(request.headers.get("Otus-Client", "rpc"))
         except InvalidInput as error:
             return _refusal(400, error, jsonrpc.INVALID_REQUEST)
-        with closing(service.peer(None, is_owner=authority == "owner", name=name)) as peer:
+        with closing(Requests(service, None, is_owner=authority == "owner", name=name)) as peer:
             answer = await peer.answer(message)
         return web.Response(status=204) if answer is None else web.json_response(answer)
 

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 
 from otus import __version__
 from otus.cdp.extension import ExtensionBrowser
+from otus.daemon.requests import Requests
 from otus.daemon.service import Service
 from otus.daemon.tokens import Tokens
 from otus.errors import InvalidInput, OtusError, TooLarge
@@ -55,7 +56,9 @@ class LinkPort:
             self._service.kernel.browsers.trouble = error.message
             return
         name = f"panel-{browser.id}"
-        panel = self._service.peer(browser.send_panel, is_owner=True, name=name, browser=browser)
+        panel = Requests(
+            self._service, browser.send_panel, is_owner=True, name=name, browser=browser
+        )
         with closing(panel), browser.panel_message.connected(panel.receive):
             self._service.kernel.browsers.add(browser)
             await browser.wait_closed()
@@ -69,7 +72,7 @@ class LinkPort:
             elif not writer.is_closing():
                 writer.write(encode_frame(message))
 
-        peer = self._service.peer(send, is_owner=is_owner, name="owner" if is_owner else "rpc")
+        peer = Requests(self._service, send, is_owner=is_owner, name="owner" if is_owner else "rpc")
         with closing(peer):
             while True:
                 try:

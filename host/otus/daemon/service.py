@@ -9,12 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from otus.cdp.browser import Browser
 from otus.daemon.direct_browsers import DirectBrowsers
 from otus.daemon.inbox import Inbox
 from otus.daemon.kept_tabs import KeptTabs
 from otus.daemon.panel_keys import PanelKeys
-from otus.daemon.peer import Peer, Send
+from otus.daemon.peer import Peer
 from otus.daemon.run_service import RunService
 from otus.kernel.kernel import Kernel
 from otus.runs.runner import Runner
@@ -43,20 +42,18 @@ class Service:
         self._tidying: set[asyncio.Task[None]] = set()
         self.kernel.events.connect(self._after_run)
 
-    def peer(
-        self, send: Send | None, *, is_owner: bool, name: str, browser: Browser | None = None
-    ) -> Peer:
-        """A new caller. `name` is its client until it opens another."""
-        peer = Peer(self, send, is_owner=is_owner, name=name, browser=browser)
+    def add_peer(self, peer: Peer) -> None:
         self.peers.add(peer)
         self.peers_changed.emit(None)
-        return peer
 
-    def peer_closed(self, peer: Peer, cancelled: list[asyncio.Task[None]]) -> None:
+    def close_peer(self, peer: Peer) -> None:
+        if peer.closed:
+            return
+        peer.close()
         self.peers.discard(peer)
         self.peers_changed.emit(None)
-        if cancelled or peer.ends_client:
-            self._tidy(self._part(peer, cancelled))
+        if peer.tasks or peer.ends_client:
+            self._tidy(self._part(peer, list(peer.tasks)))
 
     def _after_run(self, event: dict[str, Any]) -> None:
         if event["type"] == "session":
@@ -99,7 +96,7 @@ class Service:
             self.kept_tabs.close()
             self.kept_tabs = None
         for peer in list(self.peers):
-            peer.close()
+            self.close_peer(peer)
         await asyncio.gather(*self._tidying)
         await self.kernel.close()
         await self.direct.close()

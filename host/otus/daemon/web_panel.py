@@ -5,19 +5,17 @@ from __future__ import annotations
 import asyncio
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from aiohttp import WSMsgType, web
 from pydantic import BaseModel, ValidationError
 
 from otus.daemon.panel_keys import PanelKeys
+from otus.daemon.requests import Requests
+from otus.daemon.service import Service
 from otus.errors import InvalidInput
 from otus.home import bundled
 from otus.wire import jsonrpc
 from otus.wire.framing import decode_body
-
-if TYPE_CHECKING:
-    from otus.daemon.service import Service
 
 SIGN_IN_SECONDS = 10
 SIGNED_OUT = 4401  # the close code for a visitor with neither a fresh code nor a key
@@ -102,7 +100,7 @@ async def _carry(socket: web.WebSocketResponse, service: Service) -> None:
 
     writing = asyncio.create_task(write())
     try:
-        with closing(service.peer(outbox.put_nowait, is_owner=True, name="panel")) as peer:
+        with closing(Requests(service, outbox.put_nowait, is_owner=True, name="panel")) as peer:
             async for message in socket:
                 if message.type is not WSMsgType.TEXT:
                     break

@@ -5,32 +5,32 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from otus.cdp.browser import Browser
 from otus.cdp.session import Session
 from otus.errors import NotFound, OtusError, TooLarge
 from otus.kernel.options import ClientOptions
+from otus.kernel.shared import Shared
 from otus.page.refs import RefNumbers
 from otus.page.tab import Tab
 from otus.signals import Signal
-
-if TYPE_CHECKING:
-    from otus.kernel.kernel import Kernel
 
 MAX_TABS = 50
 DETACH_SECONDS = 600  # of idleness; the tabs stay the client's, and are attached again on use
 
 
 class Client:
-    def __init__(self, kernel: Kernel, client_id: str, options: ClientOptions) -> None:
-        self._kernel = kernel
+    def __init__(self, shared: Shared, client_id: str, options: ClientOptions) -> None:
+        self._shared = shared
         self.id = client_id
         self.options = options
         self.tabs: list[Tab] = []
         self.current: Tab | None = None
         self.turn = asyncio.Lock()
         self.escaped: Signal[None] = Signal()  # the person pressed Esc in one of its tabs
+        self.tabs_changed: Signal[None] = Signal()
+        self.moved: Signal[None] = Signal()  # its tabs may show other pages
         self.copied = False  # the clipboard holds what this client put there
         self.refs = RefNumbers()
         self._idle_timers: list[asyncio.TimerHandle] = []
@@ -55,26 +55,26 @@ class Client:
         }
 
     def may_read(self, origin: str) -> bool:
-        return self._kernel.gate.may_read(origin, self.id)
+        return self._shared.gate.may_read(origin, self.id)
 
     def may_load(self, url: str) -> bool:
-        return self._kernel.gate.may_load(url)
+        return self._shared.gate.may_load(url)
 
     def loadable(self) -> list[str]:
-        return self._kernel.gate.loadable()
+        return self._shared.gate.loadable()
 
     def learn_secret(self, value: str, name: str | None) -> None:
-        self._kernel.redactor.learn(value, sure=name is None, name=name or "")
+        self._shared.redactor.learn(value, sure=name is None, name=name or "")
 
     def watch_traffic(self, session: Session) -> None:
-        self._kernel.harvester.watch(session)
+        self._shared.harvester.watch(session)
 
     def redact(self, text: str) -> str:
-        return self._kernel.redactor.text(text)
+        return self._shared.redactor.text(text)
 
     async def browser(self) -> Browser:
         held = self.current.browser.id if self.current else None
-        return await self._kernel.browsers.pick(self.options.profile or held)
+        return await self._shared.browsers.pick(self.options.profile or held)
 
     async def attached_tab(self) -> Tab | None:
         """The current tab, ready for use, or None where the client has none in its browser."""
@@ -127,7 +127,7 @@ class Client:
             opener=opener,
             origin=origin,
         )
-        tab.navigated.connect(lambda _: self._kernel.clients.changed.emit(None))
+        tab.navigated.connect(lambda _: self.moved.emit(None))
         self._keep(tab)
         return tab
 
@@ -148,7 +148,7 @@ class Client:
         self.tabs.append(tab)
         self.current = tab
         self._mark(tab)
-        self._kernel.clients.announce()
+        self.tabs_changed.emit(None)
 
     def rejoin(self, browser: Browser) -> None:
         """A profile has connected again. If it restarted, the old ids may name anybody's tabs."""
@@ -186,7 +186,7 @@ class Client:
             self.current = (
                 tab.opener if tab.opener in self.tabs else next(reversed(self.tabs), None)
             )
-        self._kernel.clients.announce()
+        self.tabs_changed.emit(None)
 
     async def release(self, tab: Tab, *, close: bool) -> None:
         """Let go of a tab. Only one that Otus opened is ever closed."""
@@ -209,7 +209,7 @@ class Client:
         self.wake()
         for tab in self.tabs:
             tab.fence.rest()
-        self._kernel.clients.changed.emit(None)
+        self.moved.emit(None)
         later = asyncio.get_running_loop().call_later
         self._idle_timers.append(later(DETACH_SECONDS, lambda: self.run_errand(self._detach_all())))
         if minutes := self.options.idle_minutes:

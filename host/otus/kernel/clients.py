@@ -3,33 +3,32 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from otus.cdp.browser import BlockedPopup, Browser, TabInfo
 from otus.errors import OtusError
 from otus.kernel.client import Client
 from otus.kernel.options import ClientOptions
+from otus.kernel.shared import Shared
 from otus.page.tab import Tab
 from otus.signals import Signal
-
-if TYPE_CHECKING:
-    from otus.kernel.kernel import Kernel
 
 __all__ = ["Client", "Clients"]
 
 
 class Clients:
-    def __init__(self, kernel: Kernel) -> None:
-        self._kernel = kernel
+    def __init__(self, shared: Shared) -> None:
+        self._shared = shared
         self._by_id: dict[str, Client] = {}
         self.changed: Signal[None] = Signal()  # who holds what, or where it is, may have changed
-        kernel.browsers.added.connect(self._follow)
+        shared.browsers.added.connect(self._follow)
 
     def open(self, client_id: str, options: ClientOptions) -> Client:
         if client := self._by_id.get(client_id):
             client.options = options
             return client
-        client = self._by_id[client_id] = Client(self._kernel, client_id, options)
+        client = self._by_id[client_id] = Client(self._shared, client_id, options)
+        client.tabs_changed.connect(lambda _: self.announce())
+        client.moved.connect(self.changed.emit)
         self.announce()
         return client
 
@@ -71,7 +70,7 @@ class Clients:
 
     def announce(self) -> None:
         self.changed.emit(None)
-        self._kernel.events.emit({"type": "clients"})
+        self._shared.events.emit({"type": "clients"})
 
     def _follow(self, browser: Browser) -> None:
         for client in self.all():

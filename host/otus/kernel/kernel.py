@@ -25,9 +25,11 @@ from otus.kernel.client import Client
 from otus.kernel.clients import Clients
 from otus.kernel.gate import Gate
 from otus.kernel.secrets import Harvester
+from otus.kernel.shared import Shared
 from otus.kernel.tool_call import IntentHook, ToolCall
 from otus.page.frame import PageChanged
-from otus.page.tab import ANSWER_SECONDS, Tab
+from otus.page.tab import Tab
+from otus.page.tab_session import ANSWER_SECONDS
 from otus.policy.modes import Mode, tightest
 from otus.policy.redaction import Redactor
 from otus.signals import Signal
@@ -57,7 +59,10 @@ class Kernel:
         self.log = self.gate.log
         self.vault = Vault(home)
         self.browsers = Browsers(self.settings, self.events)
-        self.clients = Clients(self)
+        self._shared = Shared(
+            self.gate, self.browsers, self.redactor, self.harvester, self.vault, self.events
+        )
+        self.clients = Clients(self._shared)
 
     async def close(self) -> None:
         await asyncio.gather(*(self.clients.close(client.id) for client in self.clients.all()))
@@ -82,7 +87,17 @@ class Kernel:
         patience = options.approval_timeout if approval_timeout is None else approval_timeout
         mode = tightest(options.mode, mode)
         call = ToolCall(
-            self, client, tool, mode, patience, on_progress, before_input, on_permitted, runs
+            self._shared,
+            self.clients,
+            self.perform,
+            client,
+            tool,
+            mode,
+            patience,
+            on_progress,
+            before_input,
+            on_permitted,
+            runs,
         )
         async with client.turn:
             client.wake()

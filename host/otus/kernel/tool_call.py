@@ -5,14 +5,16 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from otus.cdp.browser import Browser
 from otus.errors import LoadFailed, NotFound
 from otus.kernel.client import Client
+from otus.kernel.clients import Clients
 from otus.kernel.gate import Asker
 from otus.kernel.options import ClientOptions
 from otus.kernel.secrets import CookieQuestion
+from otus.kernel.shared import Shared
 from otus.page.frame import Frame
 from otus.page.permit import Permit
 from otus.page.reading import survey_frames
@@ -24,16 +26,15 @@ from otus.store.vault import Vault
 from otus.tools.declaration import Reply
 from otus.tools.run_service import Runs
 
-if TYPE_CHECKING:
-    from otus.kernel.kernel import Kernel
-
 COOKIE_SECONDS = 2.0
 IntentHook = Callable[[Intent, bool], Awaitable[None]]
 
 
 @dataclass
 class ToolCall:
-    kernel: Kernel
+    shared: Shared
+    clients: Clients
+    perform: Callable[[ToolCall, dict[str, Any]], Awaitable[Reply]]
     client: Client
     tool: str
     mode: Mode
@@ -65,18 +66,18 @@ class ToolCall:
 
     @property
     def redactor(self) -> Redactor:
-        return self.kernel.redactor
+        return self.shared.redactor
 
     @property
     def vault(self) -> Vault:
-        return self.kernel.vault
+        return self.shared.vault
 
     def holder_of(self, browser: Browser, tab_id: str) -> Client | None:
-        held = self.kernel.clients.holder(browser, tab_id)
+        held = self.clients.holder(browser, tab_id)
         return held[0] if held else None
 
     def all_clients(self) -> list[Client]:
-        return self.kernel.clients.all()
+        return self.clients.all()
 
     async def browser(self) -> Browser:
         return await self.client.browser()
@@ -109,7 +110,7 @@ class ToolCall:
     def ask_for_cookies(self) -> None:
         """Ahead of need, so that the question shares a round trip with the call's first."""
         tab = self.client.current
-        self._cookies = self.kernel.harvester.ask(tab) if tab and tab.attached else None
+        self._cookies = self.shared.harvester.ask(tab) if tab and tab.attached else None
 
     async def learn_cookies(self) -> None:
         """Script can set a cookie and show it with no request between, so each reply asks."""
@@ -131,12 +132,12 @@ class ToolCall:
 
     async def ask_gate(self, intent: Intent) -> bool:
         if self.before_input and intent.deed is not Deed.READ:
-            await self.before_input(intent, self.kernel.gate.commits(intent))
+            await self.before_input(intent, self.shared.gate.commits(intent))
         label = self.options.label
         asker = Asker(
             self.client.id, label, self.tool, self.mode, self.approval_timeout, self._waiting
         )
-        waited = await self.kernel.gate.permit(intent, asker)
+        waited = await self.shared.gate.permit(intent, asker)
         if intent.deed is not Deed.READ:
             self._allowed.append(intent)
         return waited
@@ -157,7 +158,7 @@ class ToolCall:
     async def _proceed(self, intent: Intent) -> None:
         if intent.deed is Deed.READ:
             return
-        commits = self.kernel.gate.commits(intent)
+        commits = self.shared.gate.commits(intent)
         self.committed |= commits
         if self.on_permitted:
             await self.on_permitted(intent, commits)
@@ -167,12 +168,12 @@ class ToolCall:
             self.on_progress(self.redactor.text(message))
 
     def emit(self, event: dict[str, Any]) -> None:
-        self.kernel.events.emit(self.redactor.data(event))
+        self.shared.events.emit(self.redactor.data(event))
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
         inner = replace(self, tool=tool, committed=False, _allowed=[], _permits=[])
         try:
-            return await self.kernel.perform(inner, arguments)
+            return await self.perform(inner, arguments)
         finally:
             self.committed |= inner.committed
             self._permits += inner._permits

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from otus.cdp.browser import Download
 from otus.cdp.session import Json, Session
+from otus.page.fence import Fence
+from otus.page.tab_session import TabSession
 from otus.signals import Latest, moment
-
-if TYPE_CHECKING:
-    from otus.page.tab import Tab
 
 MAX_REMEMBERED = 50
 
@@ -17,7 +14,8 @@ MAX_REMEMBERED = 50
 class Downloads:
     """The page announces a download by address, and the browser tells its fate. Either is first."""
 
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: TabSession, fence: Fence) -> None:
+        self._fence = fence
         self._tab = tab
         self._announced: list[str] = []
         self._seen: dict[str, Download] = {}
@@ -33,16 +31,16 @@ class Downloads:
         session.on("Page.downloadWillBegin", self._announce)
 
     def _announce(self, event: Json) -> None:
-        if self._tab.fence.up:
+        if self._fence.up:
             self._announced = [*self._announced[-MAX_REMEMBERED:], event["url"]]
             self._match()
 
     def _changed(self, download: Download) -> None:
-        if not self._tab.fence.up and download.id not in self._own:
+        if not self._fence.up and download.id not in self._own:
             return
         # A link that opens a new tab starts its download there, before Otus can attach.
         opens_tab = self._tab.popup_requested.since(self._action_began)
-        if download.id not in self._seen and opens_tab and self._tab.fence.acting:
+        if download.id not in self._seen and opens_tab and self._fence.acting:
             self._own.add(download.id)
         self._seen[download.id] = download
         self._match()

@@ -9,15 +9,14 @@ from __future__ import annotations
 import asyncio
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urldefrag, urlsplit
 
 from otus.cdp.session import Json, Session
 from otus.errors import OtusError
+from otus.page.frame_tree import FrameTree
+from otus.page.tab_session import TabSession
 from otus.policy.origins import origin_of
-
-if TYPE_CHECKING:
-    from otus.page.tab import Tab
 
 LINGER_SECONDS = 30.0
 # The page's word that it asked for a navigation can come just after the request itself.
@@ -39,7 +38,8 @@ class _Cause(NamedTuple):
 
 
 class Fence:
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: TabSession, tree: FrameTree) -> None:
+        self._tree = tree
         self._tab = tab
         self.up = False
         self.acting = False  # a call is driving the tab right now
@@ -83,7 +83,7 @@ class Fence:
 
     async def cover_popups(self) -> None:
         """Call before input, which alone lets a page open a popup."""
-        hosts = {urlsplit(frame.origin).hostname or "" for frame in self._tab.frames} - {""}
+        hosts = {urlsplit(frame.origin).hostname or "" for frame in self._tree.walk()} - {""}
         rule = (sorted(hosts), self._tab.policy.loadable())
         if self._lifting:
             await self._lifting
@@ -165,7 +165,7 @@ class Fence:
             if self._is_agents(event["frameId"]):
                 self._causes.pop(event["frameId"], None)
                 session.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
-                is_own_page = event["frameId"] == self._tab.main.id
+                is_own_page = self._tree.frames.get(event["frameId"]) is self._tree.main
                 is_get = event["request"]["method"] == "GET"
                 self.note_blocked(url, is_plain_load=is_own_page and is_get)
                 return
@@ -177,7 +177,7 @@ class Fence:
         session.send("Fetch.continueRequest", request)
 
     def _is_agents(self, frame_id: str) -> bool:
-        frame = self._tab.tree.frames.get(frame_id)
+        frame = self._tree.frames.get(frame_id)
         cause = self._causes.get(frame_id)
         if frame is None:
             return False

@@ -6,16 +6,14 @@ import asyncio
 import json
 import time
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from otus.cdp.refusals import explain
 from otus.cdp.session import CdpError, Json, Session, SessionClosed
 from otus.errors import NotReady, OtusError, error_for
 from otus.page.bundle import WORLD, page_script
+from otus.page.tab_session import TabSession
 from otus.policy.origins import origin_of
-
-if TYPE_CHECKING:
-    from otus.page.tab import Tab
 
 # A navigation that the page asked for either starts at once, or was called off.
 REQUEST_LAPSES_SECONDS = 0.5
@@ -45,9 +43,18 @@ class Document:
     owners: dict[str, int] = field(default_factory=dict)  # frame elements, by frame id
 
 
+class Family(Protocol):
+    """What a frame needs of the tree that holds it."""
+
+    def children(self, frame: Frame) -> list[Frame]: ...
+
+    def ref(self, frame: Frame, local_id: int) -> str: ...
+
+
 class Frame:
-    def __init__(self, tab: Tab, frame_id: str, session: Session) -> None:
+    def __init__(self, tab: TabSession, frame_id: str, session: Session, family: Family) -> None:
         self.tab = tab
+        self._family = family
         self.id = frame_id
         self.session = session
         self.parent: Frame | None = None
@@ -82,6 +89,14 @@ class Frame:
     def navigating(self) -> bool:
         requested = time.monotonic() - self.requested_at < REQUEST_LAPSES_SECONDS
         return requested or self.request_id is not None or self.parsing
+
+    @property
+    def children(self) -> list[Frame]:
+        return self._family.children(self)
+
+    def ref(self, local_id: int) -> str:
+        """The caller's name, such as e12, for an element of this frame."""
+        return self._family.ref(self, local_id)
 
     async def run(self, function: str, *arguments: Any, seconds: float | None = None) -> Any:
         """Call an exported function that only looks: again, if closed shadow roots turn up."""

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import asyncio
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from otus.cdp.session import Json, Session
 from otus.page.bundle import WORLD
 from otus.page.frame import Document, Frame
-
-if TYPE_CHECKING:
-    from otus.page.tab import Tab
+from otus.page.refs import Refs
+from otus.page.tab_session import TabSession
+from otus.signals import Signal
 
 
 class FrameTree:
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: TabSession, refs: Refs) -> None:
+        self._refs = refs
+        self.navigated: Signal[Frame] = Signal()
         self._tab = tab
         self.frames: dict[str, Frame] = {}
         self.main: Frame | None = None
+
+    def begin_again(self) -> None:
+        """The tab is attached afresh."""
+        self.frames, self.main = {}, None
 
     def watch(self, session: Session) -> None:
         handlers: dict[str, Callable[[Session, Json], None]] = {
@@ -56,6 +62,17 @@ class FrameTree:
     def children(self, frame: Frame) -> list[Frame]:
         return [each for each in self.frames.values() if each.parent is frame]
 
+    def ref(self, frame: Frame, local_id: int) -> str:
+        return self._refs.name(frame, local_id)
+
+    def reload(self, session: Session) -> None:
+        def take(reply: asyncio.Future[Json]) -> None:
+            if not reply.cancelled() and not reply.exception() and not session.close_reason:
+                self._take_tree(session, reply.result()["frameTree"])
+                self._tab.stir()
+
+        session.send("Page.getFrameTree").add_done_callback(take)
+
     def by_context(self, session: Session, context_id: int) -> Frame | None:
         for frame in self.frames.values():
             document = frame.document
@@ -63,17 +80,17 @@ class FrameTree:
                 return frame
         return None
 
-    def take_tree(self, session: Session, tree: Json) -> None:
+    def _take_tree(self, session: Session, tree: Json) -> None:
         """Fill in from `Page.getFrameTree`. Events that came meanwhile are newer, and stand."""
         frame = self._frame(session, tree["frame"]["id"])
         if not frame.commits or frame.session is not session:
             self._place(session, frame, tree["frame"])
         for child in tree.get("childFrames", ()):
-            self.take_tree(session, child)
+            self._take_tree(session, child)
 
     def _frame(self, session: Session, frame_id: str) -> Frame:
         if frame_id not in self.frames:
-            self.frames[frame_id] = Frame(self._tab, frame_id, session)
+            self.frames[frame_id] = Frame(self._tab, frame_id, session, self)
         return self.frames[frame_id]
 
     def _place(self, session: Session, frame: Frame, facts: Json) -> None:
@@ -91,7 +108,7 @@ class FrameTree:
 
     def _drop_document(self, frame: Frame) -> None:
         if frame.document:
-            self._tab.refs.forget(frame.document)
+            self._refs.forget(frame.document)
             frame.document = None
 
     def _remove(self, frame: Frame) -> None:
@@ -127,13 +144,13 @@ class FrameTree:
         frame.requested_at, frame.request_id = 0, None
         frame.parsing = frame.loading = not restored
         if restored:
-            self._tab.reload_frames(session)
-        self._tab.navigated.emit(frame)
+            self.reload(session)
+        self.navigated.emit(frame)
 
     def _moved_within(self, session: Session, event: Json) -> None:
         frame = self._frame(session, event["frameId"])
         frame.url, frame.requested_at = event["url"], 0
-        self._tab.navigated.emit(frame)
+        self.navigated.emit(frame)
 
     def _requested(self, session: Session, event: Json) -> None:
         if event["disposition"] == "currentTab" and event["url"].startswith(
@@ -170,7 +187,7 @@ class FrameTree:
             frame.document = Document(session, context["uniqueId"], context["id"])
             # A popup that changes process just as it is attached tells nobody where it went.
             if frame is self.main and not frame.commits and not frame.url.startswith("http"):
-                self._tab.reload_frames(session)
+                self.reload(session)
 
     def _world_gone(self, session: Session, event: Json) -> None:
         if frame := self.by_context(session, event["executionContextId"]):

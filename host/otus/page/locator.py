@@ -56,6 +56,7 @@ class Query:
 class Aimed:
     """An element, and what the page said of it."""
 
+    tab: Tab
     frame: Frame
     facts: Json
     element: str  # unique among all documents
@@ -132,16 +133,16 @@ async def locate(tab: Tab, query: Query, action: Action, *, keep_scroll: bool = 
 
 
 async def aim_again(aimed: Aimed, action: Action, *, keep_scroll: bool = False) -> Aimed:
-    ref = aimed.frame.tab.refs.name(aimed.frame, aimed.id)
-    return await locate(aimed.frame.tab, Query.by_ref(ref), action, keep_scroll=keep_scroll)
+    ref = aimed.frame.ref(aimed.id)
+    return await locate(aimed.tab, Query.by_ref(ref), action, keep_scroll=keep_scroll)
 
 
-def as_aimed(frame: Frame, facts: Json) -> Aimed:
+def as_aimed(tab: Tab, frame: Frame, facts: Json) -> Aimed:
     if frame.document is None:
         raise PageChanged
     frame.receipt = ""
     element = f"{frame.document.unique_id}/{facts.get('operated')}"
-    return Aimed(frame, facts, element, origin=frame.origin)
+    return Aimed(tab, frame, facts, element, origin=frame.origin)
 
 
 def require_readable(frame: Frame) -> None:
@@ -164,7 +165,7 @@ async def _attempt(tab: Tab, query: Query, aiming: Json) -> Aimed:
         frame, facts = await _by_label(tab, query, aiming)
     if "frame" in facts:
         frame, facts = await _editor_in(await child_with_owner(frame, facts["frame"]), aiming)
-    aimed = as_aimed(frame, facts)
+    aimed = as_aimed(tab, frame, facts)
     _refuse_obstacle(aimed, facts, frame)
     if "point" not in facts:
         return aimed
@@ -245,7 +246,7 @@ def _loading(tab: Tab) -> bool:
 
 def _listed(candidates: dict[Frame, list[Json]]) -> list[Json]:
     return [
-        {"ref": frame.tab.refs.name(frame, each.pop("id")), **each, "origin": frame.origin}
+        {"ref": frame.ref(each.pop("id")), **each, "origin": frame.origin}
         for frame, some in candidates.items()
         for each in some
     ]

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from otus.errors import Stopped, UserActive
 from otus.signals import Signal
-
-if TYPE_CHECKING:
-    from otus.page.tab import Tab
 
 QUIET_SECONDS = 0.8
 MIN_PATIENCE_SECONDS = 20.0
@@ -18,8 +15,8 @@ ESCAPE_HOLDS_SECONDS = 30.0  # an older Esc was meant for the page, not for Otus
 
 
 class Presence:
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
+    def __init__(self, on_input: Callable[[], None]) -> None:
+        self._on_input = on_input
         self.escaped: Signal[None] = Signal()
         self.done: Signal[None] = Signal()  # the person says so, after a hand-over
         self.last_input = -float("inf")
@@ -32,7 +29,7 @@ class Presence:
         if self.sending == kind == "pointer":
             return
         self.last_input = time.monotonic()
-        self._tab.fence.lower()
+        self._on_input()
         if kind == "escape":
             self._escaped_at = self.last_input
             self.escaped.emit(None)

@@ -38,7 +38,7 @@ def surviving(frames: list[Frame], answers: list[Any]) -> dict[Frame, Any]:
 
 
 async def _owner_ids(parent: Frame) -> dict[Frame, int]:
-    children = parent.tab.tree.children(parent)
+    children = parent.children
     asked = (child.owner_id() for child in children)
     return surviving(children, await asyncio.gather(*asked, return_exceptions=True))
 

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from otus.errors import InvalidInput, StaleRef
-
-if TYPE_CHECKING:
-    from otus.page.frame import Document, Frame
+from otus.page.frame import Document, Frame
 
 MAX_REFS = 50_000  # for one tab; past it the oldest go stale
 

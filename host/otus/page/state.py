@@ -13,6 +13,7 @@ from otus.page.frame import Frame
 from otus.page.locator import require_readable
 from otus.page.reading import survey_frames, surviving
 from otus.page.tab import Tab
+from otus.page.tab_session import TabSession
 from otus.steps.target import quote
 
 DEFAULT_CHARACTERS = 12_000
@@ -40,13 +41,12 @@ def cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def shown_url(tab: Tab, url: str) -> str:
+def shown_url(tab: TabSession, url: str) -> str:
     return cut(tab.policy.redact(url), MAX_URL_CHARACTERS)
 
 
 def render_lines(frame: Frame, lines: list[Any]) -> list[str]:
-    name = frame.tab.refs.name
-    return [f"{' ' * depth}{name(frame, local_id)} {text}" for local_id, depth, text in lines]
+    return [f"{' ' * depth}{frame.ref(local_id)} {text}" for local_id, depth, text in lines]
 
 
 async def read_state(
@@ -128,7 +128,7 @@ def _section(frame: Frame, view: Json, room: int, mode: str, several: bool) -> l
     elif view.get("banded") and mode != "min":
         section.append('… Only what is in view. mode="full" reads from the top.')
     if rest:
-        more = f'from_ref="{tab.refs.name(frame, rest)}"'
+        more = f'from_ref="{frame.ref(rest)}"'
         section.append(f"… The rest is left out. Read on with {more}, or use browser_search_page.")
     return section
 

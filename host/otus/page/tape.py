@@ -5,16 +5,14 @@ from __future__ import annotations
 import json
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from otus.cdp.session import Json, Session
+from otus.page.frame_tree import FrameTree
 from otus.policy.origins import origin_of
-
-if TYPE_CHECKING:
-    from otus.page.tab import Tab
 
 MAX_ENTRIES = 500
 MAX_ENTRY_CHARACTERS = 2000
@@ -53,8 +51,9 @@ class Request:
 
 
 class Tape:
-    def __init__(self, tab: Tab) -> None:
-        self._tab = tab
+    def __init__(self, tree: FrameTree, stir: Callable[[], None]) -> None:
+        self._tree = tree
+        self._stir = stir
         self.messages: deque[Message] = deque(maxlen=MAX_ENTRIES)
         self.requests: deque[Request] = deque(maxlen=MAX_ENTRIES)
         self.last_traffic = 0.0
@@ -82,7 +81,7 @@ class Tape:
         return list(takewhile(lambda each: each.started >= moment, reversed(self.requests)))
 
     def _origin(self, frame_id: str | None) -> str:
-        frame = self._tab.tree.frames.get(frame_id or "")
+        frame = self._tree.frames.get(frame_id or "")
         return frame.origin if frame else ""
 
     def _world_made(self, worlds: dict[int, str], event: Json) -> None:
@@ -130,7 +129,7 @@ class Tape:
         if request := self._open.pop(event["requestId"], None):
             request.error = event.get("errorText")
             request.ended = self.last_traffic = time.monotonic()
-            self._tab.stir()
+            self._stir()
 
     def _navigated(self, event: Json) -> None:
         if "parentId" not in event["frame"]:  # the old page's requests may never report their end

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from otus.daemon.instance import instance_lock
 from otus.daemon.profiles import DEFAULT_PROFILE, launch_profile
+from otus.daemon.requests import Requests
 from otus.daemon.service import Service
 from otus.errors import Busy
 from otus.sdk.channel import Channel
@@ -27,7 +28,8 @@ class EmbeddedChannel(Channel):
         super().__init__()
         self._cleanup = cleanup
         # Copied through JSON as on the wire, so that no reply shares objects with the kernel.
-        self._peer = service.peer(
+        self._peer = Requests(
+            service,
             lambda message: self._deliver(json.loads(json.dumps(message))),
             is_owner=True,
             name="sdk",

@@ -90,7 +90,7 @@ async def deliver(
     deadline = time.monotonic() + TARGET_SECONDS
     while True:
         aimed = await pass_gate(call, aim, intents, allowed)
-        frame, tab = aimed.frame, aimed.frame.tab
+        frame, tab = aimed.frame, aimed.tab
         watch = Watch(tab)
         if not (input_ := commands(aimed)):
             return aimed, Outcome()

@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-if TYPE_CHECKING:
-    from otus.cdp.browser import Browser
-    from otus.page.frame import Frame
-    from otus.page.permit import Permit
-    from otus.page.tab import Tab
-    from otus.policy.intent import Intent
-    from otus.policy.modes import Mode
-    from otus.policy.redaction import Redactor
-    from otus.store.vault import Vault
-    from otus.tools.declaration import Reply
-    from otus.tools.run_service import Runs
+from otus.cdp.browser import Browser
+from otus.page.frame import Frame
+from otus.page.permit import Permit
+from otus.page.tab import Tab
+from otus.policy.intent import Intent
+from otus.policy.modes import Mode
+from otus.policy.redaction import Redactor
+from otus.store.vault import Vault
+from otus.tools.reply import Reply
+from otus.tools.run_service import Runs
+
+
+class Options(Protocol):
+    """The caller's options that tools go by."""
+
+    @property
+    def label(self) -> str: ...
+
+    @property
+    def focus_policy(self) -> str: ...
 
 
 class Holder(Protocol):
@@ -50,8 +59,7 @@ class Call(Protocol):
     def client_id(self) -> str: ...
 
     @property
-    def options(self) -> Any:
-        """The caller's `ClientOptions`."""
+    def options(self) -> Options: ...
 
     @property
     def recorded(self) -> bool:

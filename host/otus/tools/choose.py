@@ -63,11 +63,11 @@ async def select_option(call: Call, args: SelectOption) -> Reply:
     if not (was_open or outcome.navigated):
         await _close_list(call, aimed)
     headline = f"Chose {', '.join(map(quote, chosen))} in {aimed}."
-    return await conclude(call, aimed.frame.tab, headline, outcome, aimed, chosen=chosen)
+    return await conclude(call, aimed.tab, headline, outcome, aimed, chosen=chosen)
 
 
 def _query_for(aimed: Aimed, local_id: int) -> Query:
-    return Query.by_ref(aimed.frame.tab.refs.name(aimed.frame, local_id))
+    return Query.by_ref(aimed.frame.ref(local_id))
 
 
 async def _open_list(call: Call, aimed: Aimed, text: str = "") -> None:
@@ -125,7 +125,7 @@ async def _wait_for_option(aimed: Aimed, text: str) -> Json:
             return found
         raise NotYet(missing_option(aimed, quote(text), found["labels"]))
 
-    return await keep_trying(frame.tab, TARGET_SECONDS, attempt)
+    return await keep_trying(aimed.tab, TARGET_SECONDS, attempt)
 
 
 async def _confirm_choice(aimed: Aimed, option_id: int, label: str, text: str) -> None:
@@ -137,7 +137,7 @@ async def _confirm_choice(aimed: Aimed, option_id: int, label: str, text: str) -
                 )
                 raise NotYet(ValueMismatch(problem))
 
-    await keep_trying(aimed.frame.tab, READ_BACK_SECONDS, attempt)
+    await keep_trying(aimed.tab, READ_BACK_SECONDS, attempt)
 
 
 @tool("browser_get_dropdown_options", TargetArguments, Effect.ACT, returns_data=True)

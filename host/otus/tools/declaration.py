@@ -6,12 +6,14 @@ import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-if TYPE_CHECKING:
-    from otus.tools.call import Call
+from otus.tools.call import Call
+from otus.tools.reply import Image, Reply
+
+__all__ = ["Arguments", "Effect", "Handler", "Image", "Reply", "Tool", "tool"]
 
 
 class Effect(StrEnum):
@@ -29,23 +31,8 @@ class Arguments(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
-class Image(BaseModel):
-    base64: str
-    mime_type: str
-    width: int
-    height: int
-
-
-class Reply(BaseModel):
-    """`text` is for a person or a model; `data` gives a program the same facts."""
-
-    text: str
-    data: dict[str, Any] = {}
-    image: Image | None = None
-
-
 A = TypeVar("A", bound=Arguments)
-Handler = Callable[["Call", A], Awaitable[Reply]]
+Handler = Callable[[Call, A], Awaitable[Reply]]
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ async def drag_to(call: Call, args: DragTo) -> Reply:
         call, lambda tab: locate(tab, end, "hover"), lambda a: [a.intent(Deed.ACTIVATE)]
     )
     source = await pass_gate(call, lambda tab: locate(tab, start, "drag"), _lifting)
-    tab = source.frame.tab
+    tab = source.tab
     watch = Watch(tab)
     drag = _Drag(tab, source, onto)
     stop_listening = drag.session.on("Input.dragIntercepted", drag.note_native)

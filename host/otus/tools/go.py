@@ -9,7 +9,8 @@ from pydantic import Field
 from otus.cdp.session import CdpError, Json
 from otus.errors import DialogOpen, LoadFailed, NotFound, TimedOut
 from otus.page.outcome import Watch, glance
-from otus.page.tab import PING, SLOW_LOAD_SECONDS, Tab
+from otus.page.tab import Tab
+from otus.page.tab_session import PING, SLOW_LOAD_SECONDS
 from otus.policy.intent import Deed, Intent
 from otus.policy.origins import origin_of, web_url
 from otus.tools.acting import conclude, refuse_blocked

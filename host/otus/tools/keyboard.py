@@ -74,7 +74,7 @@ async def _focused_field(call: Call) -> Query:
 
 async def _type_into(call: Call, aimed: Permitted, text: str) -> Reply:
     frame, secret = aimed.frame, aimed.field["secret"]
-    watch = Watch(frame.tab)
+    watch = Watch(aimed.tab)
     headline = f"Typed into {aimed}." if text else f"Cleared {aimed}."
     try:
         held = await enter_value(aimed, text)
@@ -87,7 +87,7 @@ async def _type_into(call: Call, aimed: Permitted, text: str) -> Reply:
             headline += f" It shows {quote(cut(held, 200))}."
     suggests = aimed.target["role"] == "combobox"
     outcome = await watch.settle(frame, FIRST_CHANGE_MS if suggests else 0)
-    return await conclude(call, frame.tab, headline, outcome, aimed, secret=secret)
+    return await conclude(call, aimed.tab, headline, outcome, aimed, secret=secret)
 
 
 async def _focus(call: Call, query: Query) -> Aimed:
@@ -105,7 +105,7 @@ async def focus(call: Call, args: TargetArguments) -> Reply:
     watch = Watch(await call.tab())
     aimed = await _focus(call, args.query("field"))
     outcome = await watch.settle(aimed.frame, 0)
-    return await conclude(call, aimed.frame.tab, f"Focused {aimed}.", outcome, aimed)
+    return await conclude(call, aimed.tab, f"Focused {aimed}.", outcome, aimed)
 
 
 def _key_intents(aimed: Aimed, chord: Chord) -> list[Intent]:
@@ -135,7 +135,7 @@ async def press_key(call: Call, args: PressKey) -> Reply:
     async def aim(tab: Tab) -> Aimed:
         frame, _ = await focused_frame(tab) if len(tab.frames) > 1 else (tab.main, None)
         require_readable(frame)
-        return as_aimed(frame, await frame.act("aimKey", chord.keys, "Alt" in chord.modifiers))
+        return as_aimed(tab, frame, await frame.act("aimKey", chord.keys, "Alt" in chord.modifiers))
 
     aimed, outcome = await deliver(
         call,
@@ -147,7 +147,7 @@ async def press_key(call: Call, args: PressKey) -> Reply:
     call.client.copied |= chord.editing in ("copy", "cut") and aimed.facts["selected"]
     secret = aimed.field["secret"] and chord.prints
     headline = f"Pressed {'a key' if secret else chord} on {aimed}."
-    tab = aimed.frame.tab
+    tab = aimed.tab
     if chord.key == "Tab" and not (outcome.navigated or tab.dialog or tab.closed):
         outcome.lines.append((await call.call("browser_get_focused_element", {})).text)
     return await conclude(call, tab, headline, outcome, aimed, secret=secret)

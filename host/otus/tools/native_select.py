@@ -21,7 +21,7 @@ from otus.tools.declaration import Reply
 async def choose_native(call: Call, aimed: Permitted, wanted: Sequence[str | int]) -> Reply:
     """Options still being fetched are waited for."""
     refuse_persons_field(aimed)
-    frame, tab = aimed.frame, aimed.frame.tab
+    frame, tab = aimed.frame, aimed.tab
     await _gate_options(call, aimed, wanted)
     watch = Watch(tab)
 
@@ -49,7 +49,7 @@ async def _gate_options(call: Call, aimed: Aimed, wanted: Sequence[str | int]) -
             _refuse(aimed, result)
         return list(result["labels"])
 
-    labels = await keep_trying(aimed.frame.tab, TARGET_SECONDS, look)
+    labels = await keep_trying(aimed.tab, TARGET_SECONDS, look)
     grave = list(filter(commits, (ControlFacts(role="option", name=each) for each in labels)))
 
     def intents(field: Aimed) -> list[Intent]:

@@ -77,11 +77,11 @@ async def click(call: Call, args: Click) -> Reply:
     headline = f"{aimed} is {state} already." if needless(aimed) else f"Clicked {aimed}."
     if args.checked is not None and not needless(aimed) and not outcome.navigated:
         await _confirm_ticked(aimed, args.checked)
-    return await conclude(call, aimed.frame.tab, headline, outcome, aimed)
+    return await conclude(call, aimed.tab, headline, outcome, aimed)
 
 
 async def _confirm_ticked(aimed: Aimed, wanted: bool) -> None:
-    tab = aimed.frame.tab
+    tab = aimed.tab
     if tab.dialog or tab.closed:
         return
     now = await aimed.frame.act("readBack", aimed.id)
@@ -94,12 +94,12 @@ async def _click_select(call: Call, aimed: Permitted) -> Reply:
     if aimed.facts.get("option") is not None:
         return await choose_native(call, aimed, [aimed.facts["option"]])
     frame = aimed.frame
-    watch = Watch(frame.tab)
+    watch = Watch(aimed.tab)
     await frame.act("focusElement", aimed.id)
     options = (await frame.run("listOptionsOf", aimed.id))["options"][:30]
     listed = ", ".join(quote(option["label"]) for option in options)
     headline = f"Focused {aimed}. Choose with browser_select_option: {listed}."
-    return await conclude(call, frame.tab, headline, await watch.settle(frame, 0), aimed)
+    return await conclude(call, aimed.tab, headline, await watch.settle(frame, 0), aimed)
 
 
 async def _open_link(call: Call, query: Query) -> Reply:
@@ -120,7 +120,7 @@ async def _press(call: Call, args: PointerArguments, verb: str, button: str, cou
         click_intents,  # pages act on a press of any button
         lambda aimed: clicks(aimed.point, button, count),
     )
-    return await conclude(call, aimed.frame.tab, f"{verb} {aimed}.", outcome, aimed)
+    return await conclude(call, aimed.tab, f"{verb} {aimed}.", outcome, aimed)
 
 
 @tool("browser_double_click", PointerArguments, Effect.COMMIT)
@@ -151,4 +151,4 @@ async def hover(call: Call, args: PointerArguments) -> Reply:
         moves,
         lambda _: HOVER_MS,
     )
-    return await conclude(call, aimed.frame.tab, f"Hovering over {aimed}.", outcome, aimed)
+    return await conclude(call, aimed.tab, f"Hovering over {aimed}.", outcome, aimed)

@@ -48,7 +48,7 @@ async def search_page(call: Call, args: SearchPage) -> Reply:
         shown = list(found)[: args.max_results - len(matches)]
         described = await frame.act("describeBlocks", shown) if shown else []
         for index, block in zip(shown, described, strict=True):
-            ref = frame.tab.refs.name(frame, block["id"])
+            ref = frame.ref(block["id"])
             controls = [f"  {line.strip()}" for line in render_lines(frame, block["controls"])]
             entry = [f"{ref} {quote(found[index])}", *controls]
             if (room := room - sum(map(len, entry)) - len(entry)) > 100:

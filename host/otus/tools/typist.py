@@ -32,7 +32,7 @@ async def begin_typing(aimed: Permitted, keys: list[str], text: str) -> None:
 
 
 async def send_keys(aimed: Permitted, commands: list[Command]) -> None:
-    tab = aimed.frame.tab
+    tab = aimed.tab
     if not tab.presence.active:
         await aimed.send(commands)
     if tab.presence.active:
@@ -42,5 +42,5 @@ async def send_keys(aimed: Permitted, commands: list[Command]) -> None:
 async def _give_way(aimed: Permitted) -> NoReturn:
     with suppress(NotReady):
         await aimed.frame.act("endGesture")  # or their keys could pass for those announced
-    aimed.frame.tab.presence.check_escape()
+    aimed.tab.presence.check_escape()
     raise UserActive(f"The person began typing, so Otus left {aimed} unfinished.")

@@ -44,7 +44,7 @@ async def upload_file(call: Call, args: UploadFile) -> Reply:
 
     # The gate comes first, so that a caller without the power learns nothing of the disk.
     aimed = await pass_gate(call, lambda tab: locate(tab, query, "look"), upload)
-    frame, tab = aimed.frame, aimed.frame.tab
+    frame, tab = aimed.frame, aimed.tab
     files = await asyncio.to_thread(_read, paths)
     if input_id := await frame.run("fileInputOf", aimed.id):
         watch = Watch(tab)
@@ -56,7 +56,7 @@ async def upload_file(call: Call, args: UploadFile) -> Reply:
 
 
 async def _give_by_click(call: Call, aimed: Permitted, files: list[dict[str, str]]) -> Watch:
-    tab = aimed.frame.tab
+    tab = aimed.tab
     click = Watch(tab)
     await deliver(
         call,

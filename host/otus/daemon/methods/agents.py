@@ -18,7 +18,7 @@ class Sharing(OfClient):
 async def list_agents(context: Context, _: Params) -> dict[str, Any]:
     """Each agent or run, with the title and address of every tab that it holds."""
     kernel = context.kernel
-    owners = {peer.client_id for peer in context.peer.service.peers if peer.is_owner}
+    owners = {peer.client_id for peer in context.service.peers if peer.is_owner}
     open_tabs = {
         (browser.id, tab.id): {"id": tab.id, "title": tab.title, "url": tab.url}
         for browser in kernel.browsers.all()

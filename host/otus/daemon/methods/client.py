@@ -35,7 +35,7 @@ async def open_client(context: Context, params: Opening) -> dict[str, Any]:
     peer.options = options
     context.kernel.clients.open(peer.client_id, options)
     wish = Wish(params.cdp_url, options.profile, params.headless)
-    await peer.service.direct.wish(
+    await context.service.direct.wish(
         peer.client_id, wish if params.cdp_url or params.launch else None
     )
     return {"id": peer.client_id}
@@ -48,7 +48,7 @@ class Closing(Params):
 @method("client.close", Closing, offline=True)
 async def close_client(context: Context, params: Closing) -> None:
     """Release the caller's tabs."""
-    await context.peer.service.close_client(context.peer.client_id, close_tabs=params.close_tabs)
+    await context.service.close_client(context.peer.client_id, close_tabs=params.close_tabs)
 
 
 class Cancelling(Params):

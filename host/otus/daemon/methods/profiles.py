@@ -34,7 +34,7 @@ def _changed(kernel: Kernel, **settings: Any) -> list[dict[str, Any]]:
 @method("profiles.list", Params, offline=True)
 async def list_profiles(context: Context, _: Params) -> list[dict[str, Any]]:
     """The connected browsers."""
-    await context.peer.service.await_arrivals()
+    await context.service.await_arrivals()
     return connected_profiles(context.kernel)
 
 
@@ -80,5 +80,5 @@ class Launched(Params):
 @method("profiles.attach", Launched, owner=True, offline=True)
 async def attach(context: Context, params: Launched) -> list[dict[str, Any]]:
     """Offer a browser that `otus browser` started to all callers, for as long as it runs."""
-    await context.peer.service.direct.adopt(params.cdp_url, params.profile)
+    await context.service.direct.adopt(params.cdp_url, params.profile)
     return connected_profiles(context.kernel)

@@ -15,7 +15,7 @@ from otus.daemon.methods.profiles import connected_profiles
 @method("status", Params, offline=True)
 async def status(context: Context, _: Params) -> dict[str, Any]:
     """The daemon's pid, url and version, and the connected browsers."""
-    service = context.peer.service
+    service = context.service
     await service.await_arrivals()
     return {
         "pid": os.getpid(),
@@ -36,7 +36,7 @@ async def health(context: Context, params: Params) -> object:
 async def stop(context: Context, _: Params) -> dict[str, Any]:
     """End the daemon. It stays down until the next command or use of the popup."""
     endpoint.mark_stopped()
-    context.peer.service.stop_requested.set()
+    context.service.stop_requested.set()
     return {"pid": os.getpid()}
 
 

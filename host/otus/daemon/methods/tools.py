@@ -19,7 +19,7 @@ async def call_tool(
     mode: Mode | None = None,
     approval_timeout: float | None = None,
 ) -> dict[str, Any]:
-    await context.peer.reach_browser()
+    await context.reach_browser()
     reply = await context.kernel.call(
         context.client,
         name,
@@ -27,7 +27,7 @@ async def call_tool(
         mode=mode,
         approval_timeout=approval_timeout,
         on_progress=context.progress,
-        runs=context.peer.service.runs,
+        runs=context.service.runs,
     )
     image = {"image": reply.image.model_dump()} if reply.image else {}
     return {"text": reply.text, "data": reply.data, **image}
