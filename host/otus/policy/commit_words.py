@@ -77,7 +77,7 @@ class Phrases:
 @cache
 def phrases(kind: str) -> Phrases:
     """One table of commit_words.toml, all languages together."""
-    return Phrases(_tables()[kind].values())
+    return Phrases(tables()[kind].values())
 
 
 def commands(kind: str, label: str) -> bool:
@@ -87,14 +87,14 @@ def commands(kind: str, label: str) -> bool:
 
 @cache
 def _verb_first(kind: str) -> Phrases:
-    return Phrases(line for name, line in _tables()[kind].items() if name not in _NEVER_VERB_FIRST)
+    return Phrases(line for name, line in tables()[kind].items() if name not in _NEVER_VERB_FIRST)
 
 
 @cache
 def _verb_last(kind: str) -> Phrases:
-    return Phrases(line for language, line in _tables()[kind].items() if language in _VERB_LAST)
+    return Phrases(line for language, line in tables()[kind].items() if language in _VERB_LAST)
 
 
 @cache
-def _tables() -> dict[str, dict[str, str]]:
+def tables() -> dict[str, dict[str, str]]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
