@@ -56,6 +56,11 @@ def read_date(text: str, order: str | None = None, *, today: date | None = None)
     return days[0] if days else None
 
 
+def is_date(text: str, *, today: date | None = None) -> bool:
+    """Whether it is a full date, in whichever order."""
+    return bool(_readings(text)) or (today is not None and fold(text) in _DAYS_AWAY)
+
+
 def read_month(text: str) -> date | None:
     """The first day of "March 2031", "2031-03" or "2031年3月"."""
     plain = fold(text)
