@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from otus.cdp.session import Json
@@ -109,6 +110,12 @@ class Chord:
 
 
 SELECT_ALL = Chord("a", (_SHORTCUT_KEY,))
+
+
+def click_modifiers(names: Iterable[str]) -> int:
+    """Control and Meta both mean the system's key for adding to a selection."""
+    held = {_SHORTCUT_KEY if name in ("Control", "Meta") else name for name in names}
+    return sum(_MODIFIERS[name][0] for name in held)
 
 
 def _identity(key: str) -> Json:

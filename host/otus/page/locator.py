@@ -7,11 +7,10 @@ import os
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from otus.cdp.session import Json
 from otus.errors import (
-    Ambiguous,
     Covered,
     Disabled,
     InvalidInput,
@@ -22,10 +21,11 @@ from otus.errors import (
 )
 from otus.page.frame import Frame, PageChanged
 from otus.page.input import Point
+from otus.page.misses import ambiguous, describe, not_found
 from otus.page.reading import child_with_owner, frame_shares, from_each, readable_frames
 from otus.page.tab import SLOW_LOAD_SECONDS, Tab
 from otus.policy.intent import ControlFacts, Deed, FormFacts, Intent
-from otus.steps.target import Target, quote
+from otus.steps.target import Target
 
 TARGET_SECONDS = 5.0
 _WEAK_RANK = 4  # only part of a name matched, so a better match may still be loading
@@ -43,6 +43,11 @@ class Query:
     point: Point | None = None  # in place of the target
     purpose: str | None = None
     seconds: float = TARGET_SECONDS
+    hidden: bool = False  # also what is in the document but does not show
+
+    @property
+    def asked(self) -> Json:
+        return {**self.target.arguments(), "purpose": self.purpose, "hidden": self.hidden}
 
     @classmethod
     def by_ref(cls, ref: str) -> Query:
@@ -97,12 +102,12 @@ class NotYet(Exception):
         self.explain = explain
 
 
-def describe(identity: Json, *, placed: bool = False) -> str:
-    words = [identity["role"] or "text", quote(identity["name"]) if identity["name"] else ""]
-    if placed:
-        words.append(f"within {quote(identity['context'])}" if identity["context"] else "")
-        words.append(f"in {identity['landmark']}" if identity["landmark"] else "")
-    return " ".join(filter(None, words))
+class HoverFirst(NotFound):
+    """The target may show once the pointer is over its row. Whoever may give input sees to that."""
+
+    def __init__(self, target: str, frame: Frame, host_id: int) -> None:
+        super().__init__(f"No {target} shows, even on hover. Open what holds it first.")
+        self.host = Query.by_ref(frame.ref(host_id))
 
 
 async def keep_trying(tab: Tab, seconds: float, attempt: Callable[[], Awaitable[T]]) -> T:
@@ -162,7 +167,7 @@ async def _attempt(tab: Tab, query: Query, aiming: Json) -> Aimed:
     elif query.point:
         frame, facts = await _at_point(tab.main, query.point, aiming)
     else:
-        frame, facts = await _by_label(tab, query, aiming)
+        frame, facts = await _by_description(tab, query, aiming)
     if "frame" in facts:
         frame, facts = await _editor_in(await child_with_owner(frame, facts["frame"]), aiming)
     aimed = as_aimed(tab, frame, facts)
@@ -190,6 +195,8 @@ async def _editor_in(frame: Frame, aiming: Json) -> tuple[Frame, Json]:
 
 
 def _refuse_obstacle(aimed: Aimed, facts: Json, level: Frame) -> None:
+    if facts.get("hover"):
+        raise HoverFirst(str(aimed), level, facts["hover"])
     match facts.get("obstacle"):
         case "disabled":
             raise NotYet(Disabled(f"{aimed} is disabled. Do what the page asks for first."))
@@ -215,58 +222,70 @@ async def _at_point(frame: Frame, point: Point, aiming: Json) -> tuple[Frame, Js
     return frame, facts
 
 
-async def _by_label(tab: Tab, query: Query, aiming: Json) -> tuple[Frame, Json]:
-    frames = [f for f in readable_frames(tab) if query.target.origin in ("", f.origin)]
-    asked = {**query.target.arguments(), "purpose": query.purpose}
-    answers = await from_each(frames, "find", asked, aiming if len(frames) == 1 else None)
+async def find_all(tab: Tab, query: Query) -> dict[Frame, Json]:
+    """Each frame's share of all that fits best. It waits for one, but none is no error."""
+
+    async def attempt() -> dict[Frame, Json]:
+        if best := await _best_answers(tab, query, await _search(tab, query, None, every=True)):
+            return best
+        raise NotYet(NotFound(""))
+
+    try:
+        return await keep_trying(tab, query.seconds, attempt)
+    except NotFound:
+        return {}
+
+
+def _searched_frames(tab: Tab, query: Query) -> list[Frame]:
+    return [frame for frame in readable_frames(tab) if query.target.origin in ("", frame.origin)]
+
+
+async def _search(
+    tab: Tab, query: Query, aiming: Json | None, *, every: bool = False
+) -> dict[Frame, Json]:
+    frames = _searched_frames(tab, query)
+    alone = len(frames) == 1
+    return await from_each(frames, "find", query.asked, aiming if alone else None, every)
+
+
+async def _best_answers(tab: Tab, query: Query, answers: dict[Frame, Json]) -> dict[Frame, Json]:
     found = {frame: answer for frame, answer in answers.items() if answer["count"]}
     if len(found) > 1:
         shares = await frame_shares(tab)
         found = {frame: answer for frame, answer in found.items() if shares.get(frame)}
-    if not found:
-        raise NotYet(lambda: _not_found(tab, frames, query))
-    rank = min(answer["rank"] for answer in found.values())
+    rank = min((answer["rank"] for answer in found.values()), default=0)
     early = rank >= _WEAK_RANK and query.seconds and _loading(tab)
     if early and await tab.wait_until(lambda: not _loading(tab), 1):
         raise PageChanged
-    best = {frame: answer for frame, answer in found.items() if answer["rank"] == rank}
-    if (count := sum(answer["count"] for answer in best.values())) > 1:
-        listed = _listed({frame: answer["candidates"] for frame, answer in best.items()})
-        lines = "".join(f"\n  {each['ref']} {describe(each, placed=True)}" for each in listed)
-        raise Ambiguous(
-            f"{count} match {query}. Add within, or use a ref:{lines}", candidates=listed
-        )
+    return {frame: answer for frame, answer in found.items() if answer["rank"] == rank}
+
+
+def _at_place(best: dict[Frame, Json], nth: int) -> dict[Frame, Json]:
+    places = [(frame, each) for frame, answer in best.items() for each in answer["ids"]]
+    if abs(nth) > len(places):
+        return {}
+    frame, local_id = places[nth - 1 if nth > 0 else nth]
+    return {frame: {**best[frame], "ids": [local_id], "count": 1}}
+
+
+async def _by_description(tab: Tab, query: Query, aiming: Json) -> tuple[Frame, Json]:
+    target, frames = query.target, _searched_frames(tab, query)
+    # A stored place, which is exact, was counted in one frame. A caller's runs through them all.
+    place = target.nth if len(frames) > 1 and not (target.exact or target.context) else None
+    answers = await _search(tab, query, aiming, every=place is not None)
+    best = await _best_answers(tab, query, answers)
+    best = _at_place(best, place) if place else best
+    if not best:
+        for frame, answer in answers.items():
+            if answer["hover"] and aiming["action"] != "look":
+                raise HoverFirst(str(target), frame, answer["hover"])
+        raise NotYet(lambda: not_found(tab, frames, target, query.asked))
+    if sum(answer["count"] for answer in best.values()) > 1:
+        raise await ambiguous(target, query.asked, best)
     [(frame, answer)] = best.items()
-    return frame, answer["aimed"] or await frame.act("aim", answer["candidates"][0]["id"], aiming)
+    facts = answer["aimed"] or await frame.act("aim", answer["ids"][0], aiming)
+    return frame, {**facts, "partial": answer["partial"]}
 
 
 def _loading(tab: Tab) -> bool:
     return any(frame.navigating for frame in tab.frames if frame.readable)
-
-
-def _listed(candidates: dict[Frame, list[Json]]) -> list[Json]:
-    return [
-        {"ref": frame.ref(each.pop("id")), **each, "origin": frame.origin}
-        for frame, some in candidates.items()
-        for each in some
-    ]
-
-
-async def _not_found(tab: Tab, frames: list[Frame], query: Query) -> NotFound:
-    near: dict[Frame, Any] = await from_each(frames, "nearest", {"label": query.target.name})
-    listed = sorted(_listed(near), key=lambda each: -each["likeness"])[:5]
-    text = f"No {query} is on the page."
-    if listed:
-        names = (f"{e['ref']} {describe(e)}{' (hidden)' if e['hidden'] else ''}" for e in listed)
-        text += f" Nearest: {', '.join(names)}."
-    shares = await frame_shares(tab)
-    unread = sorted(
-        {f.origin for f, share in shares.items() if share and f.origin and not f.readable}
-    )
-    if unread:
-        text += (
-            f" Not searched, since the owner has not granted them: frames of {', '.join(unread)}."
-        )
-    return NotFound(
-        f"{text} Call browser_get_state to see the page.", candidates=listed, unread=unread
-    )

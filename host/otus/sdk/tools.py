@@ -38,8 +38,10 @@ class Tools(ABC, Generic[R]):
         label: str | None = None,
         role: str | None = None,
         within: str | None = None,
+        nth: int | None = None,
         coordinate_x: float | None = None,
         coordinate_y: float | None = None,
+        modifiers: Sequence[Literal["Alt", "Control", "Meta", "Shift"]] | None = None,
         new_tab: bool | None = None,
         checked: bool | None = None,
     ) -> R:
@@ -52,8 +54,10 @@ class Tools(ABC, Generic[R]):
             label=label,
             role=role,
             within=within,
+            nth=nth,
             coordinate_x=coordinate_x,
             coordinate_y=coordinate_y,
+            modifiers=modifiers,
             new_tab=new_tab,
             checked=checked,
         )
@@ -78,8 +82,10 @@ class Tools(ABC, Generic[R]):
         label: str | None = None,
         role: str | None = None,
         within: str | None = None,
+        nth: int | None = None,
         coordinate_x: float | None = None,
         coordinate_y: float | None = None,
+        modifiers: Sequence[Literal["Alt", "Control", "Meta", "Shift"]] | None = None,
     ) -> R:
         """Double-click a target."""
         return self.call(
@@ -89,8 +95,10 @@ class Tools(ABC, Generic[R]):
             label=label,
             role=role,
             within=within,
+            nth=nth,
             coordinate_x=coordinate_x,
             coordinate_y=coordinate_y,
+            modifiers=modifiers,
         )
 
     def drag_to(
@@ -188,6 +196,7 @@ class Tools(ABC, Generic[R]):
         label: str | None = None,
         role: str | None = None,
         within: str | None = None,
+        nth: int | None = None,
     ) -> R:
         """List the options of a select or combobox. One that the page draws is opened to see
         them."""
@@ -198,6 +207,7 @@ class Tools(ABC, Generic[R]):
             label=label,
             role=role,
             within=within,
+            nth=nth,
         )
 
     def get_focused_element(self) -> R:
@@ -274,6 +284,7 @@ class Tools(ABC, Generic[R]):
         label: str | None = None,
         role: str | None = None,
         within: str | None = None,
+        nth: int | None = None,
         coordinate_x: float | None = None,
         coordinate_y: float | None = None,
     ) -> R:
@@ -285,6 +296,7 @@ class Tools(ABC, Generic[R]):
             label=label,
             role=role,
             within=within,
+            nth=nth,
             coordinate_x=coordinate_x,
             coordinate_y=coordinate_y,
         )
@@ -318,6 +330,7 @@ class Tools(ABC, Generic[R]):
         label: str | None = None,
         role: str | None = None,
         within: str | None = None,
+        nth: int | None = None,
     ) -> R:
         """Press a key or chord on the focused element, or on a target."""
         return self.call(
@@ -327,6 +340,7 @@ class Tools(ABC, Generic[R]):
             label=label,
             role=role,
             within=within,
+            nth=nth,
             key=key,
         )
 
@@ -342,8 +356,10 @@ class Tools(ABC, Generic[R]):
         label: str | None = None,
         role: str | None = None,
         within: str | None = None,
+        nth: int | None = None,
         coordinate_x: float | None = None,
         coordinate_y: float | None = None,
+        modifiers: Sequence[Literal["Alt", "Control", "Meta", "Shift"]] | None = None,
     ) -> R:
         """Right-click a target, for the page's own menu."""
         return self.call(
@@ -353,8 +369,10 @@ class Tools(ABC, Generic[R]):
             label=label,
             role=role,
             within=within,
+            nth=nth,
             coordinate_x=coordinate_x,
             coordinate_y=coordinate_y,
+            modifiers=modifiers,
         )
 
     def run_goal(self, goal: str, *, url: str | None = None) -> R:
@@ -379,6 +397,7 @@ class Tools(ABC, Generic[R]):
         label: str | None = None,
         role: str | None = None,
         within: str | None = None,
+        nth: int | None = None,
         direction: Literal["down", "up", "left", "right"] | None = None,
         pages: float | None = None,
     ) -> R:
@@ -390,6 +409,7 @@ class Tools(ABC, Generic[R]):
             label=label,
             role=role,
             within=within,
+            nth=nth,
             direction=direction,
             pages=pages,
         )
@@ -416,6 +436,7 @@ class Tools(ABC, Generic[R]):
         label: str | None = None,
         role: str | None = None,
         within: str | None = None,
+        nth: int | None = None,
     ) -> R:
         """Choose in a select, combobox, listbox or radio group, and check that the choice holds."""
         return self.call(
@@ -425,6 +446,7 @@ class Tools(ABC, Generic[R]):
             label=label,
             role=role,
             within=within,
+            nth=nth,
             text=text,
         )
 
@@ -445,11 +467,19 @@ class Tools(ABC, Generic[R]):
         label: str | None = None,
         role: str | None = None,
         within: str | None = None,
+        nth: int | None = None,
     ) -> R:
         """Replace a field's content, and check the result. Also sets dates (2027-03-04), times
         and sliders. A newline never sends a form."""
         return self.call(
-            "browser_type", ref=ref, index=index, label=label, role=role, within=within, text=text
+            "browser_type",
+            ref=ref,
+            index=index,
+            label=label,
+            role=role,
+            within=within,
+            nth=nth,
+            text=text,
         )
 
     def upload_file(
@@ -461,6 +491,7 @@ class Tools(ABC, Generic[R]):
         label: str | None = None,
         role: str | None = None,
         within: str | None = None,
+        nth: int | None = None,
     ) -> R:
         """Give files to a file field, to a button that asks for one, or to a drop zone."""
         return self.call(
@@ -470,6 +501,7 @@ class Tools(ABC, Generic[R]):
             label=label,
             role=role,
             within=within,
+            nth=nth,
             path=path,
         )
 

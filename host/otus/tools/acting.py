@@ -5,14 +5,15 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from otus.cdp.browser import Download
-from otus.errors import Covered, Denied, NotGranted, OutcomeUnknown, UserActive
-from otus.page.input import Command
-from otus.page.locator import TARGET_SECONDS, Aimed
+from otus.errors import Covered, Denied, NotGranted, OutcomeUnknown, StaleRef, UserActive
+from otus.page.input import Command, hovering
+from otus.page.locator import TARGET_SECONDS, Aimed, HoverFirst, Query, locate
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.page.permit import Permit
 from otus.page.tab import Tab
@@ -21,6 +22,7 @@ from otus.policy.origins import origin_of
 from otus.tools.call import Call
 from otus.tools.declaration import Reply
 
+MAX_HOVERS = 4  # a scroll or an approval takes the pointer off a row, so one may not do
 Aim = Callable[[Tab], Awaitable[Aimed]]
 Intents = Callable[[Aimed], Sequence[Intent]]
 
@@ -62,9 +64,16 @@ async def pass_gate(
 ) -> Permitted:
     """Aim, and ask the gate. After any wait it aims again, and asks again if anything differs."""
     allowed = [] if allowed is None else allowed
+    hovers = 0
     while True:
         tab = await take_turn(call)
-        aimed = await count_twins(call, await aim(tab))
+        try:
+            aimed = await count_twins(call, await aim(tab))
+        except HoverFirst as hidden:
+            if (hovers := hovers + 1) > MAX_HOVERS:
+                raise
+            await _hover_first(call, hidden.host)
+            continue
         wanted, waited = intents(aimed) or [aimed.intent(Deed.GO)], False
         for intent in wanted:
             if intent not in allowed:
@@ -75,6 +84,14 @@ async def pass_gate(
     tab.fence.expect(aimed.facts["control"])
     permit = await call.permit_input(tab, wanted)
     return Permitted(**{**vars(aimed), "call": call, "permit": permit})
+
+
+async def _hover_first(call: Call, host: Query) -> None:
+    with suppress(StaleRef):  # the row was drawn anew, and is looked for again
+        aimed = await pass_gate(call, lambda tab: locate(tab, host, "hover"), lambda _: [])
+        await aimed.send(hovering(aimed.point))
+        aimed.permit.take_back()  # a move may be made again
+        await aimed.frame.act("nextFrame")
 
 
 async def deliver(

@@ -5,10 +5,11 @@ from __future__ import annotations
 from pydantic import Field
 
 from otus.errors import InvalidInput, ValueMismatch
-from otus.page.input import Command, Point, clicks, mouse
+from otus.page.input import Command, clicks, hovering
 from otus.page.locator import Aimed, Query, locate
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.policy.intent import Deed, Intent
+from otus.steps.step import Modifier
 from otus.steps.target import quote
 from otus.tools.acting import Permitted, conclude, count_twins, deliver, refuse_persons_field
 from otus.tools.call import Call
@@ -19,7 +20,11 @@ from otus.tools.targets import PointerArguments
 HOVER_MS = 600  # tooltips and menus open late on purpose
 
 
-class Click(PointerArguments):
+class Press(PointerArguments):
+    modifiers: list[Modifier] = Field([], max_length=4, description="Keys to hold")
+
+
+class Click(Press):
     new_tab: bool = Field(False, description="Open a link in a new tab")
     checked: bool | None = Field(None, description="Click only if that makes the box so")
 
@@ -62,7 +67,9 @@ async def click(call: Call, args: Click) -> Reply:
 
     def commands(aimed: Aimed) -> list[Command]:
         # A native list is drawn by the browser, out of the reach of input.
-        return [] if needless(aimed) or aimed.field["kind"] == "select" else clicks(aimed.point)
+        if needless(aimed) or aimed.field["kind"] == "select":
+            return []
+        return clicks(aimed.point, held=args.modifiers)
 
     aimed, outcome = await deliver(
         call,
@@ -112,25 +119,25 @@ async def _open_link(call: Call, query: Query) -> Reply:
     return Reply(text=opened.text, data={**opened.data, "target": aimed.target})
 
 
-async def _press(call: Call, args: PointerArguments, verb: str, button: str, count: int) -> Reply:
+async def _press(call: Call, args: Press, verb: str, button: str, count: int) -> Reply:
     query = args.query()
     aimed, outcome = await deliver(
         call,
         lambda tab: locate(tab, query, "click"),
         click_intents,  # pages act on a press of any button
-        lambda aimed: clicks(aimed.point, button, count),
+        lambda aimed: clicks(aimed.point, button, count, args.modifiers),
     )
     return await conclude(call, aimed.tab, f"{verb} {aimed}.", outcome, aimed)
 
 
-@tool("browser_double_click", PointerArguments, Effect.COMMIT)
-async def double_click(call: Call, args: PointerArguments) -> Reply:
+@tool("browser_double_click", Press, Effect.COMMIT)
+async def double_click(call: Call, args: Press) -> Reply:
     """Double-click a target."""
     return await _press(call, args, "Double-clicked", "left", 2)
 
 
-@tool("browser_right_click", PointerArguments, Effect.COMMIT)
-async def right_click(call: Call, args: PointerArguments) -> Reply:
+@tool("browser_right_click", Press, Effect.COMMIT)
+async def right_click(call: Call, args: Press) -> Reply:
     """Right-click a target, for the page's own menu."""
     return await _press(call, args, "Right-clicked", "right", 1)
 
@@ -139,16 +146,11 @@ async def right_click(call: Call, args: PointerArguments) -> Reply:
 async def hover(call: Call, args: PointerArguments) -> Reply:
     """Rest the pointer on a target, and answer with what appeared."""
     query = args.query()
-
-    def moves(aimed: Aimed) -> list[Command]:
-        x, y = aimed.point  # many menus wait for a pointer that has moved inside them
-        return [mouse("mouseMoved", Point(x - 0.4, y)), mouse("mouseMoved", aimed.point)]
-
     aimed, outcome = await deliver(
         call,
         lambda tab: locate(tab, query, "hover"),
         lambda aimed: [aimed.intent(Deed.GO)],
-        moves,
+        lambda aimed: hovering(aimed.point),
         lambda _: HOVER_MS,
     )
     return await conclude(call, aimed.tab, f"Hovering over {aimed}.", outcome, aimed)

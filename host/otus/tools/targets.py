@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from otus.errors import InvalidInput
@@ -22,7 +22,8 @@ class TargetArguments(Arguments):
     index: int | None = Field(None, ge=0, description="A ref's number")
     label: Words | None = Field(None, description="Name or visible text")
     role: Words | None = None
-    within: Words | None = Field(None, description="Text in the same row, card or dialog")
+    within: Words | None = Field(None, description="A whole text of its row, card or dialog")
+    nth: int | None = Field(None, description="Place among the matches, from 1; -1 is the last")
     # For planners and replay, which hold more exact descriptions than callers need.
     frame_origin: SkipJsonSchema[Words | None] = None
     landmark: SkipJsonSchema[Words | None] = None
@@ -30,12 +31,19 @@ class TargetArguments(Arguments):
     column: SkipJsonSchema[Words] = ""
     context: SkipJsonSchema[Words] = ""
     exact: SkipJsonSchema[bool] = False
-    nth: SkipJsonSchema[int | None] = Field(None, ge=1)
     wait_seconds: SkipJsonSchema[float] = Field(TARGET_SECONDS, ge=0, le=120)
+
+    @field_validator("nth")
+    @classmethod
+    def _counts_from_one(cls, nth: int | None) -> int | None:
+        if nth == 0:
+            raise ValueError("the first is 1, and the last is -1")
+        return nth
 
     @property
     def given(self) -> bool:
-        return bool(self.ref or (self.label or "").strip() or self.role) or self.index is not None
+        words = (self.ref, self.label, self.role, self.within, self.record)
+        return any((each or "").strip() for each in words) or self.index is not None
 
     def query(self, purpose: str | None = None) -> Query:
         if not self.given:
@@ -48,15 +56,15 @@ class TargetArguments(Arguments):
             name=(self.label or "").strip(),
             role=(self.role or "").strip().lower(),
             within=(self.within or "").strip(),
-            record=self.record,
-            column=self.column,
+            record=self.record.strip(),
+            column=self.column.strip(),
             nth=self.nth,
             exact=self.exact,
             origin=self.frame_origin or "",
             context=self.context,
             landmark=self.landmark or "",
         )
-        return Query(target, purpose=purpose, seconds=self.wait_seconds)
+        return query_for(target, purpose, self.wait_seconds)
 
 
 class PointerArguments(TargetArguments):
@@ -67,6 +75,16 @@ class PointerArguments(TargetArguments):
         if self.given or (self.coordinate_x is None and self.coordinate_y is None):
             return super().query(purpose)
         return point_query(self.coordinate_x, self.coordinate_y)
+
+
+def query_for(target: Target, purpose: str | None = None, seconds: float = TARGET_SECONDS) -> Query:
+    """A place alone stands for its field, to a tool that needs one, and otherwise for itself."""
+    if not (target.ref or target.name or target.role):
+        if purpose:
+            target = target.model_copy(update={"role": "field"})
+        elif not target.record:
+            target = target.model_copy(update={"name": target.within, "within": ""})
+    return Query(target, purpose=purpose, seconds=seconds)
 
 
 def point_query(x: float | None, y: float | None) -> Query:

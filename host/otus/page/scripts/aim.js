@@ -4,7 +4,10 @@ import { identityOf } from "./context.js";
 import { factsOf, operatedControl } from "./facts.js";
 import { editableIn, fieldFacts } from "./fields.js";
 import { expectPointer } from "./gesture.js";
+import { hoverHostOf } from "./hover.js";
 import { labelsOf, nameOf } from "./names.js";
+import { recordFactsOf } from "./record-keys.js";
+import { recordOf } from "./records.js";
 import { elementOf, nodeOf, refOf } from "./refs.js";
 import { isControl, isDisabled, isField, roleOf, surfaceOf } from "./semantics.js";
 import { closestWhere, elementAt, encloses, lineageOf, textOf } from "./tree.js";
@@ -133,18 +136,27 @@ function dropPoint(element) {
   return pointsOn(element).next().value ?? { x: 0, y: 0 };
 }
 
+/** @param {Element} element */
+function targetOf(element) {
+  return { ...identityOf(element), ...recordFactsOf(element) };
+}
+
 /** @param {number} id @param {Aiming} aiming */
 export async function aim(id, { action, keepScroll }) {
   const named = elementOf(id);
   if (action === "type" && named.localName === "iframe") return { frame: id };
   const select = named.localName === "option" ? named.closest("select") : null;
   const element = select ?? (action === "type" ? editableIn(named) : named);
-  const about = { id: refOf(element), target: identityOf(named), field: fieldFacts(element) };
+  const about = { id: refOf(element), target: targetOf(named), field: fieldFacts(element) };
   // In mid-drag the dragged thing lies over its target, and that is no obstacle.
   if (action === "drop") return { ...about, ...factsOf(element), point: dropPoint(element) };
   if (action === "look") return { ...about, ...factsOf(element) };
   const surface = surfaceOf(element);
-  if (!surface) return { ...about, obstacle: "hidden" };
+  const hover = () => {
+    const host = hoverHostOf(element);
+    return host && refOf(host);
+  };
+  if (!surface) return { ...about, obstacle: "hidden", hover: hover() };
   if (action !== "hover" && action !== "wheel" && (isDisabled(element) || isDisabled(named)))
     return { ...about, obstacle: "disabled" };
   if (await isMoving(surface)) return { ...about, obstacle: "moving" };
@@ -172,7 +184,10 @@ export async function aim(id, { action, keepScroll }) {
       option: select && /** @type {HTMLOptionElement} */ (named).index,
     };
   }
-  return { ...about, obstacle: cover ? "covered" : "hidden", cover: describeCover(cover) };
+  // What a row lays over its own actions may give way to the pointer.
+  const mayYield = !cover || encloses(cover, element) || recordOf(element)?.contains(cover);
+  const obstacle = cover ? "covered" : "hidden";
+  return { ...about, obstacle, cover: describeCover(cover), hover: mayYield ? hover() : null };
 }
 
 /** Aim at whatever lies at a point. For a frame, give the point inside it. @param {Point} point @param {Aiming} aiming */
@@ -187,7 +202,7 @@ export function aimAt(point, { action }) {
     };
   }
   const control = operatedControl(hit, hit);
-  const about = { id: refOf(control), target: identityOf(control), field: fieldFacts(control) };
+  const about = { id: refOf(control), target: targetOf(control), field: fieldFacts(control) };
   if (action === "click" && isDisabled(control)) return { ...about, obstacle: "disabled" };
   markBaseline();
   expectPointer(control, hit, point, action);

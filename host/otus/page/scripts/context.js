@@ -5,6 +5,8 @@ import { clip, closestWhere, isVisible, lineageOf, textOf } from "./tree.js";
 import { queryWatched } from "./watch.js";
 
 export const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article]";
+export const TABLE_ROWS = "tr, [role=row]";
+export const TITLES = "h1, h2, h3, h4, h5, h6, [role=heading]";
 export const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
 export const LANDMARK_ROLES = new Set(
   "main navigation banner contentinfo complementary search form region dialog alertdialog".split(
@@ -17,8 +19,17 @@ const MAX_CONTEXT = 80;
 export function areAlike(one, other) {
   return (
     one.localName === other?.localName &&
-    one.classList[0] === other.classList[0] &&
-    one.firstElementChild?.localName === other.firstElementChild?.localName
+    one.firstElementChild?.localName === other.firstElementChild?.localName &&
+    (one.classList[0] === other.classList[0] || differByState(one, other))
+  );
+}
+
+/** As "odd card" and "even card" do. @param {Element} one @param {Element} other */
+function differByState(one, other) {
+  const shared = [...one.classList].filter((name) => other.classList.contains(name)).length;
+  const isSameBuild = one.childElementCount === other.childElementCount;
+  return (
+    isSameBuild && shared > 0 && one.classList.length + other.classList.length <= 2 * shared + 2
   );
 }
 
@@ -45,7 +56,7 @@ export function contextOf(element) {
   return wholeWords(inRow || headingAbove(element));
 }
 
-/** Cut without a mark, so that the result still serves as `within`. @param {string} text */
+/** @param {string} text */
 function wholeWords(text) {
   if (text.length <= MAX_CONTEXT) return text;
   return text.slice(0, MAX_CONTEXT).replace(/\s+\S*$/, "");
@@ -84,6 +95,15 @@ export function openDialogs() {
 
 export function topModal() {
   return openDialogs().findLast((dialog) => dialog.matches(":modal, [aria-modal=true]")) ?? null;
+}
+
+/** Menus and lists of choices that float above the page, the topmost last. */
+export function openMenus() {
+  const floats = (/** @type {Element} */ each) =>
+    /absolute|fixed/.test(getComputedStyle(each).position) && each.clientHeight < innerHeight;
+  return queryWatched("[role=menu], [role=listbox], [popover]").filter(
+    (menu) => isVisible(menu) && inView(menu) && [...lineageOf(menu)].slice(0, 3).some(floats),
+  );
 }
 
 /** @param {Element} element */

@@ -1,179 +1,182 @@
-// Finding a target by label, role and context, anywhere in the document.
-import { aim } from "./aim.js";
-import { identityOf, landmarkOf, topModal } from "./context.js";
-import { labelNear, nameOf, placeholderOf } from "./names.js";
-import { isFoldedAway } from "./outline.js";
-import { elementOf, refOf } from "./refs.js";
-import { isControl, isField, looksClickable, roleOf, surfaceOf } from "./semantics.js";
+// The one finder: from a description to the elements that a person would take it to mean.
+import { contextOf, landmarkOf, openDialogs, openMenus, topModal } from "./context.js";
+import { hoverRecordOf, isStowed } from "./hover.js";
+import { matchesByName, matchesByText, NAMED, RANK } from "./matches.js";
+import { nameOf } from "./names.js";
+import { findRecords } from "./record-keys.js";
+import { recordOf, rowParts } from "./records.js";
+import { elementOf } from "./refs.js";
+import { roleOf, surfaceOf } from "./semantics.js";
 import { allRoots } from "./shadow.js";
-import { fieldAfter, segmentsOf } from "./standins.js";
-import { closestWhere, encloses, isVisible, lineageOf, textOf } from "./tree.js";
-import { narrowWithin } from "./within.js";
-import { FIT, fitter, likeness, placesOfText } from "./wording.js";
+import { FIT, fitter, isPartEdge, placesOfText } from "./text-match.js";
+import { encloses, lineageOf } from "./tree.js";
+import { anchorsOf, narrowWithin } from "./within.js";
 
 /**
- * @typedef {object} Query
- * @property {string} [label]
- * @property {string} [role]
- * @property {string} [within]
- * @property {string} [landmark] preferred where several match
- * @property {number} [nth] its place, from 1, among the elements of its role and name
- * @property {boolean} [exact] the whole name must match
- * @property {"field" | "value" | "choice" | "file"} [purpose] preferred where several match
- * @typedef {{element: Element, rank: number}} Match
+ * @typedef {import("./matches.js").Query} Query
+ * @typedef {import("./matches.js").Match} Match
+ * @typedef {import("./matches.js").Roots} Roots
+ * @typedef {object} Selection
+ * @property {Match[]} matches the best, in the order of the page
+ * @property {number} rank to compare with other frames
+ * @property {Element[]} [rows] the records that were named, whether or not they hold a match
+ * @property {{row: Element, place: Element}[]} [near] records that only hold the words
  */
 
-const NAMED =
-  "a, button, input, select, textarea, summary, option, fieldset, img[alt], [role], [contenteditable], " +
-  "[aria-label], [aria-labelledby], [title]";
-const ROLE_TAGS = "h1, h2, h3, h4, h5, h6, td, th, li, tr, table, form, dialog, nav, main, img";
-const TEXT_ROLES = new Set(["textbox", "searchbox", "combobox", "spinbutton"]);
-const TICK_ROLES = new Set(["checkbox", "switch", "menuitemcheckbox"]);
-const MAX_CANDIDATES = 8;
-// Ranks, best first: a control's whole name, the whole text of something that looks clickable,
-// the start of a control's name, other whole text, and then parts.
-const CONTROL_RANKS = [0, 1, 4, 6];
-const OTHER_RANKS = [5, 5, 7, 8];
-const CLICKABLE_RANK = 3;
-const INTRODUCED_RANK = 3.5;
-const OFF_PURPOSE = 10;
-
-/** @param {Element} element @param {string | undefined} wanted */
-function roleDistance(element, wanted) {
-  const role = roleOf(element);
-  if (!wanted || role === wanted) return 0;
-  const kin = [TEXT_ROLES, TICK_ROLES].some((family) => family.has(role) && family.has(wanted));
-  if (kin) return 0.5;
-  return !role && /^(text|generic|clickable|button|link)$/.test(wanted) ? 2 : Infinity;
-}
-
-/** @param {Element} element @param {Query["purpose"]} purpose */
-function servesPurpose(element, purpose) {
-  if (segmentsOf(element).length) return purpose !== "choice";
-  if (purpose === "value")
-    return (
-      isField(element) || element.matches("fieldset, [role=radiogroup], [aria-haspopup=listbox]")
-    );
-  if (purpose === "field")
-    return isField(element) && !element.matches("[type=checkbox], [type=radio]");
-  if (purpose === "choice")
-    return (
-      /^(combobox|listbox|radiogroup|group)$/.test(roleOf(element)) ||
-      element.hasAttribute("aria-haspopup")
-    );
-  return element.localName !== "option";
-}
-
-/** Other words that a person may call it by. @param {Element} element */
-function aliasesOf(element) {
-  if (isField(element)) {
-    const unlabelled = [placeholderOf(element), element.getAttribute("title")].includes(
-      nameOf(element),
-    );
-    return [placeholderOf(element), unlabelled ? labelNear(element) : ""];
-  }
-  const renamed = element.matches("[aria-label], [aria-labelledby]") && isControl(element);
-  return [renamed ? textOf(element, 200) : "", element.getAttribute("title") ?? ""];
-}
-
-/** @param {Query} query @param {ReturnType<typeof allRoots>} roots @returns {Match[]} */
-function matchesByName({ label, role, purpose, exact }, roots) {
-  const fitOf = label ? fitter(label) : () => FIT.exact;
-  const selector = role ? `${NAMED}, ${ROLE_TAGS}` : NAMED;
-  const matches = [];
-  for (const element of roots.flatMap((root) => [...root.querySelectorAll(selector)])) {
-    const distance = roleDistance(element, role);
-    if (distance === Infinity || (!label && distance > 1)) continue;
-    let fit = fitOf(nameOf(element));
-    let alias = 0;
-    for (const other of fit > FIT.same ? aliasesOf(element) : []) {
-      if (other && fitOf(other) < fit) [fit, alias] = [fitOf(other), 1.5];
-    }
-    if (fit === FIT.none || (exact && fit > FIT.same)) continue;
-    const control = isControl(element) || segmentsOf(element).length || (role && distance === 0);
-    const rank = (control ? CONTROL_RANKS : OTHER_RANKS)[fit] + alias + distance;
-    matches.push({ element, rank: rank + (servesPurpose(element, purpose) ? 0 : OFF_PURPOSE) });
-  }
-  return matches;
-}
-
-/** @param {Query} query @param {ReturnType<typeof allRoots>} roots @returns {Match[]} */
-function matchesByText({ label, role, purpose, exact }, roots) {
-  return placesOfText(label ?? "", roots).flatMap(({ element: place, fit }) => {
-    const owner = closestWhere(place, (each) => isControl(each) || each.localName === "label");
-    const labelled = owner instanceof HTMLLabelElement && owner.control;
-    const isCaption = !owner || (owner.localName === "label" && !(labelled && surfaceOf(labelled)));
-    const introduced = purpose && isCaption && fit <= FIT.same && fieldAfter(owner ?? place);
-    if (introduced && purpose !== "file" && roleDistance(introduced, role) < 1)
-      return [{ element: introduced, rank: INTRODUCED_RANK }];
-    if (owner && !isField(owner) && !isCaption) return [];
-    const element = owner && roleOf(owner) === "combobox" ? owner : place;
-    const distance = roleDistance(element, role);
-    if (distance === Infinity || (exact && fit > FIT.same)) return [];
-    const clickable = fit <= FIT.same && closestWhere(element, looksClickable);
-    // Plain text stands in for a button or a link only where the page makes it look like one.
-    if (distance === 2 && /^(button|link)$/.test(role ?? "") && !clickable) return [];
-    const rank = (clickable ? CLICKABLE_RANK : OTHER_RANKS[fit]) + distance;
-    return [{ element, rank: rank + (servesPurpose(element, purpose) ? 0 : OFF_PURPOSE) }];
-  });
-}
+const ON_TOP = 20; // taken off the rank of what lies in an open menu or dialog
+const UNDRAWN = 0.1; // added to that of a control which waits for a hover
+const MAX_COMPARED = 300;
 
 /** @param {Element} element @param {Query} query */
 function isReachable(element, { purpose }) {
   return surfaceOf(element) !== null || (purpose === "file" && element.matches("input[type=file]"));
 }
 
-/** The matches of the best rank that has any within reach. @param {Match[]} matches @param {Query} query @param {ReturnType<typeof allRoots>} roots */
-function bestOf(matches, query, roots) {
+/** @param {Match[]} matches */
+function leastRank(matches) {
+  return matches.reduce((least, match) => Math.min(least, match.rank), Infinity);
+}
+
+/** Those within reach, and where a row or a place is named, those that a hover may bring out. @param {Match[]} matches @param {Query} query */
+function usableOf(matches, query) {
+  const mayHover = query.within || query.record || query.nth;
+  return matches.flatMap((match) => {
+    if (isReachable(match.element, query)) return [match];
+    if (!query.hidden && !(mayHover && hoverRecordOf(match.element))) return [];
+    return [{ ...match, rank: match.rank + (query.nth ? 0 : UNDRAWN) }];
+  });
+}
+
+/** @param {Match[]} matches @param {Query} query @param {ReturnType<typeof anchorsOf>} where */
+function nearAnchors(matches, query, where) {
+  const pool = matches.length > MAX_COMPARED ? matches : usableOf(matches, query);
+  const tier = (/** @type {Match} */ { rank, partial }) =>
+    (rank >= RANK.offPurpose ? 4 : 0) + (partial || rank >= RANK.text ? 2 : 0);
+  const top = pool.reduce((least, match) => Math.min(least, tier(match)), Infinity);
+  const elements = (/** @type {Match[]} */ some) => some.map((match) => match.element);
+  const preferred = new Set(elements(pool.filter((match) => tier(match) === top)));
+  const near = narrowWithin(elements(pool), preferred, where);
+  return usableOf(
+    matches.filter((match) => near.has(match.element)),
+    query,
+  ).filter(
+    ({ element }) =>
+      query.hidden ||
+      isReachable(element, query) ||
+      where.anchors.some((anchor) => encloses(hoverRecordOf(element) ?? element, anchor.element)),
+  );
+}
+
+/** The matches of the best rank. An open menu or dialog comes first. @param {Match[]} usable */
+function bestOf(usable) {
+  const best = leastRank(usable);
   const modal = topModal();
-  let usable = matches;
-  if (query.within) {
-    const shown =
-      matches.length > 200 ? matches : matches.filter((m) => isReachable(m.element, query));
-    const near = new Set(
-      narrowWithin(
-        shown.map((match) => match.element),
-        query.within,
-        roots,
-      ),
+  const layers = [...openMenus().reverse(), ...(modal ? [modal] : openDialogs().reverse())];
+  for (const layer of usable.length ? layers : []) {
+    // Behind a modal dialog nothing can be used. Elsewhere, a whole name still beats a part.
+    const limit = layer === modal ? RANK.text : Math.max(best, RANK.introduced);
+    const floor = best >= RANK.offPurpose && layer === modal ? RANK.offPurpose : 0;
+    const inside = usable.filter(
+      (m) => m.rank - floor <= limit && m.rank !== RANK.text + floor && encloses(layer, m.element),
     );
-    usable = matches.filter((match) => near.has(match.element));
+    const rank = leastRank(inside);
+    if (inside.length)
+      return { rank: rank - ON_TOP, matches: inside.filter((m) => m.rank === rank) };
   }
-  usable = usable.filter(({ element }) => isReachable(element, query));
-  const inModal = usable.filter(
-    ({ element, rank }) => modal && rank < 5 && encloses(modal, element),
-  );
-  const pool = inModal.length ? inModal : usable;
-  const rank = pool.reduce((least, match) => Math.min(least, match.rank), Infinity);
-  const elements = [...new Set(pool.filter((m) => m.rank === rank).map((m) => m.element))];
-  return { rank: inModal.length ? rank - 20 : rank, elements };
+  return { rank: best, matches: usable.filter((match) => match.rank === best) };
 }
 
-/** Laid out, but put where nobody sees it. @param {Element} element */
-function isStowed(element) {
-  const box = (surfaceOf(element) ?? element).getBoundingClientRect();
-  if (box.right + scrollX <= 0 || box.bottom + scrollY <= 0 || (!box.width && !box.height))
-    return true;
-  return [...lineageOf(element)].some(
-    (each) =>
-      each.matches("[inert], [aria-hidden=true]") || isFoldedAway(each, getComputedStyle(each)),
-  );
+/** @param {Query} query @param {Roots} roots @param {(matches: Match[]) => Match[]} keep */
+function selectNamed(query, roots, keep) {
+  const named = matchesByName(query, roots);
+  const best = bestOf(keep(named));
+  if (!query.label || best.rank <= RANK.clickable) return best;
+  return bestOf(keep([...named, ...matchesByText(query, roots)]));
 }
 
-/** Leave only those that a person would have to choose between. @param {Element[]} tied @param {Query} query */
-function breakTie(tied, { landmark }) {
-  if (tied.length > 100) return tied;
-  /** @type {((element: Element) => unknown)[]} */
+/** @param {Query} query @param {Roots} roots @returns {Selection} */
+function selectInRecords(query, roots) {
+  const { record = "", column = "", within, label, role } = query;
+  const { found: all, near } = findRecords(record, column, roots);
+  const anchors = within ? anchorsOf(within, roots) : null;
+  const keys = all.map(({ key }) => key.element);
+  const inside = anchors && narrowWithin(keys, new Set(keys), anchors);
+  const found = all.filter(({ key }) => !inside || inside.has(key.element));
+  const rows = found.map(({ row }) => row);
+  const whole = (/** @type {Element} */ element) => ({ element, rank: 0, partial: false });
+  const titles = found.map(({ row, key }) => {
+    if (role && roleOf(row) === role) return row;
+    const link = key.element.closest("a[href], button, [role=link]");
+    return link && row.contains(link) ? link : key.element;
+  });
+  if (!label && titles.every((title) => !role || roleOf(title) === role))
+    return { ...bestOf(titles.map(whole)), rows, near };
+  const parts = rows.flatMap(rowParts);
+  const isOpen = parts.some((part) => part.querySelector("[aria-expanded=true][aria-haspopup]"));
+  const menus = isOpen
+    ? openMenus().filter((menu) => !parts.some((part) => part.contains(menu)))
+    : [];
+  // A branch of a tree holds other records, whose controls are not its own.
+  const isOwn = (/** @type {Match} */ { element }) => {
+    const inner = recordOf(element);
+    const isNested = parts.some(
+      (part) => part !== inner && part.localName === inner?.localName && part.contains(inner),
+    );
+    return !isNested || parts.some((part) => part === inner) || element.closest("[role=menu]");
+  };
+  const scope = [...parts, ...menus].flatMap((part) => allRoots(part));
+  return {
+    ...selectNamed(query, scope, (some) => usableOf(some.filter(isOwn), query)),
+    rows,
+    near,
+  };
+}
+
+/** @param {Query} query @param {Roots} roots @returns {Selection} */
+function selectAll(query, roots) {
+  if (query.record) return selectInRecords(query, roots);
+  if (!query.within) return selectNamed(query, roots, (some) => usableOf(some, query));
+  const where = anchorsOf(query.within, roots);
+  const best = selectNamed(query, roots, (some) => nearAnchors(some, query, where));
+  if (best.matches.length) return best;
+  const rowsOf = (/** @type {Element[]} */ places) =>
+    places.slice(0, 5).flatMap((place) => {
+      const row = recordOf(place);
+      return row ? [{ row, place }] : [];
+    });
+  const rows = new Set(rowsOf(where.anchors.map(({ element }) => element)).map(({ row }) => row));
+  return { ...best, rows: [...rows], near: rowsOf(where.pieces) };
+}
+
+/** Without repeats, nor those that nobody would count. @param {Match[]} matches @param {Query} query */
+function distinctOf(matches, { nth }) {
+  const all = [...new Map(matches.map((match) => [match.element, match])).values()];
+  if (all.length < 2 || all.length > MAX_COMPARED) return all;
+  const isSeen = (/** @type {Match} */ { element }) =>
+    !isStowed(element) ||
+    (nth && hoverRecordOf(element) && !element.closest("[inert], [aria-hidden=true]"));
+  const seen = all.some(isSeen) ? all.filter(isSeen) : all;
+  const outer = new Set(seen.flatMap(({ element }) => [...lineageOf(element)].slice(1)));
+  const follows = (/** @type {Match} */ a, /** @type {Match} */ b) =>
+    a.element.getRootNode() === b.element.getRootNode() &&
+    a.element.compareDocumentPosition(b.element) & Node.DOCUMENT_POSITION_PRECEDING;
+  return seen
+    .filter(({ element }) => !outer.has(element))
+    .sort((a, b) => (follows(a, b) ? 1 : follows(b, a) ? -1 : 0));
+}
+
+/** Leave only those that a person would have to choose between. @param {Match[]} tied @param {Query} query */
+function breakTie(tied, { context, landmark }) {
+  /** @type {((match: Match) => unknown)[]} */
   const preferences = [
-    (element) => !isStowed(element),
-    (element) => !tied.some((other) => other !== element && encloses(element, other)),
-    (element) => landmark && landmarkOf(element) === landmark,
+    ({ element }) => context && contextOf(element) === context,
+    ({ element }) => landmark && landmarkOf(element) === landmark,
   ];
-  const left = preferences.reduce(
-    (some, holds) => (some.some(holds) ? some.filter(holds) : some),
-    tied,
-  );
-  const address = (/** @type {Element} */ element) =>
+  const left = preferences.reduce((some, holds) => {
+    const kept = some.filter(holds);
+    return kept.length ? kept : some;
+  }, tied);
+  const address = (/** @type {Match} */ { element }) =>
     element instanceof HTMLAnchorElement &&
     !/^(#|javascript:|$)/.test(element.getAttribute("href") ?? "")
       ? element.href
@@ -181,51 +184,38 @@ function breakTie(tied, { landmark }) {
   return new Set(left.map(address)).size === 1 ? left.slice(0, 1) : left;
 }
 
-/** @param {Element} element */
-export function candidateOf(element) {
-  return { id: refOf(element), ...identityOf(element) };
+/** @param {string} role @param {string} name @param {Roots} roots */
+function twinsOf(role, name, roots) {
+  const named = roots.flatMap((root) => [...root.querySelectorAll(NAMED)]);
+  return named.filter((each) => roleOf(each) === role && nameOf(each) === name && surfaceOf(each));
 }
 
-/**
- * With `aiming`, a single match is aimed at in the same call.
- * @param {Query} query @param {import("./aim.js").Aiming | null} aiming
- */
-export async function find(query, aiming) {
-  const roots = allRoots();
-  const named = matchesByName(query, roots);
-  let best = bestOf(named, query, roots);
-  if (query.label && best.rank > CLICKABLE_RANK) {
-    best = bestOf([...named, ...matchesByText(query, roots)], query, roots);
-  }
-  if (query.nth) {
-    const element = twinsOf(query.role ?? "", query.label ?? "", roots)[query.nth - 1];
-    best = { rank: 0, elements: element ? [element] : [] };
-  }
-  const found = best.elements.length > 1 ? breakTie(best.elements, query) : best.elements;
-  const candidates = found.slice(0, MAX_CANDIDATES).map(candidateOf);
-  const aimed = aiming && found.length === 1 ? await aim(candidates[0].id, aiming) : null;
-  return { rank: found.length ? best.rank : null, count: found.length, candidates, aimed };
+/** Everything that fits equally well, before any place is counted. @param {Query} query @param {Roots} roots @returns {Selection} */
+export function selectEvery(query, roots) {
+  const { role = "", label = "", nth, exact, within, record } = query;
+  // A stored place counts the elements of one role and name, wherever they lie.
+  const twins = nth && exact && !within && !record ? twinsOf(role, label, roots) : [];
+  if (twins.length)
+    return { rank: 0, matches: twins.map((element) => ({ element, rank: 0, partial: false })) };
+  const selection = selectAll(query, roots);
+  return { ...selection, matches: distinctOf(selection.matches, query) };
 }
 
-/** The controls most like a label that matched nothing. @param {Query} query */
-export function nearest({ label = "" }) {
-  const controls = allRoots().flatMap((root) => [...root.querySelectorAll(NAMED)]);
-  const byName = new Map();
-  for (const element of controls.slice(0, 20_000)) {
-    if (!isControl(element) || element.localName === "option") continue;
-    const name = nameOf(element);
-    if (name && !(byName.has(name) && isVisible(byName.get(name)))) byName.set(name, element);
-  }
-  return [...byName]
-    .map(([name, element]) => ({
-      element,
-      likeness: likeness(name, label),
-      hidden: !surfaceOf(element),
-    }))
-    .filter((each) => !each.hidden || each.likeness > 0.8)
-    .sort((a, b) => b.likeness - a.likeness)
-    .slice(0, 5)
-    .map(({ element, ...rest }) => ({ ...candidateOf(element), ...rest }));
+/** One match, or none, or those that tie. @param {Query} query @param {Roots} roots @returns {Selection} */
+export function selectTarget(query, roots) {
+  const selection = selectEvery(query, roots);
+  const { nth, context } = query;
+  const { matches } = selection;
+  if (!nth)
+    return { ...selection, matches: matches.length > 1 ? breakTie(matches, query) : matches };
+  const placed = matches.at(nth > 0 ? nth - 1 : nth);
+  const atPlace = { ...selection, matches: placed ? [placed] : [] };
+  if (!context || (placed && contextOf(placed.element) === context)) return atPlace;
+  // Another record has moved into the place.
+  const moved = matches.filter(({ element }) => contextOf(element) === context);
+  if (moved.length) return { ...selection, matches: moved };
+  if (query.within || query.record) return atPlace;
+  return selectTarget({ ...query, nth: undefined, within: context }, roots);
 }
 
 /** @param {number} id */
@@ -233,17 +223,18 @@ export function isShown(id) {
   return surfaceOf(elementOf(id)) !== null;
 }
 
-/** Whether a text or a control's name shows anywhere. @param {string} text */
+/** Whether a text or a control's name shows anywhere, if only as part of a longer one. @param {string} text */
 export function showsText(text) {
   const roots = allRoots();
   if (placesOfText(text, roots).length) return true;
-  return matchesByName({ label: text }, roots).some(({ element }) => surfaceOf(element));
-}
-
-/** @param {string} role @param {string} name @param {ReturnType<typeof allRoots>} roots */
-function twinsOf(role, name, roots) {
-  const named = roots.flatMap((root) => [...root.querySelectorAll(NAMED)]);
-  return named.filter((each) => roleOf(each) === role && nameOf(each) === name && surfaceOf(each));
+  const fitOf = fitter(text, isPartEdge);
+  const words = (/** @type {Element} */ each) => [
+    nameOf(each),
+    ...["placeholder", "title"].map((name) => each.getAttribute(name) ?? ""),
+  ];
+  return roots
+    .flatMap((root) => [...root.querySelectorAll(NAMED)])
+    .some((each) => words(each).some((said) => fitOf(said) < FIT.none) && surfaceOf(each));
 }
 
 /** How many elements share this one's role and name, and its place among them. @param {number} id */

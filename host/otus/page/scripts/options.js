@@ -6,6 +6,7 @@ import { scrollOnward } from "./scroll.js";
 import { checkedOf, isDisabled, rawValue, roleOf, surfaceOf } from "./semantics.js";
 import { allRoots } from "./shadow.js";
 import { isSpeck } from "./standins.js";
+import { FIT, fitter, fold, indexOfWords, placesOfText } from "./text-match.js";
 import {
   allElements,
   closestWhere,
@@ -17,7 +18,6 @@ import {
   textOf,
 } from "./tree.js";
 import { nextTask } from "./watch.js";
-import { FIT, fitter, fold, indexOfWords, placesOfText } from "./wording.js";
 
 const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem], [role=radio], input[type=radio]";
 const MAX_OPTIONS = 500;

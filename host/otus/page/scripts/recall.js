@@ -1,13 +1,5 @@
 // What a resumed run asks of a page, to learn whether its earlier work is still there.
 import { showsText } from "./find.js";
-import { elementOf } from "./refs.js";
-import { fieldValue, isField } from "./semantics.js";
-
-/** @param {number} id */
-export function holdsNothing(id) {
-  const element = elementOf(id);
-  return isField(element) && !fieldValue(element);
-}
 
 /** @param {string[]} texts */
 export function recallDocument(texts) {

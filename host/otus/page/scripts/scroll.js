@@ -3,9 +3,9 @@ import { markBaseline } from "./changes.js";
 import { inView, topModal } from "./context.js";
 import { describeElement } from "./outline.js";
 import { elementOf, refOf } from "./refs.js";
+import { placesOfText } from "./text-match.js";
 import { allElements, closestWhere, isVisible, textOf } from "./tree.js";
 import { nextChange, nextFrame, noteChange } from "./watch.js";
-import { placesOfText } from "./wording.js";
 
 const PAGE_SHARE = 0.9; // a page less a strip, so that nothing falls between two looks
 const MORE_ROWS_MS = 400;

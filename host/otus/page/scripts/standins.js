@@ -105,3 +105,22 @@ export function segmentsOf(group) {
   const innermost = parts.every((part) => part.closest("[role=group]") === group);
   return parts.length > 1 && parts.length <= 8 && innermost ? parts : [];
 }
+
+/**
+ * The widget that is drawn in place of a labelled field which the page hides, as an editor is for
+ * its textarea.
+ * @param {Element} field @returns {Element | null}
+ */
+export function standInFor(field) {
+  if (!field.matches("select, textarea, input") || surfaceOf(field)) return null;
+  if (field.matches("[type=checkbox], [type=radio], [type=file]")) return null;
+  const parent = parentOf(field);
+  const isShownLabel = labelsOf(field).some(isVisible);
+  if (!parent || !isVisible(parent) || (labelsOf(field).length && !isShownLabel)) return null;
+  const beside = [field.nextElementSibling, field.previousElementSibling];
+  for (const box of isShownLabel ? [...beside, parent] : beside) {
+    const [drawn, another] = box ? fieldsOf(box, field) : [];
+    if (drawn && !another && isUnlabelled(drawn) && surfaceOf(drawn)) return drawn;
+  }
+  return null;
+}
