@@ -44,10 +44,13 @@ class Query:
     purpose: str | None = None
     seconds: float = TARGET_SECONDS
     hidden: bool = False  # also what is in the document but does not show
+    in_opened_menu: bool = False  # only what the last step of a path opened
+    dropping: Json | None = None  # for a drop: the `source` in its frame, and the `place`
 
     @property
     def asked(self) -> Json:
-        return {**self.target.arguments(), "purpose": self.purpose, "hidden": self.hidden}
+        scope = {"hidden": self.hidden, "inOpenedMenu": self.in_opened_menu}
+        return {**self.target.arguments(), "purpose": self.purpose, **scope}
 
     @classmethod
     def by_ref(cls, ref: str) -> Query:
@@ -133,7 +136,7 @@ async def keep_trying(tab: Tab, seconds: float, attempt: Callable[[], Awaitable[
 
 async def locate(tab: Tab, query: Query, action: Action, *, keep_scroll: bool = False) -> Aimed:
     keep_scroll = keep_scroll or query.point is not None
-    aiming = {"action": action, "keepScroll": keep_scroll}
+    aiming = {"action": action, "keepScroll": keep_scroll, "dropping": query.dropping}
     return await keep_trying(tab, query.seconds, lambda: _attempt(tab, query, aiming))
 
 

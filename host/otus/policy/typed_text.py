@@ -15,7 +15,8 @@ _NAMING = frozenset({
     "ref", "label", "role", "within", "landmark", "frame_origin", "focus_ref", "source_ref",
     "target_ref", "source_label", "target_label", "url", "path", "selector", "attributes", "query",
     "mode", "direction", "tab_id", "session_id", "name", "domain", "tool", "level", "type_filter",
-    "status_filter", "since_hash",
+    "status_filter", "since_hash", "record", "column", "modifiers", "place", "source_role",
+    "target_role", "source_within", "target_within",
 })  # fmt: skip
 _CALLERS_OWN = frozenset({"params", "fields"})  # as a mapping, its keys are the caller's words
 

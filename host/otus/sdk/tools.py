@@ -45,8 +45,9 @@ class Tools(ABC, Generic[R]):
         new_tab: bool | None = None,
         checked: bool | None = None,
     ) -> R:
-        """Click a target: ref, or label with optional role and within, or coordinates. Waits
-        until it can be used, and answers with what changed."""
+        """Click a target: ref, or label with optional role and within, or coordinates. A label
+        may be a menu's path: 'File > Save'. Waits until it can be used, and answers with what
+        changed."""
         return self.call(
             "browser_click",
             ref=ref,
@@ -108,23 +109,38 @@ class Tools(ABC, Generic[R]):
         target_ref: str | None = None,
         source_label: str | None = None,
         target_label: str | None = None,
+        source_role: str | None = None,
+        target_role: str | None = None,
+        source_within: str | None = None,
+        target_within: str | None = None,
+        source_nth: int | None = None,
+        target_nth: int | None = None,
         source_x: float | None = None,
         source_y: float | None = None,
         target_x: float | None = None,
         target_y: float | None = None,
+        place: Literal["before", "after"] | None = None,
         steps: int | None = None,
     ) -> R:
-        """Drag from a source to a target, each named by ref, label or coordinates."""
+        """Drag from a source to a target, each named by ref, label or coordinates. A row is
+        taken by its handle. To reorder a list, give place."""
         return self.call(
             "browser_drag_to",
             source_ref=source_ref,
             target_ref=target_ref,
             source_label=source_label,
             target_label=target_label,
+            source_role=source_role,
+            target_role=target_role,
+            source_within=source_within,
+            target_within=target_within,
+            source_nth=source_nth,
+            target_nth=target_nth,
             source_x=source_x,
             source_y=source_y,
             target_x=target_x,
             target_y=target_y,
+            place=place,
             steps=steps,
         )
 

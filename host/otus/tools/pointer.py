@@ -14,6 +14,7 @@ from otus.steps.target import quote
 from otus.tools.acting import Permitted, conclude, count_twins, deliver, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
+from otus.tools.menu_path import open_path
 from otus.tools.native_select import choose_native
 from otus.tools.targets import PointerArguments
 
@@ -54,9 +55,9 @@ async def click_query(call: Call, query: Query) -> tuple[Aimed, Outcome]:
 
 @tool("browser_click", Click, Effect.COMMIT, core=True)
 async def click(call: Call, args: Click) -> Reply:
-    """Click a target: ref, or label with optional role and within, or coordinates. Waits until it
-    can be used, and answers with what changed."""
-    query = args.query()
+    """Click a target: ref, or label with optional role and within, or coordinates. A label may be
+    a menu's path: "File > Save". Waits until it can be used, and answers with what changed."""
+    query, path = await open_path(call, args.query())
     if args.new_tab:
         return await _open_link(call, query)
 
@@ -84,7 +85,7 @@ async def click(call: Call, args: Click) -> Reply:
     headline = f"{aimed} is {state} already." if needless(aimed) else f"Clicked {aimed}."
     if args.checked is not None and not needless(aimed) and not outcome.navigated:
         await _confirm_ticked(aimed, args.checked)
-    return await conclude(call, aimed.tab, headline, outcome, aimed)
+    return await conclude(call, aimed.tab, headline, outcome, aimed, target=path or aimed.target)
 
 
 async def _confirm_ticked(aimed: Aimed, wanted: bool) -> None:

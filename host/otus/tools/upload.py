@@ -11,6 +11,7 @@ from typing import Annotated
 from pydantic import Field
 
 from otus.errors import InvalidInput, NotEditable, NotFound, TooLarge
+from otus.page.dropping import drop_files
 from otus.page.input import clicks
 from otus.page.locator import Aimed, aim_again, locate, require_readable
 from otus.page.outcome import Watch
@@ -76,7 +77,7 @@ async def _give_by_click(call: Call, aimed: Permitted, files: list[dict[str, str
         if asking.origin != aimed.origin:
             raise NotEditable(f"A frame of {asking.origin} asks for the file. Name a target in it.")
         await aimed.permit.act_on_node(asking, "giveFiles", chooser["backendNodeId"], files)
-    elif not await aimed.act("dropFiles", aimed.id, files, seconds=TRANSFER_SECONDS):
+    elif not await drop_files(aimed.permit, aimed.frame, aimed.id, files, TRANSFER_SECONDS):
         raise NotEditable(f"{aimed} was clicked, but asked for no file and takes no drop.")
     return watch
 

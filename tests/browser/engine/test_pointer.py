@@ -187,3 +187,137 @@ def test_a_target_that_style_moves_from_under_the_press_is_no_success(page, site
     )
     page.fails("covered", "click", label="Like")
     assert site.hits == []
+
+
+def test_keys_are_held_in_a_click(page, site):
+    page.open(
+        "<button onclick='hit([event.shiftKey, event.ctrlKey || event.metaKey, event.altKey])'>Row"
+    )
+    page.click(label="Row", modifiers=["Shift", "Control"])
+    page.click(label="Row")
+    assert site.hits == [[True, True, False], [False, False, False]]
+
+
+def test_a_label_a_thin_shape_and_a_file_field_are_no_cover(page, site, tmp_path):
+    page.open(
+        "<svg width=400 height=200><g onclick='hit(`node`)'><rect role=button aria-label=Start "
+        "width=60 height=24 /><foreignObject width=60 height=24><div style='height:24px'>Start"
+        "</div></foreignObject></g><rect x=80 width=80 height=30 onclick='hit(`slice`)' />"
+        "<text x=90 y=20 pointer-events=none>Food</text>"
+        "<path d='M20 150 Q200 -20 390 190' fill=none stroke=red stroke-width=2 role=button "
+        "aria-label=Trend onclick='hit(`curve`)' /><line x1=0 x2=200 y1=195 y2=195 stroke=red "
+        "stroke-width=3 role=button aria-label=Limit onclick='hit(`line`)' /></svg>"
+        "<p style='position:relative'><button>Browse</button><input type=file "
+        "style='position:absolute;inset:0;opacity:0' onchange='hit(files[0].name)'></p>"
+        "<p style='position:relative'><button>Pay</button>"
+        "<span style='position:absolute;inset:0;background:#fff'>Wait</span></p>"
+    )
+    for label in ("Start", "Food", "Trend", "Limit"):
+        page.click(label=label)
+    (tmp_path / "a.txt").write_text("a")
+    page.upload_file(role="button", label="Browse", path=str(tmp_path / "a.txt"))
+    assert site.hits == ["node", "slice", "curve", "line", "a.txt"]
+    page.fails("covered", "click", label="Pay", wait_seconds=0)
+
+
+def test_a_path_goes_through_menus_and_past_other_controls_of_that_name(page, site):
+    page.open(
+        "<style>li ul { display: none } li:hover > ul { display: block }</style>"
+        "<button onclick='hit(`outside`)'>PDF</button><button onclick='hit(`whole`)'>A > B</button>"
+        "<button onclick='menu.hidden = !menu.hidden'>File</button><ul id=menu hidden>"
+        "<li><a href=#e>Export</a><ul><li><a href=#p onclick='hit(`pdf`)'>PDF</a></ul></ul>"
+    )
+    reply = page.agent.call("browser_click", label="File > Export > PDF")
+    page.click(label=reply.data["target"]["name"], exact=True)  # the menu is still open
+    page.click(label="A > B")
+    page.fails("not_found", "click", label="A > B > PDF", wait_seconds=0)
+    page.fails("not_found", "click", label="File > PDF", wait_seconds=0)
+    assert [hit for hit in site.hits if hit != "whole"] == ["pdf", "pdf"]
+    assert "whole" in site.hits
+
+
+SORTED_BY_HANDLE = (
+    "<style>li { height: 40px } i { cursor: grab }</style><ul id=list></ul><script>let held, timer;"
+    "for (const name of ['Ash', 'Elm', 'Fir', 'Oak'])"
+    " list.innerHTML += `<li><i>::</i> <span>${name}</span></li>`;"
+    "onpointerdown = ({target}) => timer = target.localName == 'i' &&"
+    " setTimeout(() => held = target.parentNode, 300);"
+    "onpointermove = e => { clearTimeout(timer); const over = e.target.closest?.('li');"
+    " if (!held || !over || over == held) return; const box = over.getBoundingClientRect();"
+    " over[e.clientY < box.top + 20 ? 'before' : 'after'](held) };"
+    "onpointerup = () => { held = null; hit(list.innerText.match(/\\w+/g).join()) }</script>"
+)
+
+
+def test_a_row_is_held_by_its_handle_and_put_before_or_after(page, site):
+    page.open(SORTED_BY_HANDLE)
+    page.drag_to(source_label="Ash", target_label="Oak", place="before")
+    page.drag_to(source={"record": "Oak"}, onto={"record": "Elm"}, place="after")
+    assert "already" in page.drag_to(source_label="Oak", target_label="Fir", place="before")
+    assert site.hits == ["Elm,Fir,Ash,Oak", "Elm,Oak,Fir,Ash"]
+    page.open("<ul><li>Ash<li>Elm<li>Fir</ul>")
+    page.fails("value_mismatch", "drag_to", source_label="Ash", target_label="Fir", place="after")
+
+
+def test_a_card_dropped_on_a_columns_title_goes_into_its_list(page, site):
+    column = (
+        "<div class=lane><h2>{0}</h2><div class=cards style='min-height:80px' "
+        "ondragover='return false' ondrop='hit(`{0} ` + event.dataTransfer.getData(`text`))'>"
+        "<p draggable=true ondragstart='event.dataTransfer.setData(`text`, `{0}`)'>Task</div></div>"
+    )
+    page.open("".join(column.format(name) for name in ("Open", "Busy", "Done")))
+    page.drag_to(
+        source_label="Task", source_within="Busy", target_label="Done", target_role="heading"
+    )
+    assert site.hits == ["Done Busy"]
+
+
+def test_a_drop_zone_that_reads_entries_gets_them(page, site, tmp_path):
+    page.open(
+        "<p id=zone ondragover='return false'>Drop here</p><script>zone.ondrop = event => {"
+        "event.preventDefault(); const entry = event.dataTransfer.items[0].webkitGetAsEntry();"
+        "entry.file(file => file.text().then(text => hit([entry.fullPath, text])))}</script>"
+    )
+    (tmp_path / "scan.txt").write_text("ink")
+    page.upload_file(label="Drop here", path=str(tmp_path / "scan.txt"))
+    assert site.hits == [["/scan.txt", "ink"]]
+    assert "native code" in page.value("`${DataTransferItem.prototype.webkitGetAsEntry}`")
+
+
+def test_a_list_that_loads_upward_is_searched(page):
+    page.open(
+        "<div id=log style='height:200px;overflow:auto'></div><script>let next = 90;"
+        "function older() { const was = log.scrollHeight; for (let n = 0; n < 15 && next; n++)"
+        " log.insertAdjacentHTML('afterbegin', `<p>Line ${next--}!`);"
+        " log.scrollTop += log.scrollHeight - was } older(); log.scrollTop = 9999;"
+        "log.onscroll = () => log.scrollTop || setTimeout(older, 30)</script>"
+    )
+    assert "Line 40!" in page.scroll_to_text(text="Line 40!")
+
+
+def test_refs_survive_focus_and_typing_but_not_a_new_question(page, site):
+    page.open(
+        "<form onsubmit='return false'><textarea id=note aria-label='Add a note' "
+        "onfocus='ariaLabel = `Note`' oninput='send.innerText = `Close with note`'></textarea>"
+        "<button id=send onclick='hit(note.value); note.ariaLabel = `Reason`'>Close task</button>"
+        "</form><input aria-label=Town onfocus='const next = cloneNode(); next.onfocus = null;"
+        " replaceWith(next); next.focus()'>"
+    )
+    state = page.get_state()
+    note, send, town = (page.ref(name, state) for name in ("Add a note", "Close task", "Town"))
+    page.click(ref=note)
+    page.type(ref=note, text="Done")
+    page.click(ref=send)
+    assert site.hits == ["Done"]
+    page.fails("stale_ref", "type", ref=note, text="Again")
+    page.click(ref=town)
+    page.type(ref=town, text="Ghent")
+
+
+def test_a_hidden_field_is_reached_through_the_editor_drawn_for_it(page):
+    page.open(
+        "<label for=body>Story</label><textarea id=body hidden></textarea>"
+        "<div><p>Words: 0</p><div id=drawn contenteditable>Old</div></div>"
+    )
+    page.type(label="Story", text="New")
+    assert page.value("drawn.innerText") == "New"

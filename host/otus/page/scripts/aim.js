@@ -1,11 +1,13 @@
 // Before input: is the target visible, enabled, still, in view, and really what lies at the point?
 import { markBaseline } from "./changes.js";
 import { identityOf } from "./context.js";
+import { dropPoint, gripOf, isNativelyDraggable } from "./dragging.js";
 import { factsOf, operatedControl } from "./facts.js";
 import { editableIn, fieldFacts } from "./fields.js";
 import { expectPointer } from "./gesture.js";
 import { hoverHostOf } from "./hover.js";
 import { labelsOf, nameOf } from "./names.js";
+import { pointsOn } from "./points.js";
 import { recordFactsOf } from "./record-keys.js";
 import { recordOf } from "./records.js";
 import { elementOf, nodeOf, refOf } from "./refs.js";
@@ -17,19 +19,12 @@ import { nextFrame, noteChange, watched } from "./watch.js";
  * @typedef {object} Aiming
  * @property {"click" | "hover" | "drag" | "drop" | "wheel" | "type" | "look"} action
  * @property {boolean} [keepScroll]
- * @typedef {{x: number, y: number}} Point
+ * @property {import("./dragging.js").Dropping} [dropping]
+ * @typedef {import("./points.js").Point} Point
  */
 
 const RECENT_MOTION_MS = 60;
-const SPOTS = [
-  [0.5, 0.5],
-  [0.15, 0.5],
-  [0.85, 0.5],
-  [0.5, 0.15],
-  [0.5, 0.85],
-  [0.04, 0.1],
-  [0.96, 0.9],
-];
+const MAX_REST_MS = 600;
 /** @type {(ScrollLogicalPosition | null)[]} */
 const ALIGNMENTS = [null, "center", "end", "start"];
 
@@ -55,15 +50,66 @@ async function isMoving(element) {
   return place() !== before;
 }
 
-/** Whether input at `hit` goes to `element`. @param {Element} element @param {Element | null} hit */
-export function reaches(element, hit) {
+/** Wait, for a while, until an element has come to rest. @param {number} id */
+export async function nextRest(id) {
+  await nextFrame();
+  const until = performance.now() + MAX_REST_MS;
+  const node = nodeOf(id);
+  while (node instanceof Element && performance.now() < until && (await isMoving(node)));
+}
+
+/**
+ * Whether input at `hit` goes to `element`.
+ * @param {Element} element @param {Element | null} hit @param {Element} surface
+ */
+export function reaches(element, hit, surface) {
   if (!hit) return false;
+  if (element instanceof HTMLAreaElement) return hit === element;
+  if (encloses(surface, hit) || isOneShape(element, hit) || isFileFieldOver(element, hit))
+    return true;
   if (encloses(element, hit) || labelsOf(element).some((label) => encloses(label, hit)))
     return true;
   if (!isControl(element)) {
-    return getComputedStyle(element).pointerEvents === "none" && encloses(hit, element);
+    return isInert(element) && encloses(hit, element);
   }
   return isField(element) && isOwnDecoration(element, hit);
+}
+
+/** A shape and the label on it, of which either may take the pointer. @param {Element} element @param {Element} hit */
+function isOneShape(element, hit) {
+  const group = [...lineageOf(element)].slice(1, 6).find((each) => encloses(each, hit));
+  if (
+    !group ||
+    closestWhere(hit, (each) => isControl(each) && !encloses(each, element) && !isInert(element))
+  )
+    return false;
+  const [own, other] = [element, hit].map((each) => each.getBoundingClientRect());
+  const holds = (/** @type {DOMRect} */ a, /** @type {DOMRect} */ b) =>
+    a.left <= b.left + 2 &&
+    a.top <= b.top + 2 &&
+    a.right >= b.right - 2 &&
+    a.bottom >= b.bottom - 2;
+  if (isInert(element)) {
+    // The label lets the pointer through, to a shape that is drawn before it.
+    const isBelow = hit.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
+    return !isControl(element) && Boolean(isBelow) && holds(other, own) && group !== document.body;
+  }
+  const isNode = group instanceof SVGGElement && holds(own, other) && !hit.matches("g, svg");
+  const isLabel = textOf(hit, 200) !== "" && textOf(hit, 200) === nameOf(element);
+  return isLabel ? group !== document.body : isNode && textOf(hit, 2) !== "";
+}
+
+/** @param {Element} element */
+function isInert(element) {
+  return getComputedStyle(element).pointerEvents === "none";
+}
+
+/** A see-through file field that is laid over its button. @param {Element} element @param {Element} hit */
+function isFileFieldOver(element, hit) {
+  if (!hit.matches("input[type=file]") || Number(getComputedStyle(hit).opacity) > 0.1) return false;
+  return [...lineageOf(element)]
+    .slice(1, 4)
+    .some((each) => each !== document.body && encloses(each, hit));
 }
 
 /** A placeholder or a drawn box that a widget lays over its own field. @param {Element} field @param {Element} hit */
@@ -79,35 +125,13 @@ function isOwnDecoration(field, hit) {
   );
 }
 
-/** @param {Element} surface @returns {Generator<Point>} */
-function* pointsOn(surface) {
-  let boxes = [...surface.getClientRects()].filter((box) => box.width >= 1 && box.height >= 1);
-  if (!boxes.length) {
-    const contents = new Range();
-    contents.selectNodeContents(surface);
-    boxes = [...contents.getClientRects()];
-  }
-  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
-  for (const [across, down] of SPOTS) {
-    for (const box of boxes.slice(0, 4)) {
-      const [left, right] = [Math.max(box.left, 0), Math.min(box.right, clientWidth || innerWidth)];
-      const [top, bottom] = [
-        Math.max(box.top, 0),
-        Math.min(box.bottom, clientHeight || innerHeight),
-      ];
-      if (right - left < 1 || bottom - top < 1) continue;
-      yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
-    }
-  }
-}
-
 /** A point that reaches the element, and where possible no control inside it. @param {Element} element @param {Element} surface */
 function clearPoint(element, surface) {
   /** @type {{point?: Point, hit?: Element | null}} */
   let fallback = {};
-  for (const point of pointsOn(surface)) {
+  for (const point of pointsOn(surface, element)) {
     const hit = elementAt(point.x, point.y);
-    if (!reaches(element, hit) && !encloses(surface, hit)) {
+    if (!reaches(element, hit, surface)) {
       fallback.hit ??= hit;
       continue;
     }
@@ -131,25 +155,22 @@ function describeCover(hit) {
 }
 
 /** @param {Element} element */
-function dropPoint(element) {
-  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  return pointsOn(element).next().value ?? { x: 0, y: 0 };
-}
-
-/** @param {Element} element */
 function targetOf(element) {
   return { ...identityOf(element), ...recordFactsOf(element) };
 }
 
 /** @param {number} id @param {Aiming} aiming */
-export async function aim(id, { action, keepScroll }) {
+export async function aim(id, { action, keepScroll, dropping }) {
   const named = elementOf(id);
   if (action === "type" && named.localName === "iframe") return { frame: id };
   const select = named.localName === "option" ? named.closest("select") : null;
-  const element = select ?? (action === "type" ? editableIn(named) : named);
+  const standsFor = { type: editableIn, drag: gripOf };
+  const element =
+    select ?? (action === "type" || action === "drag" ? standsFor[action](named) : named);
   const about = { id: refOf(element), target: targetOf(named), field: fieldFacts(element) };
   // In mid-drag the dragged thing lies over its target, and that is no obstacle.
-  if (action === "drop") return { ...about, ...factsOf(element), point: dropPoint(element) };
+  if (action === "drop")
+    return { ...about, ...factsOf(element), point: dropPoint(element, dropping ?? {}) };
   if (action === "look") return { ...about, ...factsOf(element) };
   const surface = surfaceOf(element);
   const hover = () => {
@@ -181,6 +202,7 @@ export async function aim(id, { action, keepScroll }) {
       ...about,
       ...factsOf(control),
       point,
+      native: action === "drag" && isNativelyDraggable(element),
       option: select && /** @type {HTMLOptionElement} */ (named).index,
     };
   }

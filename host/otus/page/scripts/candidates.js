@@ -27,7 +27,7 @@ export function candidateOf(element) {
 function hoverFor(query, { matches, rows = [] }) {
   if (matches.length) return null;
   if (rows.length === 1) return rows[0].matches(":hover") ? null : rows[0];
-  if (query.within || query.record || !query.label) return null;
+  if (query.within || query.record || query.inOpenedMenu || !query.label) return null;
   const hidden = matchesByName(query, allRoots()).filter(({ rank }) => rank < RANK.phrase);
   return hidden.length === 1 ? hoverHostOf(hidden[0].element) : null;
 }

@@ -44,17 +44,3 @@ export function giveFiles(target, uploads) {
   input.files = transferOf(uploads).files;
   announceChoice(input);
 }
-
-/** Drop files on an element, and say whether the page took them. @param {number} id @param {Upload[]} uploads */
-export function dropFiles(id, uploads) {
-  const zone = elementOf(id);
-  const init = {
-    dataTransfer: transferOf(uploads),
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-  };
-  const taken = (/** @type {string} */ type) => !zone.dispatchEvent(new DragEvent(type, init));
-  taken("dragenter");
-  return taken("dragover") && taken("drop");
-}

@@ -2,6 +2,7 @@
 import { contextOf, landmarkOf, openDialogs, openMenus, topModal } from "./context.js";
 import { hoverRecordOf, isStowed } from "./hover.js";
 import { matchesByName, matchesByText, NAMED, RANK } from "./matches.js";
+import { isInOpenedMenu } from "./menu-path.js";
 import { nameOf } from "./names.js";
 import { findRecords } from "./record-keys.js";
 import { recordOf, rowParts } from "./records.js";
@@ -39,6 +40,7 @@ function leastRank(matches) {
 
 /** Those within reach, and where a row or a place is named, those that a hover may bring out. @param {Match[]} matches @param {Query} query */
 function usableOf(matches, query) {
+  if (query.inOpenedMenu) return matches.filter(({ element }) => isInOpenedMenu(element));
   const mayHover = query.within || query.record || query.nth;
   return matches.flatMap((match) => {
     if (isReachable(match.element, query)) return [match];
@@ -105,11 +107,11 @@ function selectInRecords(query, roots) {
   const rows = found.map(({ row }) => row);
   const whole = (/** @type {Element} */ element) => ({ element, rank: 0, partial: false });
   const titles = found.map(({ row, key }) => {
-    if (role && roleOf(row) === role) return row;
+    if (role === "row" || (role && roleOf(row) === role)) return row;
     const link = key.element.closest("a[href], button, [role=link]");
     return link && row.contains(link) ? link : key.element;
   });
-  if (!label && titles.every((title) => !role || roleOf(title) === role))
+  if (!label && titles.every((title) => !role || [roleOf(title), "row"].includes(role)))
     return { ...bestOf(titles.map(whole)), rows, near };
   const parts = rows.flatMap(rowParts);
   const isOpen = parts.some((part) => part.querySelector("[aria-expanded=true][aria-haspopup]"));
@@ -135,6 +137,10 @@ function selectInRecords(query, roots) {
 /** @param {Query} query @param {Roots} roots @returns {Selection} */
 function selectAll(query, roots) {
   if (query.record) return selectInRecords(query, roots);
+  if (query.role === "row" && query.label) {
+    const named = selectInRecords({ ...query, label: "", record: query.label }, roots);
+    if (named.matches.length) return named;
+  }
   if (!query.within) return selectNamed(query, roots, (some) => usableOf(some, query));
   const where = anchorsOf(query.within, roots);
   const best = selectNamed(query, roots, (some) => nearAnchors(some, query, where));

@@ -2,7 +2,7 @@
 // input that would land on the wrong element is stopped, and a hit is reported to the host.
 import { reaches } from "./aim.js";
 import { report } from "./dispatch.js";
-import { elementAt, encloses, focusedElement } from "./tree.js";
+import { elementAt, focusedElement } from "./tree.js";
 import { watched } from "./watch.js";
 
 /**
@@ -43,7 +43,7 @@ export function expectPointer(element, surface, point, action) {
     },
     lands: () => {
       const hit = elementAt(point.x, point.y);
-      return reaches(element, hit) || encloses(surface, hit);
+      return reaches(element, hit, surface);
     },
   });
 }

@@ -27,6 +27,7 @@ import { closestWhere, isVisible, squeeze, textOf } from "./tree.js";
  * @property {string} [landmark] preferred where several match
  * @property {number} [nth] its place among the matches, from 1, or from -1 at the end
  * @property {boolean} [hidden] also what does not show
+ * @property {boolean} [inOpenedMenu] only what the last step of a path opened
  * @property {boolean} [exact] the whole name must match
  * @property {"field" | "value" | "choice" | "file"} [purpose] what the tool can act on
  * @typedef {{element: Element, rank: number, partial: boolean}} Match
@@ -36,7 +37,8 @@ import { closestWhere, isVisible, squeeze, textOf } from "./tree.js";
 export const NAMED =
   "a, area, button, input, select, textarea, summary, option, fieldset, img[alt], [role], " +
   "[contenteditable], [aria-label], [aria-labelledby], [title]";
-const ROLE_TAGS = "h1, h2, h3, h4, h5, h6, td, th, li, tr, table, form, dialog, nav, main, img";
+const ROLE_TAGS =
+  "h1, h2, h3, h4, h5, h6, td, th, li, article, tr, table, form, dialog, nav, main, img";
 const TEXT_ROLES = new Set(["textbox", "searchbox", "combobox", "spinbutton"]);
 const TICK_ROLES = new Set(["checkbox", "switch", "menuitemcheckbox"]);
 const COUNT = / ?[([]\d[\d,.]*\+?[)\]]$| \d[\d,.]*[k+]?$/;
@@ -62,7 +64,7 @@ function roleDistance(element, wanted) {
   const role = roleOf(element);
   if (!wanted || role === wanted) return 0;
   const kin = [TEXT_ROLES, TICK_ROLES].some((family) => family.has(role) && family.has(wanted));
-  if (kin) return 0.5;
+  if (kin || (wanted === "row" && recordOf(element) === element)) return 0.5;
   return !role && /^(text|generic|clickable|button|link)$/.test(wanted) ? 2 : Infinity;
 }
 

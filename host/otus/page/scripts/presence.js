@@ -2,12 +2,15 @@
 import { report } from "./dispatch.js";
 import { findEarlierEdits, markAsPersons, rememberFields } from "./edits.js";
 import { claimEvent, yieldGesture } from "./gesture.js";
+import { noteLabelEvent } from "./refs.js";
 import { focusedElement } from "./tree.js";
 
 const PERSON_EVENTS = new Set(["pointerdown", "keydown", "wheel", "beforeinput"]);
 const HEARD_EVENTS = [
   ...PERSON_EVENTS,
   ..."pointermove pointerup mousedown mouseup click dblclick auxclick contextmenu input".split(" "),
+  "focus",
+  "blur",
 ];
 const EDIT_FOLLOWS_MS = 1000;
 const REPORT_ARRIVES_MS = 500;
@@ -20,6 +23,8 @@ let personActedLast = false;
 /** @param {Event} event */
 function hearInput(event) {
   if (!event.isTrusted) return;
+  noteLabelEvent(event);
+  if (event instanceof FocusEvent) return;
   if (event.type === "input") {
     noteEdit(event);
   } else if (claimEvent(event)) {

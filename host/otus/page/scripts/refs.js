@@ -2,15 +2,21 @@
 import { ROWS } from "./context.js";
 import { Problem } from "./dispatch.js";
 import { nameOf } from "./names.js";
-import { isControl, isField, roleOf } from "./semantics.js";
-import { parentOf } from "./tree.js";
+import { checkedOf, isControl, isField, roleOf } from "./semantics.js";
+import { focusedElement, isVisible, parentOf } from "./tree.js";
 
 /** @type {WeakMap<Node, {id: number, meaning: string}>} */
 const refsByNode = new WeakMap();
 /** @type {Map<number, WeakRef<Node>>} */
 const nodesByRef = new Map();
-const collectedRefs = new FinalizationRegistry((/** @type {number} */ id) => nodesByRef.delete(id));
+const collectedRefs = new FinalizationRegistry((/** @type {number} */ id) => {
+  if (!nodesByRef.get(id)?.deref()) nodesByRef.delete(id);
+});
+const RELABEL_MS = 100;
 let lastRef = 0;
+
+/** Controls whose label may change, since a field has got or lost the focus, or was typed in. @type {Set<Element>} */
+const relabelled = new Set();
 
 /** Lists that reuse their nodes change a row's first words, so those count. @param {Node} node */
 function meaningOf(node) {
@@ -33,8 +39,64 @@ function firstWordsOf(row) {
   return "";
 }
 
+/** Let a ref follow a change of label that focus or typing caused. @param {Node} node */
+function followLabel(node) {
+  const known = refsByNode.get(node);
+  if (!known || !(node instanceof Element) || !relabelled.has(node)) return;
+  const meaning = meaningOf(node);
+  const [[, name, row], [, newName, newRow]] = [known.meaning, meaning].map((m) => m.split("\n"));
+  const words = name.toLowerCase().split(" ");
+  const isKin =
+    isField(node) ||
+    newName
+      .toLowerCase()
+      .split(" ")
+      .some((word) => words.includes(word));
+  if (isKin && row === newRow) known.meaning = meaning;
+}
+
+/** @param {Element} field */
+function settleLabel(field) {
+  followLabel(field);
+  if (field !== focusedElement()) relabelled.delete(field);
+}
+
+/** A field that the page swaps for another as it gets the focus hands on its ref. @param {Element} field */
+function handOnRef(field) {
+  const [known, focused] = [refsByNode.get(field), focusedElement()];
+  if (!known || !focused || isVisible(field) || !isField(focused) || refsByNode.has(focused))
+    return;
+  refsByNode.delete(field);
+  refsByNode.set(focused, { id: known.id, meaning: meaningOf(focused) });
+  nodesByRef.set(known.id, new WeakRef(focused));
+  relabelled.add(focused);
+}
+
+/** Hears input before the page does. A click or Enter may give a field a new meaning. @param {Event} event */
+export function noteLabelEvent(event) {
+  const [target] = event.composedPath();
+  if (event.type === "click" || (event instanceof KeyboardEvent && event.key === "Enter")) {
+    for (const each of relabelled) {
+      followLabel(each);
+      if (each !== target || event.type !== "click" || !isField(each)) relabelled.delete(each);
+    }
+  }
+  if (!/^(focus|blur|beforeinput)$/.test(event.type)) return;
+  if (!(target instanceof Element) || !isField(target) || checkedOf(target) !== null) return;
+  const form =
+    event.type === "beforeinput" && roleOf(target) !== "searchbox" && target.closest("form");
+  const buttons = form ? [...form.querySelectorAll("button, [type=submit]")].slice(0, 100) : [];
+  for (const each of [target, ...buttons.filter((button) => !button.closest(ROWS))]) {
+    if (!relabelled.has(each) && refsByNode.get(each)?.meaning === meaningOf(each))
+      relabelled.add(each);
+  }
+  if (event.type === "focus") setTimeout(handOnRef, 0, target);
+  if (event.type === "blur") setTimeout(settleLabel, RELABEL_MS, target);
+}
+
 /** @param {Node} node */
 export function refOf(node) {
+  followLabel(node);
   const meaning = meaningOf(node);
   const known = refsByNode.get(node);
   if (known?.meaning === meaning) return known.id;
@@ -60,6 +122,7 @@ export function freshRef(id) {
 export function elementOf(id) {
   const node = nodeOf(id);
   const element = node instanceof Element ? node : node && parentOf(node);
+  if (node) followLabel(node);
   const known = node && refsByNode.get(node);
   if (element && known?.id === id && known.meaning === meaningOf(node ?? element)) return element;
   const fate = node ? "now means something else" : "is gone";

@@ -8,7 +8,7 @@ import { allElements, closestWhere, isVisible, textOf } from "./tree.js";
 import { nextChange, nextFrame, noteChange } from "./watch.js";
 
 const PAGE_SHARE = 0.9; // a page less a strip, so that nothing falls between two looks
-const MORE_ROWS_MS = 400;
+const MORE_ROWS_MS = 1000;
 
 /** @param {Element} element @param {boolean} [sideways] */
 function canScroll(element, sideways = false) {
@@ -91,7 +91,7 @@ export async function revealText(text) {
 }
 
 /**
- * Page through every scroller from its top until the text is drawn. One that does not have it is
+ * Page through every scroller, both ways, until the text is drawn. One that does not have it is
  * put back.
  * @param {string} text @param {number} ms
  */
@@ -103,21 +103,25 @@ export async function huntText(text, ms) {
   );
   for (const scroller of scrollers) {
     const top = scroller.scrollTop;
-    scroller.scrollTo({ top: 0, behavior: "instant" });
-    await nextFrame();
-    while (performance.now() < deadline) {
-      if (placesOfText(text).length) return revealText(text);
-      if (!(await pageOn(scroller))) break;
+    const below = scroller.scrollHeight - scroller.clientHeight - top;
+    const isReversed = getComputedStyle(scroller).flexDirection === "column-reverse";
+    // A list that is at its end, as a chat is, has its older part above, and may never end there.
+    for (const pages of top || isReversed ? (below < 3 || isReversed ? [-1, 1] : [1, -1]) : [1]) {
+      scroller.scrollTo({ top, behavior: "instant" });
+      while (performance.now() < deadline) {
+        if (placesOfText(text).length) return revealText(text);
+        if (!(await pageOn(scroller, pages))) break;
+      }
     }
     scroller.scrollTo({ top, behavior: "instant" });
   }
   return null;
 }
 
-/** @param {Element} scroller */
-async function pageOn(scroller) {
+/** @param {Element} scroller @param {number} pages */
+async function pageOn(scroller, pages) {
   const drawn = scroller.textContent;
-  if (move(scroller, 1)) {
+  if (move(scroller, pages)) {
     await nextFrame();
     if (scroller.textContent === drawn) await nextFrame(); // many lists draw a frame late
     return true;
@@ -127,5 +131,8 @@ async function pageOn(scroller) {
   const until = performance.now() + MORE_ROWS_MS;
   while (scroller.scrollHeight === height && performance.now() < until)
     await nextChange(until - performance.now());
-  return scroller.scrollHeight !== height;
+  if (scroller.scrollHeight === height) return false;
+  // What is added above may leave the list at its top, where no further scroll would be heard.
+  if (pages < 0 && scroller.scrollTop === 0) await pageOn(scroller, 1);
+  return true;
 }
