@@ -1,6 +1,18 @@
 // The Settings view: the mode and the model.
 
-import { actions, attempt, button, byId, field, h, meta, onSubmit, showAll, tell } from "./dom.js";
+import {
+  actions,
+  attempt,
+  button,
+  byId,
+  choice,
+  field,
+  h,
+  meta,
+  onSubmit,
+  showAll,
+  tell,
+} from "./dom.js";
 import { duration } from "./format.js";
 import { inExtension } from "./link.js";
 
@@ -32,8 +44,11 @@ async function shortcut() {
   return commands.find(({ name }) => name === "_execute_action")?.shortcut;
 }
 
-/** @param {{model: any, key: string | null, providers: any[]}} state @param {Link} link */
-function modelForm({ model, key: keySource, providers }, link) {
+/**
+ * @param {{model: any, key: string | null, sees: boolean, providers: any[]}} state
+ * @param {Link} link
+ */
+function modelForm({ model, key: keySource, sees: seesNow, providers }, link) {
   const options = providers.map(({ id, title }) =>
     h("option", { value: id, selected: id === model?.provider }, title),
   );
@@ -41,10 +56,12 @@ function modelForm({ model, key: keySource, providers }, link) {
   const name = h("input", { value: model?.name, spellcheck: "false" });
   const address = h("input", { value: model?.base_url, spellcheck: "false" });
   const key = h("input", { type: "password", autocomplete: "off" });
+  const sees = h("input", { type: "checkbox" });
 
   function fitProvider() {
     const chosen = providers.find(({ id }) => id === provider.value);
     const hasKey = keySource && chosen.id === model?.provider;
+    sees.checked = chosen.id === model?.provider ? seesNow : chosen.sees;
     name.required = chosen.needs_name;
     address.placeholder = chosen.base_url ?? "";
     key.placeholder = hasKey ? `Taken from the ${keySource}` : chosen.needs_key ? "" : "Not needed";
@@ -67,13 +84,17 @@ function modelForm({ model, key: keySource, providers }, link) {
     h("div", { class: "pair" }, field("Provider", provider), field("Model name", name)),
     field("Address", address),
     field("API key (kept in your keychain)", key),
+    choice("Send it screenshots, with secrets masked", sees),
     actions(h("button", { class: "primary" }, "Use this model")),
   );
   onSubmit(form, async () => {
     const given = Object.entries({ provider, name, base_url: address, key })
       .map(([parameter, input]) => [parameter, input.value.trim()])
       .filter(([, value]) => value);
-    await link.ask("model.use", Object.fromEntries(given));
+    // The limits are set only from the command line, and outlast a change made here.
+    const kept = provider.value === model?.provider ? model : {};
+    const chosen = { name: "", base_url: "", ...Object.fromEntries(given), sees: sees.checked };
+    await link.ask("model.use", { ...kept, ...chosen });
     key.value = "";
     tell("Saved.");
   });

@@ -1,4 +1,4 @@
-"""A model server that plays back a script, in either provider's wire format."""
+"""A model server that plays back a script, in any provider's wire format."""
 
 import json
 
@@ -13,9 +13,73 @@ def turn(*steps, then="done", memo=""):
     return {"memo": memo, "steps": list(steps), "then": then}
 
 
+def answer(body, status=200, **headers):
+    headers = {name.replace("_", "-"): text for name, text in headers.items()}
+    return Response(json.dumps(body), status, {"Content-Type": "application/json", **headers})
+
+
 def failure(status, message, **headers):
-    body = json.dumps({"type": "error", "error": {"type": "error", "message": message}})
-    return Response(body, status, {name.replace("_", "-"): text for name, text in headers.items()})
+    error = {"type": "error", "code": status, "message": message}
+    return answer({"type": "error", "error": error}, status, **headers)
+
+
+def _chat_completion(text, ending):
+    message = {"content": None, "refusal": text} if ending == "refused" else {"content": text}
+    reason = "length" if ending == "cut_off" else "stop"
+    choice = {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": reason}
+    return {
+        "id": "gen-1",
+        "object": "chat.completion",
+        "created": 1_800_000_000,
+        "model": "m",
+        "provider": "Host",
+        "choices": [choice | {"native_finish_reason": reason}],
+        "usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110},
+    }
+
+
+def _anthropic_message(text, ending):
+    reasons = {"complete": "end_turn", "cut_off": "max_tokens", "refused": "refusal"}
+    thought = {"type": "thinking", "thinking": "Hm.", "signature": "c2ln"}
+    return {
+        "id": "msg_1",
+        "type": "message",
+        "role": "assistant",
+        "model": "m",
+        "content": [thought, {"type": "text", "text": text}],
+        "stop_reason": reasons.get(ending, ending),
+        "usage": {"input_tokens": 40, "cache_read_input_tokens": 60, "output_tokens": 10},
+    }
+
+
+def _gemini_content(text, ending):
+    reason = {"complete": "STOP", "cut_off": "MAX_TOKENS", "refused": "SAFETY"}[ending]
+    content = {"role": "model", "parts": [{"text": "Hm.", "thought": True}, {"text": text}]}
+    usage = {"promptTokenCount": 100, "candidatesTokenCount": 4, "thoughtsTokenCount": 6}
+    return {
+        "candidates": [{"content": content, "finishReason": reason, "index": 0}],
+        "usageMetadata": usage | {"totalTokenCount": 110},
+        "modelVersion": "m",
+    }
+
+
+def _ollama_chat(text, ending):
+    is_cut_off = ending == "cut_off"
+    return {
+        "model": "m",
+        "message": {"role": "assistant", "content": text, "thinking": "Hm."},
+        "done": True,
+        "done_reason": "length" if is_cut_off else "stop",
+        "prompt_eval_count": 100,
+        "eval_count": 16_000 if is_cut_off else 10,
+    }
+
+
+_WIRES = {
+    "anthropic": ("/v1/messages", _anthropic_message),
+    "gemini": ("/v1/models/m:generateContent", _gemini_content),
+    "ollama": ("/api/chat", _ollama_chat),
+}
 
 
 class ScriptedModel:
@@ -25,7 +89,7 @@ class ScriptedModel:
         self.provider = provider
         self.replies = []
         self.requests = []
-        path = "/v1/messages" if provider == "anthropic" else "/v1/chat/completions"
+        path, self._body = _WIRES.get(provider, ("/v1/chat/completions", _chat_completion))
         site.route(self._answer, "127.0.0.1", path)
         self.base_url = site.origin("127.0.0.1") + "/v1"
 
@@ -35,9 +99,14 @@ class ScriptedModel:
 
     @property
     def prompts(self):
-        contents = (body["messages"][-1]["content"] for body in self.bodies)
+        contents = (
+            body["contents"][-1]["parts"] if "contents" in body else body["messages"][-1]["content"]
+            for body in self.bodies
+        )
         return [
-            content if isinstance(content, str) else "\n\n".join(part["text"] for part in content)
+            content
+            if isinstance(content, str)
+            else "\n\n".join(part["text"] for part in content if "text" in part)
             for content in contents
         ]
 
@@ -45,15 +114,7 @@ class ScriptedModel:
         self.replies += replies
 
     def completion(self, text, ending="complete"):
-        if self.provider == "anthropic":
-            reason = {"complete": "end_turn", "cut_off": "max_tokens", "refused": "refusal"}[ending]
-            usage = {"input_tokens": 40, "cache_read_input_tokens": 60, "output_tokens": 10}
-            content = [{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": text}]
-            return Response(json.dumps({"content": content, "stop_reason": reason, "usage": usage}))
-        message = {"content": None, "refusal": text} if ending == "refused" else {"content": text}
-        choice = {"message": message, "finish_reason": "length" if ending == "cut_off" else "stop"}
-        usage = {"prompt_tokens": 100, "completion_tokens": 10}
-        return Response(json.dumps({"choices": [choice], "usage": usage}))
+        return answer(self._body(text, ending))
 
     def _answer(self, request):
         self.requests.append(request)

@@ -68,8 +68,8 @@ def log_faults(redactor: Redactor) -> None:
 
 
 async def serve(home: Path) -> None:
-    # httpx loads its own command line, with rich and pygments, if it can: 6 MB for nothing.
-    sys.modules["httpx._main"] = None  # type: ignore[assignment]
+    # httpx2 loads its own command line, with rich and pygments, if it can: 6 MB for nothing.
+    sys.modules["httpx2._main"] = None  # type: ignore[assignment]
     service, tokens = Service(home), Tokens()
     kernel = service.kernel
     service.kept_tabs = KeptTabs(kernel, endpoint.run_dir() / "tabs.json")

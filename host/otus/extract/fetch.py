@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cache
 
-import httpx
+import httpx2
 from ada_url import URL, join_url
 
 from otus import __version__
@@ -37,7 +37,7 @@ _SHELL_CHARS = 120
 @dataclass(frozen=True)
 class Fetched:
     url: str  # after redirects
-    response: httpx.Response
+    response: httpx2.Response
 
     @property
     def media_type(self) -> str:
@@ -79,12 +79,12 @@ async def fetch(address: str, permit: Callable[[str], Awaitable[object]]) -> Fet
     )
 
 
-async def _get(url: str) -> httpx.Response:
+async def _get(url: str) -> httpx2.Response:
     try:
         # Each hop has a client of its own, so no cookie outlives its response.
         async with (
             asyncio.timeout(SECONDS),
-            httpx.AsyncClient(verify=_tls(), headers=_HEADERS, timeout=None) as client,
+            httpx2.AsyncClient(verify=_tls(), headers=_HEADERS, timeout=None) as client,
             client.stream("GET", url) as response,
         ):
             if response.has_redirect_location:
@@ -98,19 +98,19 @@ async def _get(url: str) -> httpx.Response:
         raise TimedOut(
             f"{url} did not arrive in {SECONDS:g} s. Try again, or use the browser."
         ) from None
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         cause = str(error) or type(error).__name__
         raise LoadFailed(f"Could not load {url}: {cause}. Check the address.") from None
     kind = {"content-type": response.headers.get("content-type", "")}
-    return httpx.Response(response.status_code, headers=kind, content=bytes(body))
+    return httpx2.Response(response.status_code, headers=kind, content=bytes(body))
 
 
-def _check(url: str, response: httpx.Response) -> None:
+def _check(url: str, response: httpx2.Response) -> None:
     status = response.status_code
     if not response.is_success:
         advice = "It may need a sign-in: use the browser." if status in (401, 403) else ""
         raise LoadFailed(
-            f"{url} answered {status} {httpx.codes.get_reason_phrase(status)}. "
+            f"{url} answered {status} {httpx2.codes.get_reason_phrase(status)}. "
             f"{advice or 'Check the address, or try later.'}",
             status=status,
         )
@@ -129,7 +129,7 @@ def _check_size(url: str, size: int) -> None:
         raise TooLarge(f"{url} is larger than {MAX_BYTES // 1_000_000} MB. Use the browser.")
 
 
-def _media_type(response: httpx.Response) -> str:
+def _media_type(response: httpx2.Response) -> str:
     kind: str = response.headers.get("content-type", "")
     return kind.partition(";")[0].strip().lower()
 
@@ -147,4 +147,4 @@ def _is_shell(document: Document) -> bool:
 
 @cache
 def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+    return httpx2.create_ssl_context()  # the system's certificates, or SSL_CERT_FILE

@@ -10,7 +10,9 @@ from pydantic import BaseModel, Field
 
 from otus.daemon.declaration import Context, Params, method
 from otus.errors import NeedsModel
+from otus.planners.model.asking import Model
 from otus.planners.model.choice import PROVIDERS, Choice, checked_key, find_key, read_choice
+from otus.planners.model.prompt import Prompt
 from otus.store.keychain import delete_secret, set_secret
 from otus.store.record import Usage
 
@@ -25,13 +27,14 @@ async def _report(context: Context) -> dict[str, Any]:
     choice = _chosen(context) if context.kernel.settings.current.model else None
     providers = [
         {"id": name, "title": each.title, "base_url": each.base_url}
-        | {"needs_key": bool(each.key_variable), "needs_name": each.needs_name}
+        | {"needs_key": bool(each.key_variable), "needs_name": each.needs_name, "sees": each.sees}
         for name, each in PROVIDERS.items()
     ]
     return {
         "model": choice.model_dump() if choice else None,
         "key": (await find_key(choice))[1] if choice else None,
         "needs_key": bool(choice and choice.needs_key),
+        "sees": bool(choice and choice.takes_images),
         "providers": providers,
     }
 
@@ -60,6 +63,8 @@ class Use(Params):
     name: str | None = None
     base_url: str | None = None
     key: str | None = Field(None, description="kept in the system keychain")
+    sees: bool | None = Field(None, description="whether it may be sent screenshots")
+    context_tokens: int | None = Field(None, description="for Ollama")
     timeout_seconds: float | None = None
     max_turns: int | None = None
     max_steps: int | None = None
@@ -103,9 +108,6 @@ class _Greeting(BaseModel):
 @method("model.test", Params, owner=True, offline=True)
 async def try_model(context: Context, _: Params) -> dict[str, Any]:
     """Ask the chosen model for one small reply in a fixed schema. No page is sent."""
-    from otus.planners.model.asking import Model  # late: it imports httpx
-    from otus.planners.model.prompt import Prompt
-
     choice, usage = _chosen(context), Usage()
     prompt = Prompt("Reply in JSON.", "This is a test of the connection.", 'Say {"ready": true}.')
     async with aclosing(Model(choice, context.kernel.redactor)) as model:

@@ -2,41 +2,49 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 import time
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from otus.errors import ModelFailed, TooLarge
-from otus.planners.model.choice import Choice
+from otus.planners.model.choice import REPLY_TOKENS, Choice, checked_key, find_key
+from otus.planners.model.completion import Completion, Json
 from otus.planners.model.prompt import Prompt
-from otus.planners.model.server import Server
-from otus.planners.model.wires import Completion, Json
 from otus.policy.redaction import Redactor
 from otus.store.record import Usage
 
-MAX_OUTPUT_TOKENS = (
-    4_096  # reasoning counts too; a cut-off reply is asked for again with twice this
-)
+if TYPE_CHECKING:
+    from otus.planners.model.server import Server
+
+PAGE_CHARS = 12_000
 LEAST_PAGE_CHARS = 1_000
 
 # Servers that ignore the schema let a model think aloud, or put its JSON in a code block.
 _WRAPPING = re.compile(r"\A\s*(?:<think>.*?</think>)?\s*(?:```(?:json)?)?|```\s*\Z", re.S)
+_NO_IMAGE = "\n\nNo screenshot can be sent to you. Work from the text."
 
 R = TypeVar("R", bound=BaseModel)
 
 
 class Model:
+    """What a server would not take is remembered, so that later turns do not offer it again."""
+
     def __init__(self, choice: Choice, redactor: Redactor) -> None:
-        self._server = Server(choice, redactor)
-        self._page_chars = choice.preset.page_chars
-        self.sees = choice.preset.sees if choice.sees is None else choice.sees
+        self.sees = choice.takes_images
+        self._choice = choice
+        self._redactor = redactor
+        self._server: Server | None = None
+        self._page_chars = PAGE_CHARS
+        self._max_tokens = choice.preset.max_tokens
+        self._takes_limit = True
 
     async def aclose(self) -> None:
-        await self._server.aclose()
+        if self._server:
+            await self._server.aclose()
 
     async def ask(
         self,
@@ -49,9 +57,9 @@ class Model:
 
         `context` reaches the shape's validators.
         """
-        schema, complaint, tokens = strict_schema(shape), "", MAX_OUTPUT_TOKENS
+        schema, complaint = strict_schema(shape), ""
         for _ in range(2):
-            completion = await self._fit(write, complaint, schema, tokens, usage)
+            completion = await self._fit(write, complaint, schema, usage)
             if completion.ending == "refused":
                 raise ModelFailed(
                     f"The model refused: {completion.text[:300] or 'it gave no reason.'} "
@@ -59,7 +67,8 @@ class Model:
                     reason="refused",
                 )
             if completion.ending == "cut_off":
-                fault, tokens = "it was cut off, so it must be shorter", 2 * tokens
+                fault = "it was cut off, so it must be shorter"
+                self._max_tokens = 2 * max(completion.output_tokens, REPLY_TOKENS)
             else:
                 try:
                     text = _WRAPPING.sub("", completion.text)
@@ -74,29 +83,64 @@ class Model:
         )
 
     async def _fit(
-        self, write: Callable[[int], Prompt], suffix: str, schema: Json, tokens: int, usage: Usage
+        self, write: Callable[[int], Prompt], suffix: str, schema: Json, usage: Usage
     ) -> Completion:
-        """Show less of the page until the prompt fits. Later turns keep the size that did."""
+        """Leave out what the server will not take, until it answers."""
+        server = self._server = self._server or await self._connect()
         while True:
-            prompt, started = write(self._page_chars), time.monotonic()
-            prompt = replace(prompt, changing=prompt.changing + suffix)
+            prompt, started = self._outgoing(write(self._page_chars), suffix), time.monotonic()
+            max_tokens = self._max_tokens if self._takes_limit else None
             try:
-                completion = await self._server.complete(prompt, schema, tokens)
+                completion = await server.complete(prompt, schema, max_tokens)
             finally:
                 usage.model_ms += round((time.monotonic() - started) * 1000)
             usage.input_tokens += completion.input_tokens
             usage.output_tokens += completion.output_tokens
-            if completion.ending != "overflow":
-                usage.turns += 1
-                return completion
-            if self._page_chars <= LEAST_PAGE_CHARS:
-                raise TooLarge(
-                    "The goal and a small part of the page do not fit in the model's context. "
-                    "Give the server a context of 8,192 tokens or more, or shorten the goal."
-                )
-            self._page_chars = max(
-                min(self._page_chars, len(prompt.changing)) // 2, LEAST_PAGE_CHARS
+            match completion.ending:
+                case "image_rejected":
+                    self.sees = False
+                case "limit_rejected":
+                    self._takes_limit = False
+                case "overflow":
+                    self._shrink(prompt)
+                case _:
+                    usage.turns += 1
+                    return completion
+
+    def _outgoing(self, prompt: Prompt, suffix: str) -> Prompt:
+        hide, image = self._redactor.text, prompt.image
+        if image and not self.sees:
+            image, suffix = None, _NO_IMAGE + suffix
+        return Prompt(prompt.system, hide(prompt.stable), hide(prompt.changing + suffix), image)
+
+    def _shrink(self, prompt: Prompt) -> None:
+        if self._page_chars > LEAST_PAGE_CHARS:
+            shown = min(self._page_chars, len(prompt.changing))
+            self._page_chars = max(shown // 2, LEAST_PAGE_CHARS)
+        elif prompt.image:
+            self.sees = False
+        else:
+            raise TooLarge(
+                "The goal and a small part of the page do not fit in the model's context. Give it "
+                "16,384 tokens or more (for Ollama, with --context-tokens), or shorten the goal."
             )
+
+    async def _connect(self) -> Server:
+        choice = self._choice
+        key, _ = await find_key(choice)
+        if key:
+            self._redactor.learn(checked_key(key), sure=True)
+        elif choice.needs_key:
+            raise ModelFailed(
+                f"{choice.preset.title} needs a key. {choice.key_advice}", reason="key"
+            )
+        return await asyncio.to_thread(_load_server, choice, key, self._redactor)
+
+
+def _load_server(choice: Choice, key: str, redactor: Redactor) -> Server:
+    from otus.planners.model.server import Server  # late: the client takes seconds to import
+
+    return Server(choice, key, redactor)
 
 
 def strict_schema(shape: type[BaseModel]) -> Json:
@@ -107,6 +151,10 @@ def strict_schema(shape: type[BaseModel]) -> Json:
         if "$ref" in schema:
             return strict(whole["$defs"][schema["$ref"].rpartition("/")[2]])
         result: Json = {key: schema[key] for key in ("type", "enum") if key in schema}
+        if "const" in schema:  # a Literal with one value
+            result["enum"] = [schema["const"]]
+        if "anyOf" in schema:
+            result["anyOf"] = [strict(each) for each in schema["anyOf"]]
         if "items" in schema:
             result["items"] = strict(schema["items"])
         if properties := schema.get("properties"):

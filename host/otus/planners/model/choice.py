@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -15,6 +16,8 @@ from otus.policy.origins import origin_of, web_url
 from otus.store.keychain import NoKeychain, get_secret
 
 ANY_KEY_VARIABLE = "OTUS_MODEL_KEY"
+REPLY_TOKENS = 16_384
+CONTEXT_TOKENS = 16_384
 
 
 @dataclass(frozen=True)
@@ -23,17 +26,35 @@ class Provider:
     base_url: str = ""
     key_variable: str = ""
     needs_name: bool = True
-    page_chars: int = 12_000
     sees: bool = False  # whether its models usually take images
+    # The limit on a reply, reasoning included. None sends none, and leaves it to the model.
+    max_tokens: int | None = None
 
 
 PROVIDERS = {
-    # Ollama drops the start of a prompt that overflows its context, and does not say so.
-    "ollama": Provider("Ollama", "http://127.0.0.1:11434/v1", page_chars=6_000),
-    "llama.cpp": Provider("llama.cpp", "http://127.0.0.1:8080/v1", needs_name=False),
+    "ollama": Provider("Ollama", "http://127.0.0.1:11434/v1", max_tokens=REPLY_TOKENS),
+    "lmstudio": Provider("LM Studio", "http://127.0.0.1:1234/v1", max_tokens=REPLY_TOKENS),
+    "llama.cpp": Provider(
+        "llama.cpp", "http://127.0.0.1:8080/v1", needs_name=False, max_tokens=REPLY_TOKENS
+    ),
     "openai": Provider("OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY", sees=True),
     "anthropic": Provider(
-        "Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", sees=True
+        "Anthropic",
+        "https://api.anthropic.com/v1",
+        "ANTHROPIC_API_KEY",
+        sees=True,
+        max_tokens=REPLY_TOKENS,
+    ),
+    "gemini": Provider(
+        "Gemini", "https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY", sees=True
+    ),
+    # Without a limit, OpenRouter wants credit for the longest reply that the model can give.
+    "openrouter": Provider(
+        "OpenRouter",
+        "https://openrouter.ai/api/v1",
+        "OPENROUTER_API_KEY",
+        sees=True,
+        max_tokens=REPLY_TOKENS,
     ),
     "compatible": Provider("Another OpenAI-compatible server"),
 }
@@ -48,6 +69,7 @@ class Choice(BaseModel):
     name: str = Field("", max_length=200)
     base_url: str = ""
     sees: bool | None = None  # None leaves it to the provider's default
+    context_tokens: int = Field(CONTEXT_TOKENS, ge=1_024, le=2_000_000)  # only Ollama can be told
     timeout_seconds: float = Field(120, gt=0, le=3_600)  # for one request
     max_turns: int = Field(25, ge=1, le=500)
     max_steps: int = Field(200, ge=1, le=500)
@@ -75,6 +97,17 @@ class Choice(BaseModel):
     def needs_key(self) -> bool:
         return self.key_variable != ANY_KEY_VARIABLE
 
+    @property
+    def key_advice(self) -> str:
+        return (
+            "Store one with `otus model key`, or run `otus stop` and try again from a shell "
+            f"where {self.key_variable} is set."
+        )
+
+    @property
+    def takes_images(self) -> bool:
+        return self.preset.sees if self.sees is None else self.sees
+
 
 def read_choice(settings: dict[str, Any]) -> Choice:
     """Check what the owner typed or stored, and fill in the provider's defaults."""
@@ -85,25 +118,29 @@ def read_choice(settings: dict[str, Any]) -> Choice:
         raise InvalidInput(
             f"The model's {fault['loc'][0]}: {fault['msg']}. Choose again with `otus model use`."
         ) from None
-    typed = choice.provider.strip().lower().replace("-", "").replace(".", "")
+    typed = re.sub(r"[-_.\s]", "", choice.provider.lower())
     provider = next((each for each in PROVIDERS if each.replace(".", "") == typed), None)
     if provider is None:
         raise InvalidInput(f"No provider is called {typed[:40]!r}. Use {', '.join(PROVIDERS)}.")
     preset, name = PROVIDERS[provider], choice.name.strip()
     if preset.needs_name and not name:
         raise InvalidInput(f"Name the model too: `otus model use {provider} NAME`.")
-    base_url = _base_url(choice.base_url.strip() or preset.base_url)
+    if provider == "openrouter" and "/" not in name:
+        raise InvalidInput("OpenRouter's names start with the maker, as in openai/gpt-5-mini.")
+    if choice.context_tokens != CONTEXT_TOKENS and provider != "ollama":
+        raise InvalidInput("Only Ollama takes a context size. Set it on the server instead.")
+    base_url = _base_url(choice.base_url.strip() or preset.base_url, preset)
     return choice.model_copy(update={"provider": provider, "name": name, "base_url": base_url})
 
 
-def _base_url(text: str) -> str:
+def _base_url(text: str, preset: Provider) -> str:
     if not text.lower().startswith(("http://", "https://")):
         raise InvalidInput("Give the server's base URL, as in --base-url http://127.0.0.1:1234/v1.")
     url = URL(web_url(text))
     if url.username or url.password or url.search:
         raise InvalidInput("A base URL has no user name and no query. Give the key with --ask-key.")
     path = url.pathname.rstrip("/").removesuffix("/chat/completions").removesuffix("/messages")
-    return url.origin + (path or "/v1")
+    return url.origin + (path or (URL(preset.base_url).pathname if preset.base_url else "/v1"))
 
 
 async def find_key(choice: Choice) -> tuple[str, Literal["keychain", "environment"] | None]:

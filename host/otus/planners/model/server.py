@@ -3,162 +3,169 @@
 from __future__ import annotations
 
 import asyncio
+import json
 import random
 import re
-import time
-from collections.abc import Callable
-from email.utils import parsedate_to_datetime
+from contextlib import suppress
 
-import httpx
 from pydantic import ValidationError
+from pydantic_ai.exceptions import (
+    ContentFilterError,
+    ModelAPIError,
+    ModelAuthenticationError,
+    ModelConnectionError,
+    ModelContextWindowExceededError,
+    ModelFeatureUnsupportedError,
+    ModelHTTPError,
+    ModelQuotaExceededError,
+    ModelRequestRejectedError,
+    UnexpectedModelBehavior,
+)
 
 from otus.errors import ModelFailed, OtusError, TimedOut
-from otus.planners.model.choice import Choice, checked_key, find_key
+from otus.planners.model.choice import Choice
+from otus.planners.model.clients import client_for
+from otus.planners.model.completion import Completion, Ending, Json
+from otus.planners.model.connection import error_in, open_connection
 from otus.planners.model.prompt import Prompt
-from otus.planners.model.wires import Completion, Json, wire_for
 from otus.policy.redaction import Redactor
 
 ATTEMPTS = 4
 LONGEST_WAIT_SECONDS = 60  # a longer Retry-After ends the run, which can be resumed
 FIRST_WAIT_SECONDS = 0.5
 
+# The library knows the hosted providers' faults. These are for the servers that it does not know.
 _OVERFLOW = re.compile(
-    r"context[ _](?:length|size|window)|prompt is too long|too many tokens|request[ _]too[ _]large",
-    re.I,
+    r"context[ _](?:length|size|window)|prompt is too long|too many tokens", re.I
 )
-_NO_CREDIT = re.compile(r"insufficient_quota|billing|credit balance", re.I)
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance", re.I)
+_ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal", re.I)
+_ABOUT_LIMIT = re.compile(r"max_?(?:completion_?|output_?|new_?)?tokens", re.I)
 
 
 class Server:
-    def __init__(self, choice: Choice, redactor: Redactor) -> None:
+    """Making one imports a provider's SDK, so do that in a thread."""
+
+    def __init__(self, choice: Choice, key: str, redactor: Redactor) -> None:
         self._choice = choice
         self._redactor = redactor
-        self._wire = wire_for(choice)
-        self._client: httpx.AsyncClient | None = None
+        self._http = open_connection(choice, key)
+        self._client = client_for(choice, self._http)
 
     async def aclose(self) -> None:
-        if self._client:
-            await self._client.aclose()
+        await self._http.aclose()
 
-    async def complete(self, prompt: Prompt, schema: Json, max_tokens: int) -> Completion:
-        client = self._client = self._client or await self._connect()
-        hide: Callable[[str], str] = self._redactor.text
-        prompt = Prompt(prompt.system, hide(prompt.stable), hide(prompt.changing))
-        response = await self._post(
-            client, self._wire.body(self._choice, prompt, schema, max_tokens)
-        )
-        if _is_overflow(response):
-            return Completion("", "overflow")
-        if not response.is_success:
-            raise self._refusal(response)
-        try:
-            return self._wire.read(response.content)
-        except ValidationError:
-            raise ModelFailed(
-                f"{self._choice.base_url} did not answer as {self._choice.preset.title} does. "
-                "Check the provider and the base URL with `otus model`.",
-                reason="not_a_model",
-            ) from None
-
-    async def _connect(self) -> httpx.AsyncClient:
-        choice = self._choice
-        key, _ = await find_key(choice)
-        if not key and choice.needs_key:
-            raise ModelFailed(
-                f"{choice.preset.title} needs a key. {self._key_advice}", reason="key"
-            )
-        if key:
-            self._redactor.learn(checked_key(key), sure=True)
-        is_local = httpx.URL(choice.base_url).host in ("127.0.0.1", "localhost", "::1")
-        # A proxy from the environment must not see what was meant for this machine.
-        return httpx.AsyncClient(
-            headers=self._wire.headers(key), timeout=None, trust_env=not is_local
-        )
-
-    async def _post(self, client: httpx.AsyncClient, body: Json) -> httpx.Response:
+    async def complete(self, prompt: Prompt, schema: Json, max_tokens: int | None) -> Completion:
         attempt = 0
         while True:
             attempt += 1
             wait = FIRST_WAIT_SECONDS * 2 ** (attempt - 1) * random.uniform(0.8, 1.2)
             try:
                 async with asyncio.timeout(self._choice.timeout_seconds):
-                    response = await client.post(self._choice.base_url + self._wire.path, json=body)
-            except (TimeoutError, httpx.HTTPError) as error:
+                    return await self._client.complete(prompt, schema, max_tokens)
+            except ModelHTTPError as error:
+                if ending := _what_to_leave_out(error, prompt, max_tokens):
+                    return Completion("", ending)
+                wait = error.retry_after or wait
+                if attempt >= ATTEMPTS or wait > LONGEST_WAIT_SECONDS or _reason(error) != "busy":
+                    raise self._refusal(error) from None
+            except (TimeoutError, ModelConnectionError) as error:
                 if attempt >= 2:  # a server that is down or slow seldom mends in seconds
                     raise self._unreachable(error) from None
-            else:
-                wait = _retry_after(response, wait)
-                if attempt >= ATTEMPTS or wait > LONGEST_WAIT_SECONDS or not _may_pass(response):
-                    return response
+            except (ModelAPIError, UnexpectedModelBehavior, ValidationError) as error:
+                return self._without_status(error, prompt)
             await asyncio.sleep(wait)
 
-    def _unreachable(self, error: Exception) -> OtusError:
+    def _without_status(self, error: Exception, prompt: Prompt) -> Completion:
+        if isinstance(error, ContentFilterError):
+            return Completion("", "refused")
+        if isinstance(error, ModelFeatureUnsupportedError) and prompt.image:
+            return Completion("", "image_rejected")
+        if isinstance(error, ModelRequestRejectedError):
+            raise ModelFailed(
+                f"{self._quote(str(error))}. Choose another model.", reason="request"
+            ) from None
+        raise ModelFailed(
+            f"{self._choice.base_url} did not answer as {self._choice.preset.title} does. "
+            "Check the provider and the base URL with `otus model`.",
+            reason="not_a_model",
+        ) from None
+
+    def _unreachable(self, error: BaseException) -> OtusError:
         choice = self._choice
         if isinstance(error, TimeoutError):
             return TimedOut(
                 f"The model did not answer within {choice.timeout_seconds:g} s, twice. "
                 "Choose a faster one, or give `otus model use` a longer --timeout-seconds."
             )
+        while error.__cause__ and str(error.__cause__):  # the SDKs say only "Connection error"
+            error = error.__cause__
         return ModelFailed(
             f"Could not reach {choice.base_url} ({str(error) or type(error).__name__}). "
             "Start the server or check the address, then try `otus model test`.",
             reason="unreachable",
         )
 
-    def _refusal(self, response: httpx.Response) -> ModelFailed:
-        status = response.status_code
-        reason, advice = "request", "The model must support JSON Schema output."
-        if status in (401, 403):
-            reason, advice = "key", self._key_advice
-        elif status == 404 or response.is_redirect:
-            reason, advice = (
-                "not_found",
-                "Check the model's name and the base URL with `otus model`.",
-            )
-        elif _NO_CREDIT.search(response.text):
-            reason, advice = "credit", "Add credit to the account, then resume."
-        elif _may_pass(response):
-            wait = _retry_after(response, 0)
-            reason, advice = "busy", f"Resume in {wait:.0f} s." if wait >= 1 else "Resume later."
-        said = " ".join(self._redactor.text(_message(response)).split())[:300].rstrip(".")
+    def _refusal(self, error: ModelHTTPError) -> ModelFailed:
+        reason, wait = _reason(error), error.retry_after or 0
+        advice = {
+            "key": self._choice.key_advice,
+            "not_found": "Check the model's name and the base URL with `otus model`.",
+            "credit": "Add credit to the account, or wait for its quota to renew, then resume.",
+            "busy": f"Resume in {wait:.0f} s." if wait >= 1 else "Resume later.",
+            "refused": "Reword the goal, or choose another model.",
+            "request": "The model must support JSON Schema output.",
+        }[reason]
+        said = self._quote(_message(error.body))
         return ModelFailed(
-            f"{self._choice.origin} answered {status}: {said}. {advice}",
+            f"{self._choice.origin} answered {error.status_code}: {said}. {advice}",
             reason=reason,
-            status=status,
+            status=error.status_code,
         )
 
-    @property
-    def _key_advice(self) -> str:
-        return (
-            "Store one with `otus model key`, or run `otus stop` and try again from a shell "
-            f"where {self._choice.key_variable} is set."
-        )
+    def _quote(self, said: str) -> str:
+        return " ".join(self._redactor.text(said).split())[:300].rstrip(".") or "no reason given"
 
 
-def _is_overflow(response: httpx.Response) -> bool:
-    status = response.status_code
-    return status == 413 or (status in (400, 422, 500) and bool(_OVERFLOW.search(response.text)))
+def _what_to_leave_out(
+    error: ModelHTTPError, prompt: Prompt, max_tokens: int | None
+) -> Ending | None:
+    status, said = error.status_code, str(error.body)
+    is_rejected = status in (400, 413, 415, 422)
+    if max_tokens and is_rejected and _ABOUT_LIMIT.search(said):
+        return "limit_rejected"
+    if isinstance(error, ModelContextWindowExceededError) or (
+        (is_rejected or status == 500) and _OVERFLOW.search(said)
+    ):
+        return "overflow"
+    if prompt.image and (
+        _reason(error) == "request" or (status in (404, 500) and _ABOUT_IMAGES.search(said))
+    ):
+        return "image_rejected"
+    return "overflow" if status == 413 else None
 
 
-def _may_pass(response: httpx.Response) -> bool:
-    is_transient = response.status_code in (408, 429) or response.is_server_error
-    return is_transient and not _is_overflow(response) and "insufficient_quota" not in response.text
+def _reason(error: ModelHTTPError) -> str:
+    status, said = error.status_code, str(error.body)
+    if isinstance(error, ModelQuotaExceededError) or status == 402 or _NO_CREDIT.search(said):
+        return "credit"
+    if status == 403 and "flagged_input" in said:  # OpenRouter's moderation
+        return "refused"
+    if isinstance(error, ModelAuthenticationError) or status in (401, 403):
+        return "key"
+    if status == 404:
+        return "not_found"
+    return "busy" if status in (408, 429) or status >= 500 else "request"
 
 
-def _retry_after(response: httpx.Response, default: float) -> float:
-    """The header holds seconds, or a date."""
-    value = response.headers.get("retry-after", "")
-    if re.fullmatch(r"\d+(\.\d+)?", value):
-        return float(value)
-    try:
-        return max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
-    except ValueError:
-        return default
-
-
-def _message(response: httpx.Response) -> str:
-    try:
-        error = response.json()["error"]
-        return str(error["message"] if isinstance(error, dict) else error)
-    except (ValueError, KeyError, TypeError):
-        return response.text or response.reason_phrase
+def _message(body: object) -> str:
+    if isinstance(body, str):
+        with suppress(ValueError):
+            body = json.loads(body)
+    match error_in(body) or body:
+        case {"message": message, "metadata": {"raw": upstream}}:
+            return f"{message}: {_message(upstream)}"
+        case {"message": message}:
+            return str(message)
+        case other:
+            return str(other or "")

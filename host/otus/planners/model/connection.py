@@ -1,0 +1,73 @@
+"""The HTTP client under every provider's SDK. It decides which headers leave this machine."""
+
+from __future__ import annotations
+
+import httpx2
+
+from otus import __version__
+from otus.planners.model.choice import Choice
+
+# The SDKs add more: facts about this machine, and accounts or keys that they find in the
+# environment, whichever server they are pointed at.
+_SENT_HEADERS = frozenset(
+    {
+        "accept",
+        "accept-encoding",
+        "anthropic-beta",
+        "anthropic-version",
+        "connection",
+        "content-length",
+        "content-type",
+        "host",
+    }
+)
+_KEY_HEADERS = {"anthropic": "x-api-key", "gemini": "x-goog-api-key"}
+
+
+def open_connection(choice: Choice, key: str) -> httpx2.AsyncClient:
+    own = {"user-agent": f"Otus/{__version__}"}
+    if key and choice.provider in _KEY_HEADERS:
+        own[_KEY_HEADERS[choice.provider]] = key
+    elif key:
+        own["authorization"] = f"Bearer {key}"
+
+    async def set_headers(request: httpx2.Request) -> None:
+        for name in set(request.headers) - _SENT_HEADERS:
+            del request.headers[name]
+        request.headers.update(own)
+
+    is_local = httpx2.URL(choice.base_url).host in ("127.0.0.1", "localhost", "::1")
+    return httpx2.AsyncClient(
+        verify=httpx2.create_ssl_context(),  # the system's certificates, or SSL_CERT_FILE
+        timeout=2 * choice.timeout_seconds,  # the caller's own deadline comes first
+        trust_env=not is_local,  # a proxy must not see what was meant for this machine
+        event_hooks={"request": [set_headers], "response": [_correct_status]},
+    )
+
+
+async def _correct_status(response: httpx2.Response) -> None:
+    """Make a failure look like one, so that every SDK reports it."""
+    if 300 <= response.status_code < 400:
+        response.status_code = 404  # never followed: the key belongs to this origin
+    elif response.is_success and "event-stream" not in response.headers.get("content-type", ""):
+        await response.aread()
+        # A gateway such as OpenRouter has sent its 200 by the time that the model fails.
+        if error := error_in(_json(response)):
+            code = error.get("code") if isinstance(error, dict) else None
+            response.status_code = code if isinstance(code, int) and 400 <= code < 600 else 502
+
+
+def error_in(body: object) -> object:
+    match body:
+        case {"error": error} if error:
+            return error
+        case {"choices": [{"error": error}, *_]}:
+            return error
+    return None
+
+
+def _json(response: httpx2.Response) -> object:
+    try:
+        return response.json()
+    except ValueError:
+        return None
