@@ -41,6 +41,12 @@ class Document:
     context_id: int
     refs: dict[int, int] = field(default_factory=dict)  # the page's own numbers, and the caller's
     owners: dict[str, int] = field(default_factory=dict)  # frame elements, by frame id
+    # What readiness.py has seen of it.
+    elements: int = 0
+    first_seen_at: float = 0
+    grew_at: float = 0
+    started: bool = False
+    loading_sign: str = ""
 
 
 class Family(Protocol):

@@ -6,15 +6,15 @@ import asyncio
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 from otus.cdp.browser import Download
 from otus.cdp.refusals import explain
 from otus.cdp.session import Json, SessionClosed
 from otus.errors import DialogOpen, NoBrowser, NotFound
 from otus.page.frame import Frame, PageChanged
+from otus.page.readiness import site_of
 from otus.page.reading import readable_frames
-from otus.page.state import cut, read_state, render_lines, shown_url
+from otus.page.state import cut, read_state, render_lines, shown_url, without_refs
 from otus.page.tab import SLOW_LOAD_SECONDS, Tab
 from otus.page.tape import Request
 from otus.signals import moment
@@ -134,7 +134,7 @@ class Watch:
         if not (self._added or self._gone or self._new_frames()) or self._busy:
             return requests
         # With a result on show, a request to another site is most likely a counter's.
-        return [each for each in requests if _site(each.url) == _site(each.origin)]
+        return [each for each in requests if site_of(each.url) == site_of(each.origin)]
 
     def _new_frames(self) -> list[Frame]:
         return [f for f in self.tab.frames if f.commits != self._commits.get(f, -1)]
@@ -204,7 +204,7 @@ class Watch:
                 lines.append(f"… and {len(live) - len(lines)} more lines; see browser_get_state.")
                 break
             lines.append(f"+ {line}")
-        lines += [f"- {cut(text, 70)}" for text in self._gone[:MAX_GONE_LISTED]]
+        lines += [f"- {cut(without_refs(text), 70)}" for text in self._gone[:MAX_GONE_LISTED]]
         if len(self._gone) > MAX_GONE_LISTED:
             lines.append(f"- and {len(self._gone) - MAX_GONE_LISTED} more lines")
         return lines
@@ -212,10 +212,6 @@ class Watch:
 
 def _has_arrived(popup: Tab) -> bool:
     return popup.url.startswith("http") and not popup.main.navigating
-
-
-def _site(url: str) -> list[str]:
-    return (urlsplit(url).hostname or "").split(".")[-2:]
 
 
 async def glance(tab: Tab) -> list[str]:
@@ -226,6 +222,6 @@ async def glance(tab: Tab) -> list[str]:
         return [f"The tab shows {tab.origin or 'no web page'}, which may not be read."]
     lines = [f"URL: {shown_url(tab, tab.url)}"]
     with suppress(PageChanged, DialogOpen, NotFound):
-        state = await read_state(tab, "auto", NEW_PAGE_CHARACTERS, wait=False)
+        state = await read_state(tab, "auto", NEW_PAGE_CHARACTERS, glance=True)
         lines = [*state.head, *(state.lines or ["The page is an empty shell so far."])]
     return [*lines, tab.describe_dialog()] if tab.dialog else lines

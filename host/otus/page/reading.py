@@ -8,6 +8,7 @@ from typing import Any
 
 from otus.errors import NotReady
 from otus.page.frame import Frame, PageChanged
+from otus.page.readiness import START_SECONDS, is_fetching, seconds_to_wait
 from otus.page.tab import Tab
 
 SHELL_SECONDS = 5.0  # for a page with nothing in it to render
@@ -69,12 +70,16 @@ async def frame_shares(
 
 async def survey_frames(tab: Tab, *, wait: bool = True) -> tuple[dict[Frame, float], list[Frame]]:
     """The weight of each frame that shows and may be read, the working document first and empty
-    shells at 0; and the frames that show but may not be read."""
-    deadline = time.monotonic() + SHELL_SECONDS
+    shells at 0; and the frames that show but may not be read. It waits for what is loading."""
+    began = time.monotonic()
+    deadline = began + SHELL_SECONDS
     while True:
         shares = {frame: share for frame, share in (await frame_shares(tab)).items() if share}
         unread = [frame for frame in shares if not frame.readable]
-        weights = await from_each([f for f in readable_frames(tab) if f in shares], "weigh")
+        seen = await from_each([f for f in readable_frames(tab) if f in shares], "readiness")
+        weights = {frame: each["weight"] for frame, each in seen.items()}
+        apps = [frame for frame in seen if shares[frame] >= APP_SHARE]
+        loading = max((seconds_to_wait(f, seen[f], tab.tape) for f in apps), default=0)
         now = time.monotonic()
         growing = any(
             share >= APP_SHARE and not weights.get(frame) and _is_young(frame, now)
@@ -82,15 +87,20 @@ async def survey_frames(tab: Tab, *, wait: bool = True) -> tuple[dict[Frame, flo
             if frame.parent and frame not in unread
         )
         empty = not any(weights.values()) and not unread
-        if not wait or not (growing or empty) or (now >= deadline and not empty):
+        if empty and any(is_fetching(frame, tab.tape) for frame in apps):
+            deadline = min(max(deadline, now + 1), began + START_SECONDS)
+        left = max(
+            deadline - now if growing or empty else 0, min(loading, began + START_SECONDS - now)
+        )
+        if not wait or (left <= 0 and not empty):
             order = sorted(weights, key=lambda f: -weights[f] * min(1, shares[f] * 10) ** 0.5)
             return {frame: weights[frame] for frame in order}, unread
-        if now >= deadline:
+        if left <= 0:
             raise NotReady(
-                f"The page is still an empty shell after {SHELL_SECONDS:.0f} s, with nothing "
+                f"The page is still an empty shell after {now - began:.0f} s, with nothing "
                 "to read. Wait with browser_wait_for_element, or see browser_get_console_logs."
             )
-        await tab.changed(deadline - now)
+        await tab.changed(left)
 
 
 def _is_young(frame: Frame, now: float) -> bool:

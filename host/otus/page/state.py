@@ -11,6 +11,7 @@ from typing import Any
 from otus.cdp.session import Json
 from otus.page.frame import Frame
 from otus.page.locator import require_readable
+from otus.page.readiness import loading_notes
 from otus.page.reading import survey_frames, surviving
 from otus.page.tab import Tab
 from otus.page.tab_session import TabSession
@@ -21,6 +22,8 @@ MAX_URL_CHARACTERS = 500
 MAX_TITLE_CHARACTERS = 200
 MAX_UNREAD_LISTED = 8
 KEPT_SNAPSHOTS = 4
+KEPT_MENUS = 40
+INNER_REF = "\x01"  # as in lines.js
 _NOTE_ROOM = 330  # for one frame's heading and what is said of its remainder
 _MIN_FRAME_BUDGET = 200
 
@@ -46,7 +49,18 @@ def shown_url(tab: TabSession, url: str) -> str:
 
 
 def render_lines(frame: Frame, lines: list[Any]) -> list[str]:
-    return [f"{' ' * depth}{frame.ref(local_id)} {text}" for local_id, depth, text in lines]
+    """A row or a menu has a list of ids: its own, and one for each INNER_REF in its text."""
+    rendered = []
+    for ids, depth, text in lines:
+        refs = map(frame.ref, ids if isinstance(ids, list) else [ids])
+        pieces = zip(refs, f" {text}".split(INNER_REF), strict=True)
+        rendered.append(" " * depth + "".join(ref + piece for ref, piece in pieces))
+    return rendered
+
+
+def without_refs(text: str) -> str:
+    """A line's text, for one that is no longer on the page."""
+    return text.replace(f"{INNER_REF} ", "")
 
 
 async def read_state(
@@ -56,10 +70,12 @@ async def read_state(
     *,
     focus_ref: str | None = None,
     from_ref: str | None = None,
-    wait: bool = True,
+    links: bool = False,
+    glance: bool = False,
 ) -> State:
-    request: Json = {"mode": mode}
-    weights, unread = await survey_frames(tab, wait=wait)
+    """A glance does not wait for the page, and leaves out the items of menus that were sent."""
+    request: Json = {"mode": mode, "links": links, "knownMenus": tab.menus_sent if glance else []}
+    weights, unread = await survey_frames(tab, wait=not glance)
     frames = list(weights)
     for name, ref in (("focus", focus_ref), ("start", from_ref)):
         if ref:
@@ -67,7 +83,7 @@ async def read_state(
             require_readable(frame)
             frames, unread = [frame], []
     notes = [_unread_note(frame) for frame in unread]
-    notes = list(dict.fromkeys(notes))[:MAX_UNREAD_LISTED]
+    notes = list(dict.fromkeys(notes))[:MAX_UNREAD_LISTED] + loading_notes(frames)
     url = f"URL: {shown_url(tab, tab.url)}"
     room = budget - len(url) - MAX_TITLE_CHARACTERS - 100 - sum(len(note) + 1 for note in notes)
     request["budget"] = max(room - _NOTE_ROOM, _MIN_FRAME_BUDGET)
@@ -76,8 +92,12 @@ async def read_state(
     title = views[tab.main]["title"] if tab.main in views else await tab.main.run("documentTitle")
     title = cut(tab.policy.redact(title), MAX_TITLE_CHARACTERS)
     views = {
-        f: view for f, view in views.items() if view["lines"] or (f.parent and not weights.get(f))
+        frame: view
+        for frame, view in views.items()
+        if view["lines"] or view["menus"] or (frame.parent and not weights.get(frame))
     }
+    sent = [*tab.menus_sent, *(key for view in views.values() for key in view["menuKeys"])]
+    tab.menus_sent = list(dict.fromkeys(sent))[-KEPT_MENUS:]
     lines = _join(views, room, mode, several=any(frame.parent for frame in views))
     return State(title, [url, f"Title: {quote(title)}"], lines + notes)
 
@@ -99,26 +119,36 @@ def _join(views: dict[Frame, Json], room: int, mode: str, *, several: bool) -> l
         if room < _NOTE_ROOM + _MIN_FRAME_BUDGET and joined:
             return [*joined, f"… {len(waiting)} more frames left out. Raise max_chars to see them."]
         frame, view = waiting.pop(0)
-        wanted = sum(_NOTE_ROOM + sum(len(line[2]) + 8 for line in v["lines"]) for _, v in waiting)
+        wanted = sum(_NOTE_ROOM + _size(other) for _, other in waiting)
         section = _section(frame, view, room - min(wanted, room // 4), mode, several)
         room -= sum(len(line) + 1 for line in section)
         joined += section
     return joined
 
 
+def _size(view: Json) -> int:
+    texts = [text for _, _, text in (*view["lines"], *view["menus"])]
+    return sum(len(text) + 8 + 4 * text.count(INNER_REF) for text in texts)
+
+
 def _section(frame: Frame, view: Json, room: int, mode: str, several: bool) -> list[str]:
     tab = frame.tab
     heading = f"Frame {cut(shown_url(tab, frame.url), 100)}" if frame.parent else "Top page"
-    if not view["lines"]:
+    if not (view["lines"] or view["menus"]):
         return [f"{heading}: an empty shell so far."]
     section = [f"{heading}:"] if several else []
     rest, room = view["rest"], room - _NOTE_ROOM
+    menus = []
+    for line in map(tab.policy.redact, render_lines(frame, view["menus"])):
+        menus.append(line if len(line) < room else line.partition(" folded:")[0] + " folded")
+        room -= len(menus[-1]) + 1
     for entry, line in zip(view["lines"], render_lines(frame, view["lines"]), strict=True):
         line = tab.policy.redact(line)  # before counting, since a mask can be the longer
         if (room := room - len(line) - 1) < 0:
-            rest = entry[0]
+            rest = entry[0][0] if isinstance(entry[0], list) else entry[0]
             break
         section.append(line)
+    section += menus
     top, height = view["scrolled"], view["viewport"][1]
     if view.get("banded") and (top or view["height"] > height):
         place = f"{top} px down a page of {view['height']} px"

@@ -66,6 +66,7 @@ class Tab(TabSession):
         self.popup_followed = Latest[Tab]()
         self.file_requested = Latest[Json]()
         self.snapshots: dict[str, list[str]] = {}  # the last few, by hash
+        self.menus_sent: list[int] = []  # a hash of each folded menu that a reply has spelled out
         self._attaching = asyncio.Lock()
 
     @property

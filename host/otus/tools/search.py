@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 from otus.errors import InvalidInput, TooLarge
+from otus.page.readiness import loading_notes
 from otus.page.reading import from_each
 from otus.page.state import DEFAULT_CHARACTERS, render_lines
 from otus.steps.target import quote
@@ -51,13 +52,18 @@ async def search_page(call: Call, args: SearchPage) -> Reply:
             ref = frame.ref(block["id"])
             controls = [f"  {line.strip()}" for line in render_lines(frame, block["controls"])]
             entry = [f"{ref} {quote(found[index])}", *controls]
+            if block["row"]:
+                row = call.redactor.text(render_lines(frame, [block["row"]])[0].strip())
+                # The row's line may cut a long text short, or part a match with a ref.
+                whole = await asyncio.to_thread(_excerpts, pattern, [row])
+                entry = [row] if whole else [*entry, f"  {row}"]
             if (room := room - sum(map(len, entry)) - len(entry)) > 100:
                 lines += entry
                 matches.append({"ref": ref, "text": found[index], "url": frame.url})
     headline = f"{total} {'match' if total == 1 else 'matches'}"
     headline += f"; the first {len(matches)}:" if total > len(matches) else ":" if total else "."
     data: dict[str, Any] = {"total": total, "matches": matches}
-    return Reply(text="\n".join([headline, *lines]), data=data)
+    return Reply(text="\n".join([headline, *lines, *loading_notes(frames)]), data=data)
 
 
 def _compiled(args: SearchPage) -> Pattern[str]:

@@ -1,19 +1,29 @@
 // What an action changed: the difference in the viewport, and new content beyond it.
 import { inView } from "./context.js";
 import { endGesture } from "./gesture.js";
-import { Outline } from "./outline.js";
-import { LOADING_WORDS, pageRoot, viewportBand, withRefs } from "./snapshot.js";
+import { withRefs, writeLine } from "./lines.js";
+import { LOADING_WORDS } from "./loading.js";
+import { outlineOf } from "./outline.js";
+import { isSeen } from "./sight.js";
+import { pageRoot, viewportBand } from "./snapshot.js";
 import { isVisible, parentOf } from "./tree.js";
 import { nextChange, nextTask, watched } from "./watch.js";
+
+/** @typedef {import("./lines.js").Line & {text: string}} Written */
 
 const VIEW_BUDGET = 16_000;
 const BEYOND_VIEW_BUDGET = 400;
 
-/** @type {{version: number, lines: import("./outline.js").Line[]} | null} */
+/** @type {{version: number, lines: Written[]} | null} */
 let baseline = null;
 
+/** @param {Node} root @param {import("./outline.js").OutlineOptions} options @returns {Written[]} */
+function writtenLines(root, options) {
+  return outlineOf(root, options).lines.map((line) => ({ ...line, text: writeLine(line) }));
+}
+
 function lookAtView() {
-  const { lines } = new Outline({ budget: VIEW_BUDGET, band: viewportBand() }).read(pageRoot());
+  const lines = writtenLines(pageRoot(), { budget: VIEW_BUDGET, band: viewportBand() });
   return { version: watched.version, lines };
 }
 
@@ -25,7 +35,7 @@ export function markBaseline() {
 
 /**
  * The lines of `some` whose text `others` lacks.
- * @param {import("./outline.js").Line[]} some @param {import("./outline.js").Line[]} others
+ * @param {Written[]} some @param {Written[]} others
  */
 function lacking(some, others) {
   const counts = new Map();
@@ -42,7 +52,8 @@ function newBeyondView() {
     const element = node instanceof Element ? node : parentOf(node);
     if (lines.length > 5 || !element?.isConnected || !isVisible(element) || inView(element))
       continue;
-    lines.push(...new Outline({ budget: BEYOND_VIEW_BUDGET }).read(element).lines);
+    if (!isSeen(element)) continue;
+    lines.push(...writtenLines(element, { budget: BEYOND_VIEW_BUDGET }));
   }
   watched.touched.clear();
   return lines;
@@ -58,7 +69,7 @@ function takeDifference() {
   return { added, removed: removed.map((line) => [line.text, stayed.has(line.node)]) };
 }
 
-/** @param {import("./outline.js").Line[]} added */
+/** @param {Written[]} added */
 function looksBusy(added) {
   const saysSo = (/** @type {string} */ text) =>
     text.startsWith("progressbar") || LOADING_WORDS.test(text.replace(/^text /, ""));

@@ -1,7 +1,9 @@
 // Accessible names. The common cases are answered here, since the library is too slow for
 // thousands of controls; the rest goes to the library.
-import { isControl, isField, roleOf, surfaceOf } from "./semantics.js";
-import { clip, parentOf, referencedBy, squeeze, textOf } from "./tree.js";
+import { iconLabelOf, testIdWordsOf } from "./icons.js";
+import { isGutter } from "./prose.js";
+import { isControl, isField, looksClickable, roleOf, surfaceOf } from "./semantics.js";
+import { clip, isVisible, parentOf, referencedBy, squeeze, textOf } from "./tree.js";
 import { accessibility } from "./vendor/accessibility.js";
 
 const MAX_NAME = 200;
@@ -40,10 +42,29 @@ export function nameOf(element) {
   let name = knownNames.get(element);
   if (name === undefined) {
     // Icon fonts draw private-use characters, which say nothing as text.
-    name = clip(squeeze(computeName(element).replace(/\p{Co}/gu, "")), MAX_NAME);
+    const words = squeeze(computeName(element).replace(/\p{Co}/gu, ""));
+    name = clip(saidOnce(words) || squeeze(fallbackName(element)), MAX_NAME);
     knownNames.set(element, name);
   }
   return name;
+}
+
+/** A picture's alt often repeats the caption beside it. @param {string} words */
+function saidOnce(words) {
+  const half = words.slice(0, words.length >> 1);
+  return half.length > 6 && words === `${half} ${half}` ? half : words;
+}
+
+/** For a control that the rules leave nameless. @param {Element} element */
+function fallbackName(element) {
+  const named = NAMED_BY_CONTENT.has(roleOf(element));
+  const words =
+    element.childElementCount < 20 && !isField(element) ? element.textContent.trim() : "";
+  if (named && words && !isVisible(element)) return words;
+  const icon =
+    !roleOf(element) && element.childElementCount < 3 && !words && !element.matches("svg *");
+  if (!named && !icon && !isField(element)) return "";
+  return iconLabelOf(element) || (named || looksClickable(element) ? testIdWordsOf(element) : "");
 }
 
 /** @param {Element} element @returns {string} */
@@ -72,7 +93,7 @@ function computeName(element) {
 function wordsOfLabel(label, field) {
   const isWidget = (/** @type {Element} */ part) => part.contains(field);
   const beside = field.matches("[role=combobox]") && textOf(label, MAX_NAME, isWidget);
-  return beside || textOf(label, MAX_NAME);
+  return beside || textOf(label, MAX_NAME) || iconLabelOf(label);
 }
 
 /** @param {Element} element */
@@ -97,7 +118,7 @@ export function labelNear(field) {
   for (let climbed = 0; level && climbed < 4; climbed++, level = parentOf(level)) {
     for (let node = level[step]; node; node = node[step]) {
       if (node instanceof Element && holdsOtherControl(node)) return "";
-      const text = textOf(node, 81);
+      const text = node instanceof Element && isGutter(node) ? "" : textOf(node, 81);
       if (text) return text.length > 80 ? "" : text;
     }
   }

@@ -1,10 +1,18 @@
 // The whole document as blocks of text, for the host to search. A caller's pattern never runs here.
+
+import { Grids } from "./grids.js";
+import { isLikeItem } from "./items.js";
+import { withRefs } from "./lines.js";
 import { nameOf } from "./names.js";
-import { isDataRow, Outline } from "./outline.js";
+import { outlineOf } from "./outline.js";
 import { refOf } from "./refs.js";
-import { fieldValue, isControl, isField } from "./semantics.js";
-import { pageRoot, withRefs } from "./snapshot.js";
-import { childrenOf, flowsInline, squeeze, UNREAD_TAGS } from "./tree.js";
+import { CELLS, isDataRow } from "./rows.js";
+import { fieldValue, isField } from "./semantics.js";
+import { isTransparent } from "./sight.js";
+import { pageRoot } from "./snapshot.js";
+import { childrenOf, flowsInline, lineageOf, squeeze, UNREAD_TAGS } from "./tree.js";
+
+const ROW_DEPTH = 10;
 
 /** @type {Element[]} */
 let blockElements = [];
@@ -26,6 +34,7 @@ export function textBlocks(word) {
     if (UNREAD_TAGS.has(node.localName)) return "";
     const style = getComputedStyle(node);
     if (style.display === "none") return "";
+    if (!node.matches("input, select, textarea") && isTransparent(node, style)) return "";
     const visible = style.visibility === "visible";
     const row = !inRow && isDataRow(node);
     let text = "";
@@ -36,7 +45,7 @@ export function textBlocks(word) {
       for (const child of childrenOf(node)) text += gather(child, visible, inRow || row);
       if (visible && node.hasAttribute("aria-label") && !text.trim()) text = ` ${nameOf(node)} `;
     }
-    if (inRow && node.matches("td, th, [role$=cell], [role$=header]")) return `${text} | `;
+    if (inRow && node.matches(CELLS)) return `${text} | `;
     if (flowsInline(style) && !row) return node.localName === "br" ? " " : text;
     if (inRow || (style.display.startsWith("inline-") && !row)) return ` ${text} `;
     keep(node, text);
@@ -46,14 +55,33 @@ export function textBlocks(word) {
   return texts;
 }
 
-/** The ref of each block, and the lines of the controls in it. @param {number[]} indexes */
+/** The ref of each block, and its whole row or else the lines of its controls. @param {number[]} indexes */
 export function describeBlocks(indexes) {
   const blocks = indexes.map((index) => blockElements[index]);
   blockElements = [];
+  const grids = new Grids();
   return blocks.map((block) => {
+    const row = rowLineAround(block, grids);
+    if (row) return { id: refOf(row.node), row: withRefs([row])[0], controls: [] };
     const small = block.childElementCount < 40;
-    const lines = small ? new Outline({ budget: 500, controlsOnly: true }).read(block).lines : [];
-    const controls = lines.filter(({ node }) => node instanceof Element && isControl(node));
-    return { id: refOf(block), controls: withRefs(controls) };
+    const lines = small ? outlineOf(block, { budget: 500, controlsOnly: true }).lines : [];
+    const controls = lines
+      .flatMap((line) => line.parts ?? line)
+      .filter(({ kind }) => kind === "control");
+    return { id: refOf(block), row: null, controls: withRefs(controls) };
   });
+}
+
+/** The line of the widest row or item that the block is a part of. @param {Element} block @param {Grids} grids */
+function rowLineAround(block, grids) {
+  let found = null;
+  for (const each of [...lineageOf(block)].slice(0, ROW_DEPTH)) {
+    if (!isDataRow(each) && !isLikeItem(each)) continue;
+    const [start] = isDataRow(each) ? grids.partsOf(each) : [each];
+    const [line, ...others] = outlineOf(start, { budget: 4000, grids }).lines;
+    const own = line?.node === start && line.kind === "row";
+    if (own && (!found || !others.length)) found = line;
+    if (others.length || isDataRow(each)) break;
+  }
+  return found;
 }

@@ -12,6 +12,9 @@ const CONTROL_ROLES = new Set([
   ...FIELD_ROLES,
   ..."button link tab option menuitem menuitemcheckbox menuitemradio treeitem".split(" "),
 ]);
+export const NESTED_CONTROLS =
+  "a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable], " +
+  "[role]:not([role=img], [role=presentation], [role=none])";
 const BUTTON_TYPES = new Set(["button", "submit", "reset", "image", "hidden"]);
 const ARIA_FLAGS = ["selected", "pressed", "current", "required", "readonly", "busy"];
 
@@ -24,12 +27,15 @@ export function isEditor(element) {
 /** @param {Element} element @returns {string} */
 export function roleOf(element) {
   const role = accessibility.getRole(element);
+  // An editable block is typed into, whatever else it calls itself.
+  if (isEditor(element) && !CONTROL_ROLES.has(role ?? "") && !/cell$/.test(role ?? ""))
+    return "textbox";
   if (role && role !== "presentation" && role !== "none") return role;
   if (element instanceof HTMLInputElement) {
     if (element.type === "hidden") return "";
     return element.type === "file" ? "button" : "textbox";
   }
-  return isEditor(element) ? "textbox" : "";
+  return "";
 }
 
 /** Whether it holds a value. @param {Element} element */
@@ -138,6 +144,7 @@ function complaintOf(element) {
  * @param {Element} element @returns {Element | null}
  */
 export function surfaceOf(element) {
+  if (element instanceof HTMLAreaElement) return imageOfArea(element);
   const visible = isVisible(element);
   if (!element.matches("input[type=checkbox], input[type=radio], input[type=file]")) {
     if (!visible || !takesKeys(element)) return visible ? element : null;
@@ -147,4 +154,13 @@ export function surfaceOf(element) {
   const box = element.getBoundingClientRect();
   if (visible && box.width > 2 && box.height > 2 && box.right > 0) return element;
   return labelsOf(element).find(isVisible) ?? (visible ? parentOf(element) : null);
+}
+
+/** @param {HTMLAreaElement} area */
+function imageOfArea(area) {
+  const root = /** @type {Document} */ (area.getRootNode());
+  const images = root.querySelectorAll(
+    `img[usemap="#${CSS.escape(area.closest("map")?.name ?? "")}"]`,
+  );
+  return [...images].find(isVisible) ?? null;
 }

@@ -3,6 +3,8 @@ import { closedRootOf, shadowOf } from "./shadow.js";
 
 export const UNREAD_TAGS = new Set("script style noscript template head datalist".split(" "));
 const TEXTLESS_TAGS = new Set("textarea select iframe".split(" "));
+// Soft hyphens, marks of direction and word joiners. Joiners that shape letters or emoji stay.
+const INVISIBLES = /[\u00ad\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069]/g;
 
 /** @param {Node} node @returns {ArrayLike<Node> & Iterable<Node>} */
 export function childrenOf(node) {
@@ -69,7 +71,15 @@ export function isVisible(element) {
 
 /** @param {string} text */
 export function squeeze(text) {
-  return text.replace(/[\s\u200b\ufeff]+/g, " ").trim();
+  return text
+    .replace(INVISIBLES, "")
+    .replace(/[\s\u200b]+/g, " ")
+    .trim();
+}
+
+/** @param {string} text */
+export function withoutInvisibles(text) {
+  return text.replace(INVISIBLES, "").replace(/[\u200b\ufeff\p{Co}]/gu, "");
 }
 
 /** @param {string} text @param {number} limit */

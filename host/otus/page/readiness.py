@@ -1,0 +1,87 @@
+"""Whether a document has drawn its content, judged by its signs and by its first requests."""
+
+from __future__ import annotations
+
+import time
+from urllib.parse import urlsplit
+
+from otus.cdp.session import Json
+from otus.page.frame import Frame
+from otus.page.tape import Request, Tape
+
+SURE_SIGN_SECONDS = 15.0  # for a busy region, a skeleton or a splash screen
+WEAK_SIGN_SECONDS = 2.0  # for what may be an ornament
+START_SECONDS = 20.0  # from its load, for an app that goes on fetching and drawing
+QUIET_SECONDS = 0.4  # with neither, after which it has started
+STALLED_SECONDS = 3.0  # a request open for longer is a long poll, and so are ones that draw nothing
+_FETCHES = ("XHR", "Fetch")
+
+
+def seconds_to_wait(frame: Frame, seen: Json, tape: Tape) -> float:
+    """How long to wait before looking again, or 0 for a document that is as ready as it gets."""
+    document = frame.document
+    if document is None:
+        return 0
+    now = time.monotonic()
+    if seen["elements"] != document.elements:
+        first_look = not document.elements
+        document.elements = seen["elements"]
+        document.grew_at = frame.committed_at if first_look else now
+        document.first_seen_at = now if first_look else document.first_seen_at
+    requests = _own_requests(frame, tape)
+    fetching = any(each.in_flight for each in requests)
+    waits, signs = [0.0], []
+    for sign in seen["signs"]:
+        patience = SURE_SIGN_SECONDS if sign["sure"] or fetching else WEAK_SIGN_SECONDS
+        left = patience - sign["seconds"]
+        waits.append(left if sign["sure"] else min(left, QUIET_SECONDS))
+        signs += [sign["what"]] if sign["sure"] or left > 0 else []
+    if not document.started:
+        starting = _seconds_starting(frame, requests, now)
+        document.started = starting <= 0 and max(waits) <= 0 and bool(seen["weight"])
+        waits.append(starting)
+    document.loading_sign = signs[0] if signs else ""
+    return max(waits)
+
+
+def _own_requests(frame: Frame, tape: Tape) -> list[Request]:
+    """For its data and code, without those to other sites, which are mostly counters."""
+    return [
+        each
+        for each in tape.made_since(frame.committed_at)
+        if each.kind in (*_FETCHES, "Script")
+        and each.origin == frame.origin
+        and site_of(each.url) == site_of(frame.origin)
+    ]
+
+
+def site_of(url: str) -> list[str]:
+    return (urlsplit(url).hostname or "").split(".")[-2:]
+
+
+def _seconds_starting(frame: Frame, requests: list[Request], now: float) -> float:
+    document = frame.document
+    assert document
+    stalled = now > max(document.grew_at, document.first_seen_at) + STALLED_SECONDS
+    if stalled or now > frame.committed_at + START_SECONDS:
+        return 0
+    if any(each.in_flight and now < each.started + STALLED_SECONDS for each in requests):
+        return QUIET_SECONDS
+    if not any(each.kind in _FETCHES for each in requests):  # its server drew it
+        return 0
+    last = max(document.grew_at, *(each.ended or each.started for each in requests))
+    return last + QUIET_SECONDS - now
+
+
+def is_fetching(frame: Frame, tape: Tape) -> bool:
+    """Whether it has just had a request under way, as an app that is starting has."""
+    lately = time.monotonic() - 1
+    return any(each.in_flight or (each.ended or 0) > lately for each in _own_requests(frame, tape))
+
+
+def loading_notes(frames: list[Frame]) -> list[str]:
+    signs = [frame.document.loading_sign for frame in frames if frame.document]
+    return [
+        f"The page is still loading (it shows {sign}), so more may come."
+        for sign in filter(None, signs)
+    ][:1]
