@@ -131,6 +131,11 @@ def test_ids_in_a_stored_document_stay_readable():
         ("key {}", "ghp" + "_" + "a1" * 18),
         ("Your verification code is {}.", "482913"),
         ("{} is your Acme code", "482913"),
+        ("The password for ada is {}, she says", "s3cret99"),
+        ("Kennwort: {}", "Eule-77x"),
+        ("clientSecret={}&page=2", "ab12cd34ef"),
+        ("https://a.example/reset-password/{}", TOKEN),
+        ("https://a.example/users/invitation/accept?t={}", TOKEN),
     ],
 )
 def test_a_known_shape_is_hidden_unlearned(template, secret):
@@ -146,6 +151,9 @@ def test_a_known_shape_is_hidden_unlearned(template, secret):
         "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",  # pragma: allowlist secret
         "Basic information, bearer instruments, postal code 94107, password: required",
         "https://a.example/task-management-for-small-teams-2024",
+        f"https://a.example/ada/invite/commit/{TOKEN}",
+        "Your password is too short. Password: 8+ characters. Key: PROJ-1234. Tokens: 4096",
+        "Bestellnummer: 4242424242424242, Policy number 4242424242424242",
     ],
 )
 def test_ordinary_text_survives(text):
@@ -194,3 +202,31 @@ def test_a_short_secret_is_hidden_after_an_escape(before):
     redactor = Redactor()
     redactor.learn("730418", sure=True)
     assert redactor.text(f"{before}730418") == before + MASK
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_hidden"),
+    [
+        ("workspace", "6e2b8c1e-7a4d-4e9b-b6c2-91d0e5a7f3bb", False),
+        ("assessment", "1Z999AA10123456784", False),
+        ("lastOrderId", TOKEN, False),
+        ("t", TOKEN, True),
+        ("key", "6e2b8c1e-7a4d-4e9b-b6c2-91d0e5a7f3bb", True),
+        ("authState", "6e2b8c1e-7a4d-4e9b-b6c2-91d0e5a7f3bb", True),
+    ],
+)
+def test_storage_holds_ids_as_well_as_tokens_and_a_cookie_is_always_secret(name, value, is_hidden):
+    assert knowing(value, name=name, is_stored=True).text(value) == (MASK if is_hidden else value)
+    assert knowing(value, name=name).text(value) == MASK
+
+
+def test_a_number_with_a_harmless_label_is_still_hidden_once_a_card_field_has_held_it():
+    number, redactor = "4242" * 4, Redactor()
+    redactor.learn_number(number, "Order number")
+    assert redactor.text(number) == number
+    redactor.learn(number, sure=True)
+    assert redactor.text(number) == MASK
+
+
+def test_a_field_that_holds_the_word_password_does_not_hide_that_word():
+    assert knowing("password", sure=True).text("Reset the password") == "Reset the password"

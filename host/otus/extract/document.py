@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from otus.errors import TooLarge
 from otus.policy.redaction import MASK
+from otus.policy.secret_words import is_secret_name, names_a_secret
 
 MAX_ELEMENTS = 250_000
 MAX_DEPTH = 150  # deeper elements keep their text and lose their structure
@@ -65,7 +66,6 @@ _PLACES = {
     "search": "search",
 }
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
-_SECRET_HINT = re.compile(r"password|passcode|one-time-code|cc-(?:number|csc)|token|secret", re.I)
 _CHECKABLE = ("checkbox", "radio", "switch")
 
 Redact = Callable[[str], str]
@@ -282,8 +282,10 @@ def _is_hidden(tag: str, attrs: dict[str, str]) -> bool:
 
 
 def _is_secret(attrs: dict[str, str]) -> bool:
-    hints = " ".join(attrs.get(name, "") for name in ("type", "autocomplete", "name", "id"))
-    return bool(attrs.get("value") and _SECRET_HINT.search(hints))
+    hints = (attrs.get(name, "") for name in ("type", "autocomplete", "name", "id"))
+    return bool(attrs.get("value")) and any(
+        names_a_secret(it) or is_secret_name(it) for it in hints
+    )
 
 
 def _raw_text(node: Node) -> str:

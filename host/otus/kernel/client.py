@@ -8,9 +8,10 @@ from contextlib import suppress
 from typing import Any
 
 from otus.cdp.browser import Browser
-from otus.cdp.session import Session
+from otus.cdp.session import Json, Session
 from otus.errors import NotFound, OtusError, TooLarge
 from otus.kernel.options import ClientOptions
+from otus.kernel.secrets import learn_from_page
 from otus.kernel.shared import Shared
 from otus.page.refs import RefNumbers
 from otus.page.tab import Tab
@@ -63,8 +64,8 @@ class Client:
     def loadable(self) -> list[str]:
         return self._shared.gate.loadable()
 
-    def learn_secret(self, value: str, name: str | None) -> None:
-        self._shared.redactor.learn(value, sure=name is None, name=name or "")
+    def learn_secrets(self, found: Json) -> None:
+        learn_from_page(self._shared.redactor, found)
 
     def watch_traffic(self, session: Session) -> None:
         self._shared.harvester.watch(session)

@@ -1,4 +1,4 @@
-"""Teaches the redactor the browser's real cookies and auth headers."""
+"""Teaches the redactor the browser's real cookies and auth headers, and what its pages hold."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from dataclasses import dataclass
 
 from otus.cdp.session import Json, Session
 from otus.page.tab import Tab
+from otus.policy.labelled import Mention, Piece
 from otus.policy.redaction import Redactor
-from otus.policy.tokens import is_secret_name
+from otus.policy.secret_words import is_secret_name
 from otus.signals import moment
 
 
@@ -38,6 +39,21 @@ class CookieQuestion:
 
 def _addresses(tab: Tab) -> set[str]:
     return {frame.url for frame in tab.frames if frame.url.startswith("http")}
+
+
+def learn_from_page(redactor: Redactor, found: Json) -> None:
+    """`found` is what `newSecrets` in secrets.js gives."""
+    for value in found.get("sure", ()):
+        redactor.learn(value, sure=True)
+    for name, value in found.get("named", ()):
+        redactor.learn(value, name=name)
+    for name, value in found.get("stored", ()):
+        redactor.learn(value, name=name, is_stored=True)
+    for label, following, column, address in found.get("mentions", ()):
+        pieces = ([Piece(*each) for each in run] for run in (following, column))
+        redactor.learn_labelled(Mention(Piece(*label), next(pieces), next(pieces), address))
+    for label, number in found.get("numbers", ()):
+        redactor.learn_number(number, label)
 
 
 class Harvester:

@@ -15,6 +15,7 @@ WORLD = "otus"
 BINDING = "otusReport"
 
 _IMPORT = re.compile(r"^import\s[^;]*;\n", re.MULTILINE)
+_JSON_IMPORT = re.compile(r'^import (\w+) from "(.+\.json)" with .*;$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 _EXPORTED_FUNCTION = re.compile(r"^export (?:async )?function (\w+)", re.MULTILINE)
 _DECLARED = re.compile(
@@ -27,6 +28,10 @@ def page_script() -> str:
     joined = "\n".join(path.read_text(encoding="utf-8") for path in sorted(SCRIPTS.rglob("*.js")))
     if twice := [name for name, count in Counter(_DECLARED.findall(joined)).items() if count > 1]:
         raise RuntimeError(f"The page scripts share one scope, but declare {twice} twice.")
-    body = _EXPORT.sub("", _IMPORT.sub("", joined))
+    body = _EXPORT.sub("", _IMPORT.sub("", _JSON_IMPORT.sub(_inlined, joined)))
     exported = ",".join(_EXPORTED_FUNCTION.findall(joined))
     return f'(() => {{"use strict";\n{body}\nserve({{{exported}}});}})()'
+
+
+def _inlined(json_import: re.Match[str]) -> str:
+    return f"const {json_import[1]} = {(SCRIPTS / json_import[2]).read_text(encoding='utf-8')};"

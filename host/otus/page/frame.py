@@ -160,8 +160,7 @@ class Frame:
         if "elsewhere" in envelope:  # the news of its navigation is late, or was lost
             self.url = envelope["elsewhere"]
             raise PageChanged
-        for value, name in envelope.get("secrets", ()):
-            self.tab.policy.learn_secret(value, name)
+        self.tab.policy.learn_secrets(envelope.get("secrets", {}))
         self.tab.secrets_read.note("secrets" in envelope)
         return envelope
 

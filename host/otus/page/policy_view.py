@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from otus.cdp.session import Session
+from otus.cdp.session import Json, Session
 
 
 class PolicyView(Protocol):
@@ -14,8 +14,8 @@ class PolicyView(Protocol):
 
     def loadable(self) -> list[str]: ...
 
-    def learn_secret(self, value: str, name: str | None) -> None:
-        """A value with no name surely is a secret."""
+    def learn_secrets(self, found: Json) -> None:
+        """What the page script has come across."""
 
     def watch_traffic(self, session: Session) -> None: ...
 

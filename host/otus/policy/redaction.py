@@ -12,8 +12,10 @@ from operator import itemgetter
 from typing import Any, TypeVar, cast
 from urllib.parse import quote, quote_plus
 
+from otus.policy.labelled import Mention, secrets_at
+from otus.policy.secret_words import PHRASES, names_an_identifier
 from otus.policy.shapes import MIN_SHAPE_CHARS, Span, shapes_in
-from otus.policy.tokens import MIN_TOKEN_CHARS, looks_like_token, secrets_in
+from otus.policy.tokens import MIN_TOKEN_CHARS, looks_like_token, tokens_in
 
 T = TypeVar("T")
 
@@ -49,21 +51,39 @@ class Redactor:
         self._secrets: dict[str, bool] = {}  # and whether it is sure
         self._anchors: dict[str, list[tuple[str, int]]] = {}
         self._short: dict[str, list[str]] = {}
+        self._ordinary_numbers: set[str] = set()
 
-    def learn(self, secret: str, *, sure: bool = False, name: str = "") -> None:
+    def learn(
+        self, secret: str, *, sure: bool = False, name: str = "", is_stored: bool = False
+    ) -> None:
         """Remember a value. Unless `sure`, only what looks like a token, or is named like one."""
-        fingerprint = hash((secret, sure, name))
+        fingerprint = hash((secret, sure, name, is_stored))
         if fingerprint in self._seen or not MIN_SECRET_CHARS <= len(secret) <= MAX_VALUE_CHARS:
             return
         if len(self._secrets) >= MAX_SECRETS or len(self._seen) >= 10 * MAX_SECRETS:
             self._forget_oldest()
         self._seen.add(fingerprint)
         secret = _well_formed(secret)
-        for each in [secret.strip()] if sure else secrets_in(secret, name):
+        for each in [secret.strip()] if sure else tokens_in(secret, name, is_stored):
             if MIN_SECRET_CHARS <= len(each) <= MAX_SECRET_CHARS and each not in MASK:
                 self._file(each, sure)
             if not sure and "%" in secret and len(secret) <= min(3 * len(each), MAX_SECRET_CHARS):
                 self._file(secret, sure)  # as the site itself encoded it
+
+    def learn_labelled(self, mention: Mention) -> None:
+        """Remember what a page shows as a secret, to hide it wherever else it turns up."""
+        for secret in secrets_at(mention):
+            if len(self._secrets) >= MAX_SECRETS:
+                self._forget_oldest()
+            if MIN_SECRET_CHARS <= len(secret) <= MAX_SECRET_CHARS and secret not in MASK:
+                self._file(_well_formed(secret), False)
+
+    def learn_number(self, number: str, label: str) -> None:
+        """One long number in ten passes for a card's. Its label may say that it is not one."""
+        if names_an_identifier(label):
+            if len(self._ordinary_numbers) >= MAX_SECRETS:
+                self._ordinary_numbers = set()
+            self._ordinary_numbers.add("".join(filter(str.isdigit, number)))
 
     def text(self, text: str) -> str:
         text = _well_formed(text)
@@ -71,7 +91,7 @@ class Redactor:
             return text
         spans = list(self._short_spans(text)) if self._short else []
         if len(text) >= MIN_SHAPE_CHARS:
-            spans += shapes_in(text)
+            spans += shapes_in(text, self._ordinary_numbers)
         if len(text) >= _ANCHOR and self._anchors:
             spans += self._long_spans(text)
         return _masked(text, spans) if spans else text
@@ -96,7 +116,8 @@ class Redactor:
         return self.text(key) if isinstance(key, str) and not _PLAIN_KEY.fullmatch(key) else key
 
     def _file(self, secret: str, sure: bool) -> None:
-        if secret in self._secrets:
+        # A form may come with "password" filled in. Hiding that word would only give it away.
+        if secret in self._secrets or secret.lower() in PHRASES["password"]:
             return
         self._secrets[secret] = sure
         for spelling in _spellings(secret):

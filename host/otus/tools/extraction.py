@@ -12,6 +12,7 @@ from otus.errors import NotReady, Unsupported
 from otus.extract.answer import METADATA_ROOM, Request, answer, cut, finish
 from otus.extract.document import Document
 from otus.extract.export import MAX_REPLY_CHARS
+from otus.extract.labelled import learn_labelled
 from otus.extract.markdown import main_text
 from otus.extract.query import Route, read_query
 from otus.page.source import Form, Source, read_sources, unread_frames
@@ -115,7 +116,10 @@ def _request(call: Call, arguments: ExtractContent) -> Request:
 
 
 async def _fetch(call: Call, url: str) -> Fetched:
-    # Late: httpx takes 100 ms to import, and most daemons never fetch.
+    # Late: httpx2 takes 100 ms to import, and most daemons never fetch.
     from otus.extract.fetch import fetch
 
-    return await fetch(url, lambda origin: call.require(Intent(Deed.READ, origin)))
+    page = await fetch(url, lambda origin: call.require(Intent(Deed.READ, origin)))
+    if page.is_html:
+        await asyncio.to_thread(lambda: learn_labelled(page.document(str), call.redactor))
+    return page

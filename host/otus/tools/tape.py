@@ -11,7 +11,7 @@ from otus.page.state import DEFAULT_CHARACTERS, MAX_URL_CHARACTERS, cut
 from otus.page.tape import MAX_ENTRIES, Request
 from otus.policy.origins import origin_of
 from otus.policy.redaction import MASK
-from otus.policy.tokens import is_secret_name
+from otus.policy.secret_words import is_secret_name
 from otus.steps.target import quote
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool

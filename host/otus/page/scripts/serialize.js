@@ -1,5 +1,6 @@
 // The flat tree as HTML, with live values, and without secrets or scripts.
 import { refOf } from "./refs.js";
+import { assignsASecret, isSecretName } from "./secret-words.js";
 import { isSecretField, MASK } from "./secrets.js";
 import { childrenOf, flowsInline, parentOf, UNREAD_TAGS } from "./tree.js";
 
@@ -12,9 +13,6 @@ const EMPTIED_TAGS = new Set(
 const EXTRACTED_ATTRIBUTE =
   /^(id|class|role|aria-.+|href|src|srcset|data-src|alt|title|width|height|type|name|for|form|label|placeholder|required|disabled|multiple|contenteditable|colspan|rowspan|scope|start)$/;
 const WITHHELD_ATTRIBUTE = /^(on.+|srcdoc|nonce|otus-.+)$/;
-const SECRET_NAMING =
-  /token|secret|csrf|xsrf|nonce|passw|credential|api.?key|jwt|session.?(id|key)/i;
-const SECRET_ASSIGNED = new RegExp(`(${SECRET_NAMING.source})\\w{0,20}\\\\?["']?\\s?[:=]`, "i");
 const MAX_SERIALIZED_DEPTH = 500;
 
 /** The elements of the last numbered serialization. @type {WeakRef<Element>[]} */
@@ -166,17 +164,17 @@ function shownValue(field) {
 function maskedAttribute(element, name, value) {
   if (!value || /^(href|src|action)$/.test(name)) return value; // the host redacts addresses
   const named =
-    SECRET_NAMING.test(name) ||
-    (name === "content" && SECRET_NAMING.test(element.getAttribute("name") ?? "")) ||
+    isSecretName(name) ||
+    (name === "content" && isSecretName(element.getAttribute("name") ?? "")) ||
     (/^(data|ng)-.*val|^aria-value/.test(name) && isSecretField(element));
-  return named || (name !== "value" && SECRET_ASSIGNED.test(value)) ? MASK : value;
+  return named || (name !== "value" && assignsASecret(value)) ? MASK : value;
 }
 
 /** Pages keep their state, tokens included, as the text of unseen elements. @param {Element} element */
 function isHiddenSecret(element) {
   if (element.firstElementChild || EMPTIED_TAGS.has(element.localName)) return false;
   const text = element.textContent;
-  const telling = text && (SECRET_NAMING.test(element.id) || SECRET_ASSIGNED.test(text));
+  const telling = text && (isSecretName(element.id) || assignsASecret(text));
   return Boolean(telling) && !element.checkVisibility();
 }
 

@@ -4,6 +4,7 @@ import { forgetNames } from "./names.js";
 
 const UNATTENDED_MS = 60_000; // a host that died cannot release the page, so watching lapses
 const MAX_TOUCHED = 40;
+const MAX_UNSCREENED = 5000; // past this, the whole page is searched again
 const QUIET_EVENTS = ["scroll", "input", "change", "animationend", "transitionend", "load"];
 
 export const watched = {
@@ -11,6 +12,8 @@ export const watched = {
   lastMotion: -Infinity,
   /** Nodes whose content is new. @type {Set<Node>} */
   touched: new Set(),
+  /** Nodes that have not been searched for secrets yet. @type {Set<Node>} */
+  unscreened: new Set(),
   /** @type {Set<Document | ShadowRoot>} */
   roots: new Set(),
 };
@@ -23,6 +26,7 @@ const observer = new MutationObserver(noteMutations);
 
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
+  noteUnscreened(records);
   for (const record of records.slice(0, 500)) {
     if (record.attributeName === "style") watched.lastMotion = performance.now();
     const nodes = record.type === "characterData" ? [record.target] : record.addedNodes;
@@ -32,6 +36,15 @@ function noteMutations(records) {
     }
   }
   noteChange();
+}
+
+/** @param {MutationRecord[]} records */
+function noteUnscreened(records) {
+  for (const record of records) {
+    const nodes = record.type === "characterData" ? [record.target] : record.addedNodes;
+    for (const node of nodes) watched.unscreened.add(node);
+  }
+  if (watched.unscreened.size > MAX_UNSCREENED) watched.unscreened = new Set(watched.roots);
 }
 
 /** @param {Event} [event] */
@@ -50,6 +63,7 @@ export function noteChange(event) {
 export function watchRoot(root) {
   if (!lastAttended || watched.roots.has(root)) return;
   watched.roots.add(root);
+  watched.unscreened.add(root);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
@@ -71,6 +85,7 @@ export function stopWatching() {
   observer.disconnect();
   watched.roots.clear();
   watched.touched.clear();
+  watched.unscreened.clear();
   watched.version++;
   for (const type of QUIET_EVENTS) document.removeEventListener(type, noteChange, true);
   navigation.removeEventListener("navigate", noteDownload);
