@@ -17,7 +17,7 @@ from otus.planners.model.asking import Model
 from otus.planners.model.choice import read_choice
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
-from otus.store.record import Usage
+from otus.store.session import Usage
 from otus.tools.declaration import Image
 from tests.rig.waiting import wait_until
 

@@ -21,7 +21,7 @@ from otus.planners.model.asking import Model, strict_schema
 from otus.planners.model.choice import PROVIDERS, read_choice
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
-from otus.store.record import Usage
+from otus.store.session import Usage
 from otus.tools.declaration import Image
 from tests.rig.model import ScriptedModel, answer, failure
 from tests.rig.site import Response

@@ -11,7 +11,7 @@ from otus.recipes.recording import recipe_from
 from otus.recipes.replay import check_steps, steps_of
 from otus.store.recipe import parse_recipe
 from otus.store.recipes import RecipeStore
-from otus.store.record import Session, StepRecord
+from otus.store.session import Session, StepRecord
 from tests.unit.test_sessions import FORMATS, action
 
 

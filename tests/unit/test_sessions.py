@@ -14,7 +14,7 @@ from otus.policy.redaction import Redactor
 from otus.runs.placeholders import Placeholders
 from otus.runs.recovery import as_left, decide
 from otus.runs.restore import harmless_tail
-from otus.store.record import ActionRecord, Session, StepRecord, TargetRecord
+from otus.store.session import ActionRecord, Session, StepRecord, TargetRecord
 from otus.store.sessions import SessionStore
 
 FORMATS = Path(__file__).parent.parent / "formats"

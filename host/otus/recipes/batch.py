@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 from otus.errors import NotFound, OtusError, OutcomeUnknown
 from otus.recipes.batch_rows import BatchRow, refuse_repeats
 from otus.recipes.params import shown_values
+from otus.recipes.replay import start_replay
+from otus.runs.runner import Runner
 from otus.runs.placeholders import SECRET_PREFIX, Placeholders
 from otus.store.batches import BatchLedger
 from otus.store.recipe import Recipe
-from otus.tools.run_service import Caller
+from otus.tools.run_service import Caller, Report
 
-if TYPE_CHECKING:
-    from otus.runs.runner import Report, Runner
 
 MAX_TABS = 8
 MAX_FAILURES_IN_A_ROW = 5
@@ -130,8 +130,8 @@ class Batch:
             self._save(row, {"status": "running", "session": session_id})
             await self._ledger.flush()
 
-        return await self._runner.recipes.replay(
-            self._caller, self._recipe, row.values, self._url, on_saved=saved, keeps_tab=False
+        return await start_replay(
+            self._runner, self._caller, self._recipe, row.values, self._url, on_saved=saved, keeps_tab=False
         )
 
     def _save(self, row: BatchRow, result: dict[str, Any]) -> None:

@@ -11,9 +11,12 @@ from urllib.parse import urlsplit
 from otus.errors import InvalidInput, Unsupported
 from otus.policy.origins import origin_of
 from otus.recipes.slots import Slots, as_word
-from otus.runs.placeholders import map_text
-from otus.store.recipe import VERSION, Deed, Recipe, parse_recipe
-from otus.store.record import ActionRecord, Session, StepRecord, TargetRecord
+from otus.runs.cookie_notice import answers_a_cookie_notice
+from otus.steps.action import AIMED, Action
+from otus.steps.step import Step
+from otus.steps.target import Target
+from otus.store.recipe import VERSION, Recipe, parse_recipe
+from otus.store.session import ActionRecord, Session, StepRecord
 
 MAX_CHECK_WORDS = 10
 
@@ -22,9 +25,6 @@ _SUCCESS = re.compile(
     r"confirmed|received|placed|paid|completed?|done)\b",
     re.IGNORECASE,
 )
-_COOKIES = re.compile(r"\bcookies\b|\bcookie (banner|consent|notice|settings)", re.IGNORECASE)
-_ANSWER = re.compile(r"(accept|allow|agree|reject|decline|deny|only|got it|ok)\b", re.IGNORECASE)
-_FIELD_ROLES = {"textbox", "searchbox", "combobox", "spinbutton", "slider"}
 
 
 def recipe_from(session: Session, name: str, given: Mapping[str, str], proof: str = "") -> Recipe:
@@ -42,7 +42,7 @@ def recipe_from(session: Session, name: str, given: Mapping[str, str], proof: st
     url = session.url and slots.in_url(session.url)
     params = slots.params()
     origins = [origin_of(session.url or "")]
-    origins += (it.target.origin if it.target else origin_of(it.url) for it in session.actions)
+    origins += (it.did.target.origin if it.did.target else origin_of(it.url) for it in session.actions)
     document = {
         "format": "otus-recipe",
         "version": VERSION,
@@ -58,72 +58,51 @@ def recipe_from(session: Session, name: str, given: Mapping[str, str], proof: st
 
 
 def _steps(session: Session, index: int, slots: Slots) -> Iterator[dict[str, Any]]:
-    step = session.steps[index]
+    record = session.steps[index]
+    if record.state == "done" and record.step.do in (Action.SWITCH_TAB, Action.CLOSE_TAB):
+        raise _not_replayable(index, record)
     for action in session.actions_of(index):
-        deed = action.tool.removeprefix("browser_")
-        if deed not in get_args(Deed) or "coordinate_x" in action.arguments:
-            raise Unsupported(f"Step {index + 1} ({step.text}) cannot be replayed by a recipe.")
+        did = action.did
+        if did.do is Action.GET_DROPDOWN_OPTIONS:
+            continue
+        if did.do in AIMED and did.target is None:
+            raise _not_replayable(index, record)
         slots.name_secret(action)
-        given = {key: value for key, value in action.arguments.items() if value is not None}
-        rewrite = slots.in_url if deed == "navigate" else slots.in_text
+        rewrite = slots.in_url if did.do is Action.NAVIGATE else slots.in_text
         yield {
-            "do": deed,
-            "target": action.target and _target(action.target, step, slots),
-            "onto": action.onto and _target(action.onto, step, slots),
-            "with": map_text(given, rewrite) | slots.ticking(action),
+            "do": did.do,
+            "target": did.target and _target(did.target, action.by_place, slots),
+            "onto": did.onto and _target(did.onto, False, slots),
+            "with": Step(do=did.do, values=did.values).rewritten(rewrite).values.arguments()
+            | slots.ticking(action),
             "optional": action is not session.actions[-1] and answers_a_cookie_notice(action),
         }
-    if step.reads_only and step.state == "done" and "check" not in step.spec:
-        yield {
-            "do": "read",
-            "with": {"text": slots.in_text(re.sub("^Tell (?!me )", "Tell me ", step.text))},
-        }
+    if record.state == "done" and _is_read_again(record):
+        yield record.step.rewritten(slots.in_text).document()
 
 
-def answers_a_cookie_notice(action: ActionRecord) -> bool:
-    """The browser remembers the answer, so the notice is not there the next time."""
-    target = action.target
-    if target is None or action.tool != "browser_click" or not _ANSWER.match(target.name):
-        return False
-    return bool(_COOKIES.search(f"{target.name} {target.context} {target.landmark}"))
+def _is_read_again(record: StepRecord) -> bool:
+    """A model's reading served its own next turn, and its answer is of that day's page."""
+    if record.planner == "model":
+        return record.step.do is Action.WAIT_FOR_ELEMENT
+    return record.reads_only and not record.ends_goal
 
 
-def _target(target: TargetRecord, step: StepRecord, slots: Slots) -> dict[str, Any]:
-    name = slots.in_text(target.name, whole_only=True)
-    context = target.context
-    within = slots.in_text(_pointed_out(context, step, target), whole_only=True)
-    varies = "{{" in name + within
-    said = step.spec.get("target") or {}
-    by_ordinal = bool(said.get("ordinal") or said.get("nth"))
-    by_place = (
-        target.twins > 1
-        and not within
-        and not varies
-        and (by_ordinal or not target.name or not context)
-    )
-    return {
-        "role": target.role,
-        "name": name,
-        "within": within,
-        "context": "" if by_place else slots.in_text(context, whole_only=True),
-        "landmark": slots.in_text(target.landmark, whole_only=True),
-        "origin": target.origin,
-        "nth": target.nth if by_place else None,
+def _not_replayable(index: int, record: StepRecord) -> Unsupported:
+    return Unsupported(f"Step {index + 1} ({record.text}) cannot be replayed by a recipe.")
+
+
+def _target(target: Target, by_place: bool, slots: Slots) -> dict[str, Any]:
+    words = {
+        key: slots.in_text(getattr(target, key), whole_only=True)
+        for key in ("name", "within", "record", "context", "landmark")
     }
-
-
-def _pointed_out(context: str, step: StepRecord, target: TargetRecord) -> str:
-    """The words of a row or card by which the step chose it, as INV-8 in "Open invoice INV-8"."""
-    said = step.text
-    if target.role in _FIELD_ROLES and target.twins == 1:
-        return ""
-    row = [word.strip("\"'.,:;|") for word in context.split()]
-    asked = [word.strip("\"'.,:;").casefold() for word in said.split()[1:]]
-    match = SequenceMatcher(None, [word.casefold() for word in row], asked, autojunk=False)
-    start, _, size = match.find_longest_match()
-    words = " ".join(row[start : start + size])
-    is_filler = words.casefold() in {"the", "a", "an", "in", "to", "of", "for", "on", "and"}
-    return "" if is_filler or words not in context else words
+    by_place &= "{{" not in words["name"]
+    return {
+        **target.model_dump(include={"role", "column", "origin"}),
+        **words,
+        **({"nth": target.nth, "context": ""} if by_place else {}),
+    }
 
 
 def _check(session: Session, slots: Slots) -> dict[str, Any]:
@@ -133,8 +112,9 @@ def _check(session: Session, slots: Slots) -> dict[str, Any]:
         return {}
     if last.downloaded:
         return {"download": True}
-    expected = [it.spec for it in session.steps[last.step :] if it.spec.get("action") == "check"]
-    texts = [spec["value"] for spec in expected[-1:]] + last.changes
+    proved = (it.step for it in session.steps[last.step :] if it.planner == "model" and it.proved)
+    expected = [step.check.text for step in proved if step.check and step.check.text]
+    texts = expected[-1:] + last.changes
     for value in slots.reformatted():
         texts = [re.sub(as_word(value), "0", text) for text in texts]
     patterns = [it for text in texts if (it := _pattern(slots.in_text(text, whole_only=True)))]

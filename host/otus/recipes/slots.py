@@ -10,8 +10,9 @@ from urllib.parse import quote, quote_plus, urlsplit
 from otus.errors import InvalidInput
 from otus.policy.redaction import MASK
 from otus.runs.placeholders import PLACEHOLDER
+from otus.steps.action import Action
 from otus.store.recipe import Param, ParamType
-from otus.store.record import ActionRecord, Session
+from otus.store.session import ActionRecord, Session
 from otus.text.dates import form_of
 
 _PARAM = re.compile(r"(?P<name>[^\W\d]\w{0,39})(?::(?P<type>\w+))?")
@@ -50,10 +51,10 @@ class Slots:
 
     def ticking(self, action: ActionRecord) -> dict[str, str]:
         """The argument by which a parameter decides on this action's checkbox, if one does."""
-        if action.target and action.tool == "browser_click":
+        if action.did.target and action.did.do is Action.CLICK:
             for label, name in self._boxes.items():
-                is_box = action.target.role in ("checkbox", "switch")
-                if is_box and label.casefold() == action.target.name.casefold():
+                is_box = action.did.target.role in ("checkbox", "switch")
+                if is_box and label.casefold() == action.did.target.name.casefold():
                     return {"checked": self._slot(name)}
         return {}
 
@@ -78,9 +79,9 @@ class Slots:
 
     def name_secret(self, action: ActionRecord) -> None:
         """A secret becomes a parameter that is named after its field."""
-        for placeholder in PLACEHOLDER.findall(repr(action.arguments)):
+        for placeholder in PLACEHOLDER.findall(repr(action.did.values)):
             if placeholder in self._session.secrets and placeholder not in self._secrets:
-                field = re.sub(r"\W+", "_", action.target.name if action.target else "").strip("_")
+                field = re.sub(r"\W+", "_", action.did.target.name if action.did.target else "").strip("_")
                 name = field.lower()[:40] if field[:1].isalpha() else placeholder
                 taken = name in self._types or name in self._secrets.values()
                 self._secrets[placeholder] = placeholder if taken else name
@@ -97,9 +98,9 @@ class Slots:
         for value, name in self._names.items():
             if name not in self._used:
                 used = [
-                    str(it.arguments["text"])
+                    str(it.did.values.text)
                     for it in self._session.actions
-                    if "text" in it.arguments
+                    if it.did.values.text
                 ]
                 raise InvalidInput(
                     f"The run never used the value given for {name}. It entered: "
@@ -121,11 +122,11 @@ class Slots:
         if form_of(value):
             return "date"
         for action in self._session.actions:
-            if action.arguments.get("path") == value:
+            if action.did.values.path == value:
                 return "file"
-            if action.target and action.arguments.get("text") == value:
-                counts = action.target.role in ("spinbutton", "slider")
-                counts |= bool(_QUANTITY.search(action.target.name))
+            if action.did.target and action.did.values.text == value:
+                counts = action.did.target.role in ("spinbutton", "slider")
+                counts |= bool(_QUANTITY.search(action.did.target.name))
                 if counts and re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d\d?)?", value):
                     return "number"
         return "text"

@@ -6,24 +6,18 @@ from typing import TYPE_CHECKING
 
 from otus.errors import NeedsUser, NotGranted, OtusError
 from otus.policy.sign_in import is_sign_in_url
+from otus.runs.states import is_for_the_person
+from otus.runs.tool_caller import ToolCaller
 from otus.tools.handover import MAX_REASON_CHARACTERS
 
 if TYPE_CHECKING:
     from otus.kernel.clients import Client
     from otus.kernel.kernel import Kernel
-    from otus.planners.english.plan import Driver
 
 
-def is_for_the_person(error: OtusError) -> bool:
-    """True for `needs_user`, and for a sign-in page that policy stopped or leaves unread."""
-    if isinstance(error, NotGranted):
-        return "sign_in" in error.details or is_sign_in_url(str(error.details.get("url", "")))
-    return isinstance(error, NeedsUser)
-
-
-async def sign_in_wall(driver: Driver) -> str | None:
+async def sign_in_wall(tools: ToolCaller) -> str | None:
     """What the page asks of the person (a login, a one-time code or a CAPTCHA), as a sentence."""
-    reply = await driver.call("browser_sign_in_wall", {})
+    reply = await tools.call("browser_sign_in_wall", {})
     return reply.text if reply.data["wall"] else None
 
 

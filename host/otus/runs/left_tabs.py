@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from otus.errors import OtusError
-from otus.runs.ledger import Ledger
-from otus.store.record import Session
+from otus.runs.session_writer import SessionWriter
+from otus.runs.states import WAITING
+from otus.store.session import Session
 
 if TYPE_CHECKING:
     from otus.kernel.clients import Client
@@ -22,7 +23,6 @@ KEPT_FINISHED = 5
 KEPT_UNFINISHED = 10
 SENDING_SECONDS = 30
 
-_WAITING = ("needs_approval", "needs_user", "paused")
 
 
 @dataclass
@@ -46,12 +46,12 @@ class LeftTabs:
         left = self._left.get(session_id)
         return left.secrets if left else {}
 
-    async def leave(self, ledger: Ledger, client: Client, *, keep: bool) -> None:
+    async def leave(self, writer: SessionWriter, client: Client, *, keep: bool) -> None:
         """A run that waits stays attached, since an approval is bound to a live element."""
-        session = ledger.session
+        session = writer.session
         earlier = self._left.pop(session.id, None)
         for tab in [tab for tab in client.tabs if not tab.url.startswith("http")]:
-            if session.status not in _WAITING:
+            if session.status not in WAITING:
                 await client.release(tab, close=True)  # it never loaded, so it shows nothing
         if not keep and session.status == "done":
             if client.current:
@@ -59,8 +59,8 @@ class LeftTabs:
             await self._kernel.clients.close(client.id, close_tabs=True)
             return
         own = {tab.id: tab.url for tab in client.tabs if tab.opened_by_otus}
-        unfinished = session.status in _WAITING or session.stopped_before is not None
-        known = {name: value for name, value in ledger.placeholders.values.items() if value}
+        unfinished = session.status in WAITING or session.stopped_before is not None
+        known = {name: value for name, value in writer.placeholders.values.items() if value}
         if own or unfinished or known or earlier:
             self._left[session.id] = _Left(
                 client.id,
@@ -70,20 +70,20 @@ class LeftTabs:
                 unfinished,
                 handed_over=session.status == "needs_user" and not session.commit_in_doubt(),
             )
-        if session.status not in _WAITING:
+        if session.status not in WAITING:
             await self._kernel.clients.close(client.id)
         self._trim()
 
-    async def take_back(self, ledger: Ledger, client: Client) -> None:
+    async def take_back(self, writer: SessionWriter, client: Client) -> None:
         """Give the client its session's tab again, if that is still where the run left it."""
-        session, left = ledger.session, self._left.get(ledger.session.id)
+        session, left = writer.session, self._left.get(writer.session.id)
         browser = await client.browser()
         tabs = {tab.id: tab for tab in await browser.list_tabs()}
         tab = tabs.get(session.tab or "") if browser.id == session.profile else None
         held = self._kernel.clients.holder(browser, session.tab or "")
         is_free = held is None or held[0] is client
         may_have_moved = left is not None and left.handed_over and held is not None
-        if tab and is_free and (may_have_moved or ledger.clean(tab.url) == session.last_url):
+        if tab and is_free and (may_have_moved or writer.clean(tab.url) == session.last_url):
             with suppress(OtusError):  # then it gets a new one
                 taken = await self._kernel.clients.give(client, browser, tab.id)
                 taken.opened_by_otus |= left is not None and tab.id in left.own_tabs
@@ -120,7 +120,7 @@ class LeftTabs:
 
 async def _finish_sending(tab: Tab, session: Session) -> None:
     """Closing the tab would cut off what the last input is still sending to a slow server."""
-    if not session.actions or "check" in session.steps[-1].spec:
+    if not session.actions or session.steps[-1].step.check:
         return
     last = session.actions[-1]
     began = time.monotonic() - (time.time() - last.at) - last.ms / 1000

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from otus.errors import InvalidInput, OutcomeUnknown, Stopped
-from otus.store.record import Session
+from otus.runs.states import event_for, move
+from otus.store.session import Session
 
 
 def doubt_about(session: Session) -> OutcomeUnknown | None:
@@ -26,9 +27,8 @@ def refuse_doubt(session: Session) -> None:
 def as_left(session: Session) -> Session:
     """A stored session that says it is running was cut off with its daemon."""
     if session.status == "running":
-        doubt = doubt_about(session)
-        session.status, session.approval = "needs_user" if doubt else "paused", None
-        session.error = (doubt or Stopped("The daemon ended during this run.")).to_json()
+        cause = doubt_about(session) or Stopped("The daemon ended during this run.")
+        move(session, event_for(cause), cause.to_json())
         for step in session.steps[session.next_step :][:1]:
             if step.state == "running" and _ended_with_its_click(session):
                 step.state = "done"
@@ -61,11 +61,11 @@ def decide(session: Session, *, was_sent: bool) -> None:
 
 def _decide_a_failed_check(session: Session, *, was_sent: bool) -> None:
     """The page got the commit, and did not show what a recipe takes for success."""
-    check = next((it for it in session.steps[session.next_step :] if it.spec.get("failed")), None)
+    check = next((it for it in session.steps[session.next_step :] if it.proved is False), None)
     commits = [it for it in session.actions if it.commit and it.state == "done"]
     if check is None or not commits:
         raise InvalidInput("No commit of this session is in doubt. Resume it without --assume.")
-    del check.spec["failed"]
+    check.proved = None
     if was_sent:
         check.state, check.result = "done", "The owner said that it was sent."
         session.next_step += 1
@@ -77,4 +77,5 @@ def _decide_a_failed_check(session: Session, *, was_sent: bool) -> None:
     for step in session.steps[commit.step :]:
         step.state, step.result = "pending", ""
     session.next_step, session.last_url, session.cut_short = commit.step, commit.url, True
-    session.held_form, session.answer, session.answer_source = commit.form, None, None
+    session.held_form = commit.form
+    session.forget_answer()

@@ -11,51 +11,50 @@ from urllib.parse import unquote_plus
 
 from otus.errors import Ambiguous, NeedsUser, NotFound, UserActive
 from otus.policy.redaction import MASK
-from otus.recipes.recording import answers_a_cookie_notice
-from otus.runs.binding import PATIENCE_SECONDS, act_on, look_at, shows
-from otus.runs.driver import RunDriver
-from otus.runs.placeholders import map_text
-from otus.store.recipe import RecipeTarget
-from otus.store.record import ActionRecord, Session, TargetRecord
+from otus.runs.aiming import PATIENCE_SECONDS, call_tool, look_at, shows
+from otus.runs.cookie_notice import answers_a_cookie_notice
+from otus.runs.tool_caller import ToolCaller
+from otus.steps.action import Action
+from otus.store.session import ActionRecord, Session
 
-_ENTERING = {"browser_type", "browser_select_option", "browser_upload_file"}
-_LOADING = {"browser_navigate", "browser_go_back", "browser_go_forward", "browser_refresh"}
+_ENTERING = {Action.TYPE, Action.SELECT_OPTION, Action.UPLOAD_FILE}
+_LOADING = {Action.NAVIGATE, Action.GO_BACK, Action.GO_FORWARD, Action.REFRESH}
 _TICKED_ROLES = {"checkbox", "radio", "switch"}
 
 
-async def reopen(driver: RunDriver, url: str) -> None:
+async def reopen(tools: ToolCaller, url: str) -> None:
     """A token that was kept out of a stored address is left out of it."""
-    await driver.call("browser_navigate", {"url": url.replace(MASK, "")})
+    await tools.call("browser_navigate", {"url": url.replace(MASK, "")})
 
 
-async def restore(driver: RunDriver) -> None:
-    session = driver.ledger.session
+async def restore(tools: ToolCaller) -> None:
+    session = tools.writer.session
     tail = harmless_tail(session)
-    if driver.url and await _is_intact(driver, tail):
+    if tools.url and await _is_intact(tools, tail):
         return
     # The step that was cut short will be performed again from its start.
     redo = [action for action in tail if action.step != session.next_step]
     url = tail[0].url if tail else session.last_url
-    placeholders = driver.ledger.placeholders
-    placeholders.require([action.arguments for action in redo])
+    placeholders = tools.writer.placeholders
+    placeholders.require([action.did.values for action in redo])
     if url:
-        driver.ledger.progress(f"Reopening {url}")
-        await reopen(driver, url)
-    driver.redid_input = True
-    driver.ledger.journal.set(cut_short=True)  # until the whole form is back
-    driver.reopened_after_commit = not tail and any(it.commit for it in session.actions)
-    await _redo(driver, redo)
+        tools.writer.progress(f"Reopening {url}")
+        await reopen(tools, url)
+    tools.redid_input = True
+    tools.writer.journal.set(cut_short=True)  # until the whole form is back
+    tools.reopened_after_commit = not tail and any(it.commit for it in session.actions)
+    await _redo(tools, redo)
     for index, action in enumerate(session.actions):
         if action.step == session.next_step and action in tail:
             action.state = "lost"
-            driver.ledger.journal.put("actions", index)
-    driver.ledger.journal.set(restored_at=time.time())
+            tools.writer.journal.put("actions", index)
+    tools.writer.journal.set(restored_at=time.time())
 
 
 def harmless_tail(session: Session) -> list[ActionRecord]:
     """The inputs that made the last page what it was, back to the last commit at most."""
     done = (action for action in reversed(session.actions) if action.state == "done")
-    since = list(takewhile(lambda it: not it.commit and it.tool not in _LOADING, done))[::-1]
+    since = list(takewhile(lambda it: not it.commit and it.did.do not in _LOADING, done))[::-1]
     since = [action for action in since if not action.downloaded]
     start, url = len(since), session.last_url or ""
     while start and (since[start - 1].url == url or _leads_on(since[:start], url)):
@@ -72,57 +71,56 @@ def _leads_on(actions: Sequence[ActionRecord], url: str) -> bool:
     entered = list(takewhile(_enters, reversed(before)))
     address = unquote_plus(url)
     return bool(entered) and not any(
-        str(it.arguments.get("text") or "\0") in address for it in entered
+        str(it.did.values.text or "\0") in address for it in entered
     )
 
 
 def _enters(action: ActionRecord) -> bool:
-    return action.tool in _ENTERING or bool(action.target and action.target.role in _TICKED_ROLES)
+    return action.did.do in _ENTERING or bool(action.did.target and action.did.target.role in _TICKED_ROLES)
 
 
-async def _is_intact(driver: RunDriver, tail: Sequence[ActionRecord]) -> bool:
+async def _is_intact(tools: ToolCaller, tail: Sequence[ActionRecord]) -> bool:
     """Whether the tab still has the document and the values that the run left there."""
-    session = driver.ledger.session
+    session = tools.writer.session
     if session.cut_short:
         return False
     if not tail:
         return True
-    if driver.ledger.clean(driver.url) != session.last_url:
+    if tools.writer.clean(tools.url) != session.last_url:
         return False
     if tail[-1].opened_dialog:  # while that is open, nothing can be read and nothing has changed
         return True
     last = tail[-1]
     given_at = max(last.at, session.restored_at)
-    if last.target and not last.navigated:
-        seen = await driver.call("browser_documents", {"origin": last.target.origin})
+    if last.did.target and not last.navigated:
+        seen = await tools.call("browser_documents", {"origin": last.did.target.origin})
         if all(document["loaded_at"] > given_at for document in seen.data["documents"]):
             return False
     for action in takewhile(_enters, reversed(tail)):
-        if action.target and action.tool == "browser_type" and action.arguments.get("text"):
+        if action.did.target and action.did.do is Action.TYPE and action.did.values.text:
             with suppress(NotFound, Ambiguous):
-                if (await look_at(driver, _target(action.target), 0))["is_empty"]:
+                if (await look_at(tools, action.did.target, 0))["is_empty"]:
                     return False
     return True
 
 
-async def _redo(driver: RunDriver, actions: Sequence[ActionRecord]) -> None:
+async def _redo(tools: ToolCaller, actions: Sequence[ActionRecord]) -> None:
     # A notice that was answered does not come again.
     actions = [
         it
         for it in actions
-        if not _is_optional(it, driver.ledger.session) or await _has_target(driver, it, 0)
+        if not _is_optional(it, tools.writer.session) or await _has_target(tools, it, 0)
     ]
-    actions = await _not_kept_by_the_page(driver, actions)
+    actions = await _not_kept_by_the_page(tools, actions)
     # Judged before anything is done again, since one click may show what a later one did too.
-    survived = [await _shows(driver, action, action.changes) for action in actions]
+    survived = [await _shows(tools, action, action.changes) for action in actions]
     for place, action in enumerate(actions):
         following = actions[place + 1 : place + 2]
-        if survived[place] and all([await _has_target(driver, it, 0) for it in following]):
+        if survived[place] and all([await _has_target(tools, it, 0) for it in following]):
             continue
-        arguments: dict[str, Any] = map_text(action.arguments, driver.ledger.placeholders.reveal)
-        target, onto = (_target(it) if it else None for it in (action.target, action.onto))
         try:
-            await act_on(driver, action.tool, arguments, target, onto)
+            step = action.did.rewritten(tools.writer.placeholders.reveal)
+            await call_tool(tools, step, PATIENCE_SECONDS)
         except UserActive as error:
             if "field" not in error.details:  # a field that the person filled stays theirs
                 raise
@@ -131,40 +129,35 @@ async def _redo(driver: RunDriver, actions: Sequence[ActionRecord]) -> None:
 
 
 def _is_optional(action: ActionRecord, session: Session) -> bool:
-    return session.steps[action.step].spec.get("optional") or answers_a_cookie_notice(action)
+    return session.steps[action.step].step.optional or answers_a_cookie_notice(action)
 
 
 async def _not_kept_by_the_page(
-    driver: RunDriver, actions: Sequence[ActionRecord]
+    tools: ToolCaller, actions: Sequence[ActionRecord]
 ) -> Sequence[ActionRecord]:
     """A page that saves its draft may open on a later part of the form."""
-    if not actions or await _has_target(driver, actions[0], PATIENCE_SECONDS):
+    if not actions or await _has_target(tools, actions[0], PATIENCE_SECONDS):
         return actions
     for place, action in reversed(list(enumerate(actions))):
-        if await _shows(driver, action, [*action.changes, *action.controls]):
+        if await _shows(tools, action, [*action.changes, *action.controls]):
             return actions[place + 1 :]
     raise _not_restored(actions[0])
 
 
-async def _has_target(driver: RunDriver, action: ActionRecord, seconds: float) -> bool:
-    return not action.target or await shows(driver, _target(action.target), seconds)
+async def _has_target(tools: ToolCaller, action: ActionRecord, seconds: float) -> bool:
+    return not action.did.target or await shows(tools, action.did.target, seconds)
 
 
-async def _shows(driver: RunDriver, click: ActionRecord, texts: Sequence[str]) -> bool:
+async def _shows(tools: ToolCaller, click: ActionRecord, texts: Sequence[str]) -> bool:
     """Whether what a click brought onto the page is there already."""
-    if not texts or click.target is None or click.navigated or _enters(click):
+    if not texts or click.did.target is None or click.navigated or _enters(click):
         return False
-    seen = await driver.call("browser_documents", {"origin": click.target.origin, "texts": texts})
+    seen = await tools.call("browser_documents", {"origin": click.did.target.origin, "texts": texts})
     return any(document["shows"] for document in seen.data["documents"])
 
 
-def _target(stored: TargetRecord) -> RecipeTarget:
-    facts = stored.model_dump(exclude={"nth", "twins"})
-    return RecipeTarget(**facts, nth=stored.nth if stored.twins > 1 else None)
-
-
 def _not_restored(action: ActionRecord) -> NeedsUser:
-    control = _target(action.target).describe() if action.target else "such control"
+    control = action.did.target if action.did.target else "such control"
     return NeedsUser(
         f"The reopened page has no {control}, so the form could not be filled again. If the site "
         "wants you to sign in, do so, and resume."

@@ -1,196 +1,212 @@
-"""The run loop: ask the planner for steps, perform each, and halt where a person is needed."""
+"""One live run: its task, its kernel client and its tab, from the first write to the last."""
 
 from __future__ import annotations
 
+import asyncio
+import logging
+import re
 import time
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeVar
+from dataclasses import dataclass
+from typing import Any
 
-from otus.errors import (
-    Denied,
-    NeedsModel,
-    NeedsUser,
-    NotFound,
-    NotGranted,
-    OtusError,
-    TooLarge,
-    UserActive,
-)
-from otus.planners.english.plan import StepResult
-from otus.planners.planner import Brief, Planner
+from otus.errors import InvalidInput, OtusError, Stopped, StorageFailed
+from otus.kernel.kernel import Kernel
+from otus.planners.limits import Limits, read_limits
 from otus.policy.modes import Mode
-from otus.runs.attempt import LimitReached, since
-from otus.runs.driver import RunDriver
-from otus.runs.handover import hand_over, is_for_the_person, sign_in_wall
-from otus.runs.recovery import refuse_doubt
-from otus.store.record import Status, StepRecord
+from otus.runs.left_tabs import LeftTabs
+from otus.runs.loop import StepLoop
+from otus.runs.pending_input import since
+from otus.runs.planner_choice import PlannerChoice
+from otus.runs.recovery import doubt_about
+from otus.runs.restore import reopen, restore
+from otus.runs.session_writer import SessionWriter
+from otus.runs.states import Event, event_for, move
+from otus.runs.tool_caller import ToolCaller
+from otus.steps.action import Action
+from otus.tools.run_service import Caller
 
-if TYPE_CHECKING:
-    from otus.kernel.clients import Client
-    from otus.kernel.kernel import Kernel
+log = logging.getLogger(__name__)
 
-MAX_STEPS = 1_000  # of one session, follow-ups included
-MAX_HAND_OVERS = 3  # for one step
+_TOOL_ADVICE = re.compile(r"Call browser_get_state[^.]*\.")  # a person may be the one to read it
 
-# No new plan mends these: they wait for a person, or come from policy or the link.
-_HALTS = {
-    *("needs_approval", "needs_user", "stopped", "user_active", "outcome_unknown"),
-    *("denied", "not_granted", "no_browser", "storage_failed", "busy", "internal"),
-}
-_MAY_BE_A_WALL = {"not_found", "not_ready", "timeout"}
 
-T = TypeVar("T")
+@dataclass(frozen=True)
+class RunOptions:
+    url: str | None = None  # where a new run begins, as it was given: the session's is redacted
+    may_use_model: bool = True
+    keeps_tab: bool = True
 
 
 class Run:
     def __init__(
         self,
         kernel: Kernel,
-        client: Client,
-        driver: RunDriver,
-        planner: Planner,
-        model: Callable[[], Planner | None],
+        writer: SessionWriter,
+        caller: Caller,
+        left_tabs: LeftTabs,
+        options: RunOptions,
     ) -> None:
-        """`model` gives the planner that takes over where the built-in one cannot go on."""
+        self.writer = writer
+        self.session = session = writer.session
+        self.caller = caller
         self._kernel = kernel
-        self._client = client
-        self._driver = driver
-        self._ledger = driver.ledger
-        self._session = driver.ledger.session
-        self._planner = planner
-        self._model = model
-        self._plan_only = self._session.mode == Mode.PLAN
+        self._left_tabs = left_tabs
+        self._url = options.url
+        self._keeps_tab = options.keeps_tab
+        self._lender = kernel.clients.get(caller.client_id)
+        self._borrowed = False
+        self._halted = False
+        self._work: asyncio.Task[None] | None = None
+        assert self._lender, "a caller is a client of the kernel"
+        lent = self._lender.options
+        timeout = caller.approval_timeout
+        changes = {
+            "mode": Mode(session.mode),
+            "approval_timeout": lent.approval_timeout if timeout is None else timeout,
+            "profile": lent.profile or session.profile or (caller.browser and caller.browser.id),
+            "parent_id": caller.client_id,
+            "idle_minutes": None,
+        }
+        self.client = kernel.clients.open(f"run-{session.id}", lent.model_copy(update=changes))
+        is_recipe = session.planner == "recipe"
+        goal = writer.placeholders.reveal(session.current_goal)
+        self._tools = ToolCaller(
+            kernel, self.client, writer, Limits() if is_recipe else read_limits(goal)
+        )
+        # Nobody is there to accept a repair for one row of a batch.
+        may_use_model = options.may_use_model and (options.keeps_tab or not is_recipe)
+        stored = kernel.settings.current.model if may_use_model else None
+        self._planners = PlannerChoice(session, stored, kernel.redactor)
 
-    async def work(self, arrive: Callable[[], Awaitable[None]]) -> None:
-        """Return when the goal is done, and raise what halts it. `arrive` opens the page."""
-        session = self._session
-        refuse_doubt(session)
-        if not self._has_steps_left() and self._planner.name != "model":
-            await self._plan()  # the whole goal is read before the browser is touched
-            if not self._has_steps_left() and self._planner.name != "model":
-                return
-        if not self._plan_only or self._planner.name == "model":
-            await self._with_the_person(arrive)
-        if self._plan_only:
-            if not self._has_steps_left():
-                await self._plan()
-            return
-        try:
-            while self._has_steps_left() or await self._with_the_person(self._plan):
-                await self._take_step()
-        except LimitReached as reached:
-            self._meet(reached)
+    def halt(self, *, at_once: bool) -> None:
+        """A commit in flight is always seen through, so that its outcome is known."""
+        self._tools.pausing = True
+        in_flight = self._tools.input_in_flight
+        must_finish = in_flight and (not at_once or self.session.commit_in_doubt())
+        if self._work and not must_finish and not self._halted:
+            self._halted = True
+            self.session.cut_short |= in_flight
+            self._work.cancel()
 
-    def _has_steps_left(self) -> bool:
-        return self._session.next_step < len(self._session.steps)
-
-    async def _plan(self, failure: OtusError | None = None) -> bool:
-        """True if the planner gave new steps. They take the place of those that were left."""
-        session = self._session
-        goal = len(session.follow_ups)
-        steps = [step for step in session.steps[: session.next_step + 1] if step.goal == goal]
-        earlier = [session.goal, *session.follow_ups][:-1]
-        brief = Brief(session.current_goal, earlier, steps, failure, session.usage, self._plan_only)
-        try:
-            planned = await self._planner.plan(brief, self._driver)
-        except (NeedsModel, NotFound):
-            model = self._model() if self._planner.name == "plain" else None
-            if model is None:
-                raise
-            self._planner = model
-            self._ledger.progress("The built-in planner cannot do this, so the model takes over.")
-            if failure is None:  # the model needs the page first
-                self._ledger.journal.set(planner=model.name)
-                return False
-            planned = await model.plan(brief, self._driver)
-            self._ledger.journal.set(planner=model.name)
-        if len(session.steps) + len(planned) > MAX_STEPS:
-            raise TooLarge(f"A session holds at most {MAX_STEPS:,} steps. Split the goal.")
-        if failure:
-            if not planned:
-                raise failure
-            self._ledger.skip_the_rest("A new plan took its place.")
-        for step in planned:
-            self._ledger.add_step(step)
-        return bool(planned)
-
-    async def _take_step(self) -> None:
-        index = self._session.next_step
-        step = self._session.steps[index]
-        self._ledger.mark(index, "running")
+    async def conduct(self) -> None:
+        """Work until the run ends or halts, and save how it did. Never raises."""
         started = time.monotonic()
+        loop = StepLoop(self._kernel, self.client, self._tools, self._planners)
+        self.writer.announce()
+        for tab in self.client.tabs:
+            tab.presence.forget_escape()  # it was pressed before the owner chose to go on
+        with (
+            self._kernel.events.connected(self._watch_approvals),
+            self.client.escaped.connected(lambda _: self.halt(at_once=True)),
+        ):
+            self._work = asyncio.create_task(loop.work(self._arrive))
+            await asyncio.wait([self._work])
+        error = self._fault(self._work)
+        self.session.usage.total_ms += since(started)
+        self._settle(error)
         try:
-            result = await self._with_the_person(lambda: self._perform(index, step))
-        except OtusError as error:
-            step.ms = since(started)
-            if isinstance(error, UserActive) and "field" in error.details:
-                step.notes = self._ledger.clean([f"Left {error.details['field']} as you typed it."])
-                self._ledger.mark(index, "skipped", step.notes[0])
-                self._ledger.journal.set(next_step=index + 1)
-                return
-            waits = status_of(error) != "failed"
-            self._ledger.mark(index, "waiting" if waits else "failed", str(error))
-            if error.code in _HALTS or self._session.commit_in_doubt():
-                raise
-            await self._plan(error)
-            return
-        step.ms, step.notes = since(started), self._ledger.clean(list(result.notes))
-        if result.answer:
-            self._keep_answer(result.answer.text, result.answer.source)
-        self._ledger.mark(index, "done", result.text)
-        self._ledger.journal.set(next_step=index + 1)
+            await self.writer.journal.fold()
+        except StorageFailed as failure:
+            self._keep_in_journal(failure)
+        await self._let_go()
 
-    async def _perform(self, index: int, step: StepRecord) -> StepResult:
-        refuse_doubt(self._session)
+    async def _arrive(self) -> None:
+        session, started = self.session, time.monotonic()
+        if self.caller.is_owner and self._keeps_tab:  # a batch's next row is no new request
+            with suppress(OtusError):  # the first step reports a missing browser
+                await (self.caller.browser or await self.client.browser()).lift_stop()
+        if session.last_url or session.actions:
+            if not await self._take_callers_tab(only_if_named=not self._lender_has_the_tab()):
+                await self._left_tabs.take_back(self.writer, self.client)
+            await restore(self._tools)
+        elif url := self._url or session.url:
+            await self._take_callers_tab(only_if_named=True)
+            await reopen(self._tools, url)
+            self.writer.progress(f"Opened {session.last_url} ({since(started)} ms)")
+        elif not await self._take_callers_tab(only_if_named=False) and not self._finds_own_page():
+            raise InvalidInput('There is no page to begin on. Give a URL, or start with "go to …".')
+        self._tools.note_place()
+        self.writer.journal.set(url=session.url or session.last_url, cut_short=False)
+
+    def _lender_has_the_tab(self) -> bool:
+        tab = self._lender and self._lender.current
+        place = tab and (tab.id, self.writer.clean(tab.url))
+        return place == (self.session.tab, self.session.last_url)
+
+    def _finds_own_page(self) -> bool:
+        if self.session.planner == "model":
+            return True
+        return self.session.steps[self.session.next_step].step.do is Action.NAVIGATE
+
+    async def _take_callers_tab(self, *, only_if_named: bool) -> bool:
+        clients, caller = self._kernel.clients, self.caller
+        if self.client.current and self._borrowed:
+            return True
+        if caller.tab_id:
+            browser = caller.browser or await self._kernel.browsers.pick(
+                self.client.options.profile
+            )
+            await clients.give(self.client, browser, caller.tab_id)
+        elif not only_if_named and self._lender and self._lender.current:
+            self.client.take_over(self._lender)
+            await self.client.attached_tab()
+        else:
+            return False
+        self._borrowed = True
+        return True
+
+    def _watch_approvals(self, event: dict[str, Any]) -> None:
+        if event["type"] == "approval" and event["approval"]["client_id"] == self.client.id:
+            approval = self.writer.clean(event["approval"])
+            with suppress(StorageFailed):  # the run's next write reports it
+                self.writer.journal.set(
+                    approval=approval if approval["state"] == "pending" else None
+                )
+            self.writer.events.emit({"type": "approval", "approval": event["approval"]})
+
+    def _fault(self, work: asyncio.Task[None]) -> OtusError | None:
+        if work.cancelled():
+            return doubt_about(self.session) or Stopped("The run was stopped.")
+        error = work.exception()
+        if error is None or isinstance(error, OtusError):
+            return error
+        log.error("run %s failed", self.session.id, exc_info=error)
+        return OtusError(f"The run hit a bug ({type(error).__name__}). See run/daemon.log.")
+
+    def _settle(self, error: OtusError | None) -> None:
+        session = self.session
+        if (
+            error
+            and (doubt := doubt_about(session))
+            and error.code in ("outcome_unknown", "no_browser", "timeout")
+        ):
+            error = doubt
+        session.cut_short |= error is not None and error.code == "outcome_unknown"
+        if error is None:
+            move(session, Event.FINISH)
+        else:
+            told = self.writer.error_json(error)
+            message = _TOOL_ADVICE.sub("Look at the tab.", told["message"])
+            told["message"] = message.replace("make the same call again", "resume the run")
+            move(session, event_for(error), told)
+        for index in range(session.next_step, len(session.steps))[:1]:
+            if session.steps[index].state == "running":
+                with suppress(StorageFailed):
+                    self.writer.mark(index, "failed" if session.status == "failed" else "waiting")
+
+    def _keep_in_journal(self, failure: StorageFailed) -> None:
+        """On a full disk the journal's last block may still have room for the outcome."""
+        session = self.session
         try:
-            with self._driver.performing(index):
-                return await self._planner.perform(step, self._driver)
-        except OtusError as error:
-            if error.code in _MAY_BE_A_WALL and (reason := await self._wall()):
-                raise NeedsUser(f"{reason} ({error.message})", wall=reason) from error
-            raise
+            self.writer.journal.set(status=session.status, error=session.error)
+        except StorageFailed:
+            move(session, Event.LOSE_STORAGE, failure.to_json())
 
-    async def _wall(self) -> str | None:
-        with suppress(OtusError):  # then the step's own error says more
-            return await sign_in_wall(self._driver)
-        return None
-
-    async def _with_the_person(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        """Try again each time that the person has done their part."""
-        timeout = self._client.options.approval_timeout
-        for _ in range(MAX_HAND_OVERS):
-            try:
-                return await attempt()
-            except (NeedsUser, NotGranted) as error:
-                if not is_for_the_person(error) or error.details.keys() & {"secret", "fields"}:
-                    raise
-                if timeout:
-                    self._ledger.progress(f"Waiting for you in the browser. {error.message}")
-                if not await hand_over(self._kernel, self._client, error, timeout):
-                    raise
-                self._driver.note_place()
-        return await attempt()
-
-    def _keep_answer(self, text: str, source: str) -> None:
-        session = self._session
-        earlier = [] if session.answer is None else [session.answer]
-        answer = "\n".join([*earlier, self._ledger.clean(text)])
-        self._ledger.journal.set(answer=answer, answer_source=self._ledger.clean(source))
-
-    def _meet(self, reached: LimitReached) -> None:
-        clause = self._ledger.clean(reached.limit.text)
-        if not reached.limit.stops:
-            refusal = Denied(f'This step goes against "{clause}", so it was not done.')
-            self._ledger.mark(self._session.next_step, "failed", str(refusal))
-            raise refusal
-        self._ledger.skip_the_rest(clause)
-        self._ledger.journal.set(stopped_before=clause)
-
-
-def status_of(error: OtusError) -> Status:
-    if error.code == "needs_approval":
-        return "needs_approval"
-    if is_for_the_person(error) or error.code == "outcome_unknown":
-        return "needs_user"
-    return "paused" if error.code in ("stopped", "user_active") else "failed"
+    async def _let_go(self) -> None:
+        await self._planners.aclose()
+        lent = self._borrowed and not self.caller.tab_id
+        lender = self._kernel.clients.get(self.caller.client_id)  # it may have left meanwhile
+        if self.client.current and lent and lender:
+            lender.take_over(self.client)
+        await self._left_tabs.leave(self.writer, self.client, keep=self._keeps_tab)

@@ -12,15 +12,16 @@ from otus.errors import Busy, Denied, InvalidInput, TooLarge
 from otus.planners.english.secrets import secrets_in
 from otus.policy.modes import Mode, tightest
 from otus.policy.origins import web_url
-from otus.recipes.cookbook import Cookbook
-from otus.runs.job import Job
-from otus.runs.ledger import Ledger
+from otus.runs.run import Run, RunOptions
+from otus.runs.states import Event, move
+from otus.runs.session_writer import SessionWriter
 from otus.runs.left_tabs import LeftTabs
-from otus.runs.placeholders import Placeholders
+from otus.runs.placeholders import SECRET_PREFIX, Placeholders
 from otus.runs.recovery import as_left, decide, doubt_about
-from otus.store.record import Session
+from otus.store.session import Session
+from otus.store.recipes import RecipeStore
 from otus.store.sessions import SessionStore, new_id
-from otus.tools.run_service import Caller
+from otus.tools.run_service import Caller, Report
 
 if TYPE_CHECKING:
     from otus.kernel.kernel import Kernel
@@ -29,32 +30,29 @@ MAX_GOAL_CHARS = 20_000
 MAX_LIVE_RUNS = 50
 EXPIRY_INTERVAL_SECONDS = 3_600
 
-Report = dict[str, Any]
-
 
 class Runner:
-    def __init__(self, kernel: Kernel) -> None:
+    def __init__(self, kernel: Kernel, recipes: RecipeStore) -> None:
         self.kernel = kernel
         self.store = SessionStore(kernel.home / "sessions")
-        self.recipes = Cookbook(self)
+        self._recipes = recipes
         self._left_tabs = LeftTabs(kernel, self.holds)
         self._holders: dict[str, str] = {}  # by session: who has it
-        self._jobs: dict[str, tuple[Job, asyncio.Task[None]]] = {}
+        self._live: dict[str, tuple[Run, asyncio.Task[None]]] = {}
         self._expiry: asyncio.Task[None] | None = None
         self._next_expiry = 0.0
 
     @property
     def busy(self) -> bool:
-        return bool(self._jobs)
+        return bool(self._live)
 
     def holds(self, session_id: str) -> bool:
-        return session_id in self._holders or session_id in self._jobs
+        return session_id in self._holders or session_id in self._live
 
     async def close(self) -> None:
-        self.recipes.stop_batches()
-        for job, _ in self._jobs.values():
-            job.halt(at_once=True)
-        await asyncio.gather(*(task for _, task in self._jobs.values()))
+        for run, _ in self._live.values():
+            run.halt(at_once=True)
+        await asyncio.gather(*(task for _, task in self._live.values()))
         await self._left_tabs.close()
 
     async def run(
@@ -62,10 +60,10 @@ class Runner:
     ) -> Report:
         goal = _checked(goal)
         url = None if url is None else web_url(url)
-        ledger = self.new_session(caller, url)
-        ledger.session.goal = self._hidden(goal, ledger)
-        ledger.session.planner = "model" if planner == "model" else "plain"
-        return await self.launch(caller, ledger, url=url, may_use_model=planner != "plain")
+        writer = self.new_session(caller, url)
+        writer.session.goal = self._hidden(goal, writer)
+        writer.session.planner = "model" if planner == "model" else "plain"
+        return await self.launch(caller, writer, RunOptions(url, may_use_model=planner != "plain"))
 
     async def resume(
         self,
@@ -87,22 +85,22 @@ class Runner:
             if session.status == "done" and follow_up is None:
                 return session.report()
             if not assume and (doubt := doubt_about(session)):
-                session.status, session.error = "needs_user", doubt.to_json()
+                move(session, Event.NEEDS_THE_PERSON, doubt.to_json())
                 return session.report()
             session.mode = self._resumed_mode(caller, session)
-            ledger = Ledger(
+            writer = SessionWriter(
                 self.store.journal(session), await self._secrets(session, secrets or {})
             )
             if assume:
                 decide(session, was_sent=assume == "sent")
             if follow_up:
-                self._follow_up(ledger, follow_up, planner)
-            session.status, session.error, session.approval = "running", None, None
+                self._follow_up(writer, follow_up, planner)
+            move(session, Event.FOLLOW_UP if follow_up else Event.RESUME)
         return await self.launch(
-            caller, ledger, may_use_model=planner != "plain", keeps_tab=keeps_tab
+            caller, writer, RunOptions(may_use_model=planner != "plain", keeps_tab=keeps_tab)
         )
 
-    def new_session(self, caller: Caller, url: str | None) -> Ledger:
+    def new_session(self, caller: Caller, url: str | None) -> SessionWriter:
         placeholders = Placeholders(self.kernel.redactor)
         session = Session(
             id=new_id(),
@@ -111,39 +109,38 @@ class Runner:
             mode=self._mode(caller),
             url=url and placeholders.clean(url),
         )
-        return Ledger(self.store.journal(session), placeholders)
+        return SessionWriter(self.store.journal(session), placeholders)
 
     async def launch(
         self,
         caller: Caller,
-        ledger: Ledger,
-        *,
+        writer: SessionWriter,
+        options: RunOptions,
         on_saved: Callable[[str], Awaitable[None]] | None = None,
-        **options: Any,
     ) -> Report:
-        """Save the session and run it. `options` are those of a `Job`."""
-        session = ledger.session
-        if len(self._jobs) >= MAX_LIVE_RUNS:
+        """Save the session and run it."""
+        session = writer.session
+        if len(self._live) >= MAX_LIVE_RUNS:
             raise Busy(f"{MAX_LIVE_RUNS} runs are going on. Wait for one of them to end.")
         self._refuse_a_tab_in_use(caller)
         with self._holding(session.id, self._label(caller)):
-            session.secrets = list(ledger.placeholders.values)
-            await ledger.journal.fold()
+            session.secrets = list(writer.placeholders.values)
+            await writer.journal.fold()
             if on_saved:
                 await on_saved(session.id)
-            job = Job(self.kernel, ledger, caller, self._left_tabs, **options)
-        task = asyncio.create_task(self._conduct(job))
-        self._jobs[session.id] = job, task
+            run = Run(self.kernel, writer, caller, self._left_tabs, options)
+        task = asyncio.create_task(self._conduct(run))
+        self._live[session.id] = run, task
         self._expire_now_and_then()
         if caller.wait:
-            await self._attend(job, task)
+            await self._attend(run, task)
         return session.report()
 
     async def halt(self, name: str, *, at_once: bool) -> Report:
         session_id = await asyncio.to_thread(self.store.find, name)
-        if session_id in self._jobs:
-            job, task = self._jobs[session_id]
-            job.halt(at_once=at_once)
+        if session_id in self._live:
+            run, task = self._live[session_id]
+            run.halt(at_once=at_once)
             await asyncio.shield(task)
         return await self.show(session_id)
 
@@ -152,17 +149,17 @@ class Runner:
 
     async def session(self, name: str) -> Session:
         session_id = await asyncio.to_thread(self.store.find, name)
-        if session_id in self._jobs:
-            return self._jobs[session_id][0].session
+        if session_id in self._live:
+            return self._live[session_id][0].session
         return await self._load(session_id)
 
     async def list(self, limit: int) -> dict[str, Any]:
         self._expire_now_and_then()
         if self._expiry:
             await asyncio.shield(self._expiry)
-        live = {name: job.session for name, (job, _) in self._jobs.items()}
+        live = {name: run.session for name, (run, _) in self._live.items()}
         stored, damaged, total = await asyncio.to_thread(self.store.newest, limit)
-        live |= {name: job.session for name, (job, _) in self._jobs.items()}
+        live |= {name: run.session for name, (run, _) in self._live.items()}
         sessions = [live.get(session.id) or as_left(session) for session in stored]
         return {"sessions": [it.summary() for it in sessions], "damaged": damaged, "total": total}
 
@@ -180,30 +177,30 @@ class Runner:
             change(session)
             await self.store.journal(session).fold()
 
-    async def _conduct(self, job: Job) -> None:
+    async def _conduct(self, run: Run) -> None:
         def publish(event: dict[str, Any]) -> None:
             if event["type"] in ("session", "step"):
-                self.kernel.events.emit({**event, "client_id": job.caller.client_id})
+                self.kernel.events.emit({**event, "client_id": run.caller.client_id})
 
-        with job.ledger.events.connected(publish):
+        with run.writer.events.connected(publish):
             try:
-                await job.conduct()
+                await run.conduct()
             finally:
-                del self._jobs[job.session.id]
-            job.ledger.announce()
+                del self._live[run.session.id]
+            run.writer.announce()
 
-    async def _attend(self, job: Job, task: asyncio.Task[None]) -> None:
-        with job.ledger.events.connected(lambda event: job.caller.notify(event["type"], event)):
+    async def _attend(self, run: Run, task: asyncio.Task[None]) -> None:
+        with run.writer.events.connected(lambda event: run.caller.notify(event["type"], event)):
             try:
                 await asyncio.shield(task)
             except asyncio.CancelledError as cancelled:
                 if "disconnected" not in cancelled.args:
-                    job.halt(at_once=True)
+                    run.halt(at_once=True)
                 raise
 
     @contextmanager
     def _holding(self, session_id: str, holder: str) -> Iterator[None]:
-        live = self._jobs.get(session_id)
+        live = self._live.get(session_id)
         if other := (live and live[0].client.options.label) or self._holders.get(session_id):
             raise Busy(
                 f"Session {session_id} is held by {other}. Wait for it, or stop it there.",
@@ -217,10 +214,10 @@ class Runner:
             del self._holders[session_id]
 
     def _refuse_a_tab_in_use(self, caller: Caller) -> None:
-        for job, _ in self._jobs.values():
-            tab = job.client.current
+        for run, _ in self._live.values():
+            tab = run.client.current
             if tab and tab.id == caller.tab_id and caller.browser in (None, tab.browser):
-                raise Busy(f"Run {job.session.id} is using this tab. Wait for it, or stop it.")
+                raise Busy(f"Run {run.session.id} is using this tab. Wait for it, or stop it.")
 
     async def _load(self, session_id: str) -> Session:
         return as_left(await asyncio.to_thread(self.store.load, session_id))
@@ -245,7 +242,7 @@ class Runner:
 
     async def _secrets(self, session: Session, given: Mapping[str, str]) -> Placeholders:
         placeholders = Placeholders(self.kernel.redactor, session.secrets)
-        known = self._left_tabs.secrets_of(session.id) or await self.recipes.recall_for(session)
+        known = self._left_tabs.secrets_of(session.id) or await self._from_keychain(session)
         for name, value in {**known, **given}.items():
             if name not in session.secrets:
                 raise InvalidInput(f"This session has no placeholder {name[:40]}.")
@@ -254,21 +251,31 @@ class Runner:
                 self.kernel.redactor.learn(value, sure=name in given)
         return placeholders
 
-    def _hidden(self, goal: str, ledger: Ledger) -> str:
-        for value in secrets_in(goal):
-            ledger.placeholders.add(value)
-            self.kernel.redactor.learn(value, sure=True)
-        return ledger.placeholders.protect(goal)
+    async def _from_keychain(self, session: Session) -> dict[str, str]:
+        """The values of a replay's secret parameters, by placeholder."""
+        return {
+            name: await asyncio.to_thread(
+                self._recipes.recall, session.recipe, name.removeprefix(SECRET_PREFIX)
+            )
+            for name in session.secrets
+            if session.recipe and name.startswith(SECRET_PREFIX)
+        }
 
-    def _follow_up(self, ledger: Ledger, goal: str, planner: str | None) -> None:
-        session = ledger.session
+    def _hidden(self, goal: str, writer: SessionWriter) -> str:
+        for value in secrets_in(goal):
+            writer.placeholders.add(value)
+            self.kernel.redactor.learn(value, sure=True)
+        return writer.placeholders.protect(goal)
+
+    def _follow_up(self, writer: SessionWriter, goal: str, planner: str | None) -> None:
+        session = writer.session
         for step in session.steps[session.next_step :]:
             step.state, step.result = "skipped", "A follow-up took its place."
         session.next_step = len(session.steps)
-        session.follow_ups.append(self._hidden(goal, ledger))
+        session.follow_ups.append(self._hidden(goal, writer))
         session.planner = "model" if planner == "model" else "plain"
-        session.answer = session.answer_source = session.stopped_before = None
-        session.held_form = {}
+        session.forget_answer()
+        session.stopped_before, session.held_form = None, {}
 
     def _expire_now_and_then(self) -> None:
         if time.time() > self._next_expiry:

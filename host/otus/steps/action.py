@@ -38,10 +38,16 @@ class Action(StrEnum):
     CHECK = "check"  # the step's `check`
     ANSWER = "answer"  # the step's `answer`
     READ = "read"  # in a recipe: `text` is a "tell me", "wait for" or "check that" instruction
+    INSTRUCTION = "instruction"  # `text` is read by the built-in planner when its turn comes
     # Each of these is a procedure: see runs/procedures.
     TELL = "tell"  # answer with what the page gives for the target
 
 
+# They act on an element, and so need a target.
+AIMED = frozenset(
+    {Action.CLICK, Action.DOUBLE_CLICK, Action.RIGHT_CLICK, Action.HOVER, Action.FOCUS}
+    | {Action.SELECT_OPTION, Action.UPLOAD_FILE, Action.DRAG_TO, Action.GET_DROPDOWN_OPTIONS}
+)
 FINDINGS = frozenset(
     {Action.GET_STATE, Action.SEARCH_PAGE, Action.EXTRACT_CONTENT}
     | {Action.GET_DROPDOWN_OPTIONS, Action.SCREENSHOT}

@@ -41,6 +41,7 @@ class Values(Part):
     appear: bool | None = None
     timeout_seconds: float | None = None
     mode: str | None = None
+    include_links: bool | None = None
     pattern: str | None = None
     query: str | None = None
     extract_links: bool | None = None
@@ -54,7 +55,7 @@ class Step(Part):
     target: Target | None = None
     onto: Target | None = None  # where a drag ends
     values: Values = Field(default_factory=Values, alias="with")
-    check: Check | None = None
+    check: Check | None = None  # on a step that gives input, only what is expected of it
     answer: Answer | None = None
     optional: bool = False  # passed over where its target is not on the page
     # The ways to read words such as "Type made in Italy in Notes", likeliest first. The steps of
@@ -80,6 +81,9 @@ class Step(Part):
     def document(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
 
+    def without_refs(self) -> Step:
+        return Step.model_validate(self.document())
+
     def rewritten(self, rewrite: Callable[[str], str]) -> Step:
         """The same step with its words mapped: secrets to placeholders, parameters to values."""
         step = Step.model_validate(_rewritten(self.document(), rewrite))
@@ -96,9 +100,9 @@ class Step(Part):
 
     def describe(self) -> str:
         values, target = self.values, str(self.target or "")
-        if self.do is Action.READ:
+        if self.do in (Action.READ, Action.INSTRUCTION):
             return str(values.text)
-        if self.check:
+        if self.do is Action.CHECK and self.check:
             return f"Check that {self.check.describe(target or 'the page')}"
         if self.answer:
             return "Answer"

@@ -21,9 +21,9 @@ from pydantic import ValidationError
 from otus.errors import Ambiguous, InvalidInput, NotFound, StorageFailed
 from otus.store.files import damaged, read_json, write_json
 from otus.store.lines import Lines
-from otus.store.record import Session, now
+from otus.store.session import VERSION, Session, now
+from otus.store.session_v1 import upgraded
 
-VERSION = 1
 _ID = re.compile(r"[a-z0-9]{1,32}")
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
 
@@ -113,10 +113,14 @@ class SessionStore:
         except (LookupError, TypeError, ValueError) as error:
             raise damaged(journal.path, "journal", "an entry does not fit") from error
         try:
-            session = Session.model_validate(document)
+            session = Session.model_validate(
+                upgraded(document) if document["version"] == 1 else document
+            )
         except ValidationError as error:
             field = ".".join(map(str, error.errors()[0]["loc"]))
             raise damaged(path, "session", f"its {field} is missing or wrong") from error
+        except (LookupError, TypeError, AttributeError) as error:
+            raise damaged(path, "session", "a step or an action does not fit") from error
         if session.id != session_id or not session.is_whole():
             raise damaged(path, "session", "its id or its steps do not fit")
         return session

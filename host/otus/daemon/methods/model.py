@@ -14,7 +14,7 @@ from otus.planners.model.asking import Model
 from otus.planners.model.choice import PROVIDERS, Choice, checked_key, find_key, read_choice
 from otus.planners.model.prompt import Prompt
 from otus.store.keychain import delete_secret, set_secret
-from otus.store.record import Usage
+from otus.store.session import Usage
 
 
 def _chosen(context: Context) -> Choice:

@@ -15,7 +15,7 @@ from otus.planners.model.choice import REPLY_TOKENS, Choice, checked_key, find_k
 from otus.planners.model.completion import Completion, Json
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
-from otus.store.record import Usage
+from otus.store.session import Usage
 
 if TYPE_CHECKING:
     from otus.planners.model.server import Server

@@ -32,11 +32,15 @@ class Budget:
         self._failures = self._failures + 1 if failure else 0
         if failure and self._failures >= MOST_FAILURES:
             raise failure
+        if self.seconds_left <= 0:
+            raise self.out_of_time()
         if self._turns >= self._choice.max_turns:
             raise TooLarge(self._spent(f"{self._choice.max_turns} turns", "turns"))
         self._turns += 1
 
     def take_plan(self, page: str, plan: list[str]) -> None:
+        if not plan:
+            return
         self._steps += len(plan)
         if self._steps > self._choice.max_steps:
             raise TooLarge(self._spent(f"{self._choice.max_steps} steps", "steps"))

@@ -1,4 +1,4 @@
-"""Plans with a model: once for each page, and again only when the page surprises it."""
+"""Plans with a model: as far ahead as it dares, and again only when the page surprises it."""
 
 from __future__ import annotations
 
@@ -6,184 +6,182 @@ import asyncio
 import itertools
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
-from pydantic import BaseModel
-
-from otus.errors import DialogOpen, LoadFailed, ModelFailed, NeedsUser, NotFound, NotReady
-from otus.planners.english.plan import Driver, StepResult
+from otus.errors import DialogOpen, LoadFailed, ModelFailed, NeedsUser, NotFound, NotReady, TimedOut
 from otus.planners.model.asking import Model
+from otus.planners.model.briefing import Sight, fenced, planning_prompt
 from otus.planners.model.budget import Budget
-from otus.planners.model.choice import Choice, read_choice
-from otus.planners.model.moves import PROVING, READING, Action, Move, Turn
-from otus.planners.model.performing import COMMITTED, call_tool, check, outcome, quote
+from otus.planners.model.choice import Choice
+from otus.planners.model.evidence import Evidence
+from otus.planners.model.instructions import REPAIRING
 from otus.planners.model.prompt import Prompt
-from otus.planners.model.prompts import REPAIRING, Sight, fenced, planning_prompt
-from otus.planners.planner import Brief
-from otus.policy.origins import origin_of
+from otus.planners.model.reply import Refused, Repair, Turn
+from otus.planners.model.translation import step_of
+from otus.planners.planner import Brief, PageReader, Plan
 from otus.policy.redaction import Redactor
-from otus.store.record import StepRecord, TargetRecord, Usage
+from otus.steps.action import Action
+from otus.steps.step import Step
+from otus.steps.target import Target
+from otus.store.session import PlannerName, Usage
 
-if TYPE_CHECKING:
-    from otus.kernel.kernel import Kernel
+MEMO_CHARACTERS = 600
+WALL_PAGE_CHARACTERS = 2_000  # a shorter page with a sign-in box has nothing else to offer
+QUIET_NETWORK = {"idle_duration_ms": 400, "timeout_seconds": 4}  # a stale page wastes a whole turn
 
-_STORED = {"action", "role", "label", "within", "value"}
-_MEMO_CHARS = 600
-_WALL_PAGE_CHARS = 2_000  # a shorter page with a sign-in box has nothing else to offer
-
-
-def model_planner(kernel: Kernel) -> ModelPlanner | None:
-    """None while no model is chosen. Nothing is contacted before the first turn."""
-    stored = kernel.settings.current.model
-    return ModelPlanner(read_choice(stored), kernel.redactor) if stored else None
-
-
-class Repair(BaseModel):
-    found: bool
-    role: str = ""
-    label: str = ""
-    within: str = ""
+_UNREADABLE = (DialogOpen, LoadFailed, NotFound, NotReady)
+_FOR_TOOL_CALLERS = re.compile(r"^(Tab|Hash): .*\n", re.MULTILINE)
+_UNPROVED = (
+    "You said done, but nothing proved it yet, so look at the page. If the goal is reached, reply "
+    "done with no steps, and with the answer or a quote that shows it."
+)
 
 
 class ModelPlanner:
-    name = "model"
+    name: PlannerName = "model"
 
     def __init__(self, choice: Choice, redactor: Redactor) -> None:
         self._model = Model(choice, redactor)
         self._budget = Budget(choice)
-        self._refs: dict[int, str] = {}  # by step number: refs die with the document
-        self._findings: list[Sight] = []  # what reading steps found since the last turn
-        self._page = Sight("", "")
+        self._evidence = Evidence()
+        self._said_done = False
 
     async def aclose(self) -> None:
         await self._model.aclose()
 
-    async def plan(self, brief: Brief, driver: Driver) -> Sequence[StepRecord]:
+    async def plan(self, brief: Brief, page: PageReader) -> Plan:
         last = brief.steps[-1] if brief.steps else None
-        if last and not brief.failure and last.state == "done" and last.spec.get("ends_goal"):
-            return []
-        self._budget.start_turn(brief.failure)
-        self._page = await _look(driver)
-        wall = await _wall(brief, driver) if self._page.origin and not brief.plan_only else None
-        if wall and len(self._page.text) < _WALL_PAGE_CHARS:
+        if last and last.ends_goal and last.proved and not brief.failure:
+            return Plan()
+        sight = await _look(page)
+        wall = await _wall(brief, page) if sight.origin and not brief.plan_only else None
+        if wall and len(sight.text) < WALL_PAGE_CHARACTERS:
             raise wall
-        turn = await self._ask(brief)
-        if wall and not (turn.steps and all(map(_passes_by, turn.steps))):
-            raise wall
-        if turn.then == "needs_user" and not turn.steps:
-            raise NeedsUser(f"The model needs you to go on: {turn.memo[:300] or 'see the page.'}")
-        if turn.then == "give_up":
-            said = turn.memo[:300] or "it gave no reason."
-            raise ModelFailed(f"The model gave up: {said}", reason="gave_up")
-        if not turn.steps:
-            return []
-        _refuse_second_commit(brief, turn.steps)
-        steps = self._records(turn, len(brief.steps))
-        self._budget.take_plan(self._page.text, [step.text for step in steps])
-        return steps
+        self._take_in(brief, sight)
+        remark = _UNPROVED if self._said_done and not brief.failure else ""
+        failure = brief.failure
+        while True:
+            self._budget.start_turn(failure)
+            turn = await self._ask(brief, sight, remark)
+            try:
+                plan = self._plan_of(turn, brief, sight)
+            except Refused as refusal:
+                remark = f"Your last reply was refused, and nothing of it was done: {refusal}."
+                failure = ModelFailed(f"The model's reply was refused: {refusal}.", reason="refused")
+                continue
+            if wall and not all(map(_passes_by, plan.steps)):
+                raise wall
+            self._said_done = turn.then == "done"
+            self._budget.take_plan(sight.text, [step.describe() for step in plan.steps])
+            return plan
 
-    async def perform(self, step: StepRecord, driver: Driver) -> StepResult:
-        if self._budget.seconds_left <= 0:
-            raise self._budget.out_of_time()
-        move = Move.model_validate(step.spec | {"ref": self._refs.get(step.spec["number"], "")})
-        if move.action is Action.CHECK:
-            return await check(move, driver)
-        if move.action is Action.ANSWER:
-            return await quote(move, driver)
-        reply = await call_tool(move, driver)
-        if move.action not in READING:
-            return outcome(reply)
-        self._findings.append(Sight(f"{step.text}:\n{reply.text}", self._page.origin))
-        return StepResult(text=f"Read {len(reply.text):,} characters.")
+    def _take_in(self, brief: Brief, sight: Sight) -> None:
+        for finding in brief.findings:
+            self._evidence.add(finding.reply.text, finding.url)
+        self._evidence.note_input()
+        # A notice may have gone by now, and a search finds what the page's start leaves out.
+        since_input = list(itertools.takewhile(lambda it: it.reads_only, reversed(brief.steps)))
+        for finding in brief.findings:
+            if any(finding.step == step.text for step in since_input):
+                self._evidence.add(finding.reply.text, finding.url)
+        for step in [it for it in brief.steps if it.acted and it.state == "done"][-1:]:
+            new = [line for line in step.result.splitlines()[1:] if '"' in line]
+            shown = (line for line in new if not line.startswith(("- ", "The step was done")))
+            self._evidence.add("\n".join(shown), sight.url)
+        if sight.url:
+            self._evidence.add(sight.text, sight.url)
 
-    async def propose_repair(
-        self, step: str, target: TargetRecord, driver: Driver, usage: Usage
-    ) -> TargetRecord | None:
-        page = await _look(driver)
-        was = target.model_dump_json(include={"role", "name", "context", "landmark"})
-        saved = fenced(Sight(f"{step}\n{was}", target.origin), "saved step", 2_000)
-        repair = await self._model.ask(
-            lambda chars: Prompt(REPAIRING, saved, fenced(page, "page", chars)), Repair, usage
-        )
-        # What the page does not list is no proposal.
-        is_listed = any(
-            repair.label in line and repair.role in line for line in page.text.split("\n")
-        )
-        if not (repair.found and repair.label and is_listed):
-            return None
-        return TargetRecord(
-            role=repair.role, name=repair.label, context=repair.within, origin=target.origin
-        )
-
-    async def _ask(self, brief: Brief) -> Turn:
-        write = partial(planning_prompt, brief, self._page, self._findings)
-        self._findings = []
+    async def _ask(self, brief: Brief, sight: Sight, remark: str) -> Turn:
+        write = partial(planning_prompt, brief, sight, remark, self._model.sees)
         try:
             async with asyncio.timeout(self._budget.seconds_left):
-                return await self._model.ask(write, Turn, brief.usage, context=brief)
+                return await self._model.ask(write, Turn, brief.usage)
         except TimeoutError:
             raise self._budget.out_of_time() from None
 
-    def _records(self, turn: Turn, first_number: int) -> list[StepRecord]:
-        """An expectation is a step of its own: when it fails, the input before it stays done."""
-        moves = []
-        for move in turn.steps:
-            moves.append(move)
-            if move.expect.strip() and move.action not in PROVING | READING:
-                moves.append(Move(action=Action.CHECK, value=move.expect.strip()))
-        steps = []
-        for number, move in enumerate(moves, first_number):
-            self._refs[number] = move.ref
-            spec = move.model_dump(mode="json", include=_STORED, exclude_defaults=True)
-            spec |= {"number": number, "origin": self._page.origin}
-            steps.append(StepRecord(text=move.describe(), spec=spec))
-        if turn.memo:
-            steps[0].spec["memo"] = turn.memo[:_MEMO_CHARS]
-        if turn.then == "done" and self._ends_in_proof(moves):
-            steps[-1].spec["ends_goal"] = True
-        return steps
+    def _plan_of(self, turn: Turn, brief: Brief, sight: Sight) -> Plan:
+        said = turn.memo[:300]
+        if turn.then == "give_up":
+            raise ModelFailed(f"The model gave up: {said or 'it gave no reason.'}", reason="gave_up")
+        if turn.then == "needs_user" and not turn.steps:
+            raise NeedsUser(f"The model needs you to go on: {said or 'see the page.'}")
+        goals = " ".join([*brief.earlier_goals, brief.goal])
+        shown = "\n".join([sight.text, *(finding.reply.text for finding in brief.findings)])
+        steps = [step_of(written, shown, goals) for written in turn.steps]
+        if not self._model.sees and any(step.do is Action.SCREENSHOT for step in steps):
+            raise Refused("you cannot be shown a screenshot")
+        _refuse_second_commit(brief, steps)
+        ends_goal = turn.then == "done"
+        if ends_goal and (turn.answer.strip() or turn.table):
+            if all(step.reads_only for step in steps):
+                steps.append(Step(do=Action.ANSWER, answer=self._evidence.answer_of(turn)))
+            else:
+                ends_goal = False  # an answer is given once the page has been seen after the input
+        elif ends_goal and not steps:
+            self._evidence.require_proof(turn)
+        elif not steps:
+            raise Refused("looking again needs a step, such as wait, search or read_on")
+        return Plan(steps, turn.memo[:MEMO_CHARACTERS], ends_goal)
 
-    def _ends_in_proof(self, moves: list[Move]) -> bool:
-        """Text that was there before a click proves nothing about it, so the model looks again."""
-        last = moves[-1]
-        if last.action is not Action.CHECK or all(move.action in PROVING for move in moves):
-            return last.action in PROVING
-        return last.value.casefold() not in self._page.text.casefold()
+    async def propose_repair(
+        self, step: str, target: Target, page: PageReader, usage: Usage
+    ) -> Target | None:
+        """The element on this page that a recipe's step probably means."""
+        sight = await _look(page)
+        was = target.model_dump_json(include={"role", "name", "context", "landmark"})
+        saved = fenced(Sight(f"{step}\n{was}", target.origin), "saved step", 2_000)
+        repair = await self._model.ask(
+            lambda chars: Prompt(REPAIRING, saved, fenced(sight, "page", chars)), Repair, usage
+        )
+        # What the page does not list is no proposal.
+        is_listed = any(
+            repair.label in line and repair.role in line for line in sight.text.split("\n")
+        )
+        if not (repair.found and repair.label and is_listed):
+            return None
+        return target.model_copy(
+            update={"role": repair.role, "name": repair.label, "context": repair.within}
+            | {"landmark": "", "nth": None}
+        )
 
 
-async def _look(driver: Driver) -> Sight:
+async def _look(page: PageReader) -> Sight:
     try:
-        reply = await driver.call("browser_get_state", {})
-    except (DialogOpen, LoadFailed, NotFound, NotReady) as error:  # the model can act on these
+        with suppress(TimedOut):
+            await page.read("browser_wait_for_network_idle", QUIET_NETWORK)
+        reply = await page.read("browser_get_state", {})
+    except _UNREADABLE as error:  # the model can act on these
         return Sight(str(error), "")
-    return Sight(reply.text, origin_of(reply.data["url"]) or "")
+    tabs = [it for it in (await page.read("browser_list_tabs", {})).data["tabs"] if it["yours"]]
+    others = [f"Other tab {tab['tab_id']}: {tab['url']}\n" for tab in tabs if not tab["current"]]
+    return Sight("".join(others) + _FOR_TOOL_CALLERS.sub("", reply.text), reply.data["url"])
 
 
-async def _wall(brief: Brief, driver: Driver) -> NeedsUser | None:
+async def _wall(brief: Brief, page: PageReader) -> NeedsUser | None:
     """A CAPTCHA, or a sign-in that the goal gives no values for."""
-    reply = await driver.call("browser_sign_in_wall", {})
+    reply = await page.read("browser_sign_in_wall", {})
     has_values = re.search(r"\{\{secret\w+\}\}", brief.goal)
     is_wall = reply.data["wall"] == "captcha" or (reply.data["wall"] and not has_values)
     return NeedsUser(reply.text) if is_wall else None
 
 
-def _passes_by(move: Move) -> bool:
-    """Whether a move cannot be an attempt at the sign-in box that a page has in its margin."""
-    moves_on = move.action in (Action.GO, Action.BACK, Action.SCROLL) or move.role == "searchbox"
-    return move.action in READING or moves_on or (move.action, move.role) == (Action.CLICK, "link")
+def _passes_by(step: Step) -> bool:
+    """Whether a step cannot be an attempt at the sign-in box that a page has in its margin."""
+    role = step.target.role if step.target else ""
+    moves_on = step.do in (Action.NAVIGATE, Action.GO_BACK, Action.SCROLL) or role == "searchbox"
+    return step.reads_only or moves_on or (step.do, role) == (Action.CLICK, "link")
 
 
-def _refuse_second_commit(brief: Brief, moves: list[Move]) -> None:
+def _refuse_second_commit(brief: Brief, steps: Sequence[Step]) -> None:
     """A missed expectation does not mean that the commit before it was lost."""
-    inputs = [s for s in brief.steps if s.state == "done" and s.spec.get("action") not in READING]
-    if not (inputs and inputs[-1].result.startswith(COMMITTED)):
+    inputs = [it for it in brief.steps if it.acted]
+    again = next((step for step in steps if not step.reads_only), None)
+    if not (inputs and inputs[-1].committed and again and again.describe() == inputs[-1].text):
         return
     since = itertools.takewhile(lambda step: step is not inputs[-1], reversed(brief.steps))
-    again = next((move for move in moves if move.action not in READING), None)
-    if again and again.describe() == inputs[-1].text and any(s.state == "failed" for s in since):
-        raise ModelFailed(
-            f"The model wanted to repeat {inputs[-1].text!r}, which the page has already had. "
-            "Look at the page to see whether it worked.",
-            reason="repeated_commit",
+    if inputs[-1].proved is False or any(step.state == "failed" for step in since):
+        raise Refused(
+            f"the page has had {inputs[-1].text!r} already, and a commit is never repeated. "
+            "Look for its effect"
         )

@@ -12,21 +12,23 @@ from otus.recipes.batch import Batch
 from otus.recipes.batch_rows import checked_rows
 from otus.recipes.params import checked_values, fill_url, shown_values
 from otus.recipes.recording import recipe_from
-from otus.recipes.replay import check_steps, steps_of
+from otus.recipes.replay import start_replay
+from otus.recipes.validation import checked
 from otus.runs.placeholders import SECRET_PREFIX
-from otus.store.recipe import Recipe, RecipeStep, RecipeTarget, parse_recipe
+from otus.runs.run import RunOptions
+from otus.runs.runner import Runner
+from otus.steps.target import Target
+from otus.store.recipe import Recipe, parse_recipe
 from otus.store.recipes import RecipeStore
-from otus.store.record import Session
+from otus.store.session import Session
 from otus.store.rows import Row
-from otus.tools.run_service import Caller
-
-if TYPE_CHECKING:
-    from otus.runs.runner import Report, Runner
+from otus.tools.run_service import Caller, Report
 
 
-class Cookbook:
-    def __init__(self, runner: Runner) -> None:
-        self.store = RecipeStore(runner.kernel.home / "recipes")
+
+class RecipeService:
+    def __init__(self, runner: Runner, store: RecipeStore) -> None:
+        self.store = store
         self._runner = runner
         self._batches: dict[str, Batch] = {}
 
@@ -35,24 +37,20 @@ class Cookbook:
         return {"recipes": [recipe.summary() for recipe in recipes], "damaged": damaged}
 
     async def load(self, name: str) -> Recipe:
-        recipe = await asyncio.to_thread(self.store.load, name)
-        check_steps(recipe)
-        return recipe
+        return checked(await asyncio.to_thread(self.store.load, name))
 
     async def save(
         self, name: str, session: str, params: Mapping[str, str], check: str, *, replace: bool
     ) -> Recipe:
         self.store.path(name)
-        recipe = recipe_from(await self._runner.session(session), name, params, check)
-        check_steps(recipe)
+        recipe = checked(recipe_from(await self._runner.session(session), name, params, check))
         await asyncio.to_thread(self.store.add, recipe, replace=replace)
         return recipe
 
     async def add(self, document: object, name: str | None, *, replace: bool) -> Recipe:
         """Import a recipe. It grants nothing."""
         recipe = parse_recipe(document, "The file")
-        recipe.name = name or recipe.name
-        check_steps(recipe)
+        recipe = checked(recipe.model_copy(update={"name": name or recipe.name}))
         await asyncio.to_thread(self.store.add, recipe, replace=replace)
         return recipe
 
@@ -67,35 +65,7 @@ class Cookbook:
     ) -> Report:
         recipe = await self.load(name)
         values = checked_values(recipe, await self._with_keychain(recipe, given))
-        return await self.replay(caller, recipe, values, url)
-
-    async def replay(
-        self,
-        caller: Caller,
-        recipe: Recipe,
-        values: Mapping[str, str],
-        url: str | None,
-        *,
-        on_saved: Callable[[str], Awaitable[None]] | None = None,
-        keeps_tab: bool = True,
-    ) -> Report:
-        if url is None and recipe.url and not caller.tab_id:
-            url = fill_url(recipe.url, values)
-        url = None if url is None else web_url(url)
-        ledger = self._runner.new_session(caller, None)
-        session, placeholders = ledger.session, ledger.placeholders
-        for name, value in values.items():
-            if recipe.params[name].type == "secret":
-                self._runner.kernel.redactor.learn(value, sure=True)
-        shown = shown_values(recipe, values, placeholders)
-        listed = ", ".join(f"{name}={value}" for name, value in shown.items())
-        session.goal = f"Recipe {recipe.name}" + (f" with {listed}" if listed else "")
-        session.planner, session.recipe = "recipe", recipe.name
-        session.url = url and placeholders.clean(url)
-        session.steps = steps_of(recipe, shown)
-        return await self._runner.launch(
-            caller, ledger, on_saved=on_saved, url=url, keeps_tab=keeps_tab
-        )
+        return await start_replay(self._runner, caller, recipe, values, url)
 
     async def run_each(
         self,
@@ -113,8 +83,8 @@ class Cookbook:
         recipe = await self.load(name)
         in_rows = {column for row in rows for column in row.values}
         shared = await self._with_keychain(recipe, {**dict.fromkeys(in_rows, ""), **given})
-        checked = await asyncio.to_thread(checked_rows, recipe, rows, shared)
-        batch = Batch(self._runner, caller, recipe, key, checked, url and web_url(url))
+        batch_rows = await asyncio.to_thread(checked_rows, recipe, rows, shared)
+        batch = Batch(self._runner, caller, recipe, key, batch_rows, url and web_url(url))
         if batch.id in self._batches:
             raise Busy("This batch is running already. Wait for it, or stop it there.")
         self._batches[batch.id] = batch
@@ -134,42 +104,27 @@ class Cookbook:
         if not repair or not session.recipe:
             raise NotFound(f"Session {session.id} proposes no repair.")
         recipe, index = await self.load(session.recipe), session.next_step
-        failed = RecipeStep.model_validate(session.steps[index].spec)
+        failed = session.steps[index].step.target
         old = recipe.steps[index].target if index < len(recipe.steps) else None
-        if (
-            not old
-            or not failed.target
-            or (old.role, old.name) != (failed.target.role, failed.target.name)
-        ):
+        if not old or not failed or (old.role, old.name) != (failed.role, failed.name):
             raise InvalidInput(
                 f"Step {index + 1} of {recipe.name} differs from that run. Edit its file."
             )
-        new = RecipeTarget.model_validate(repair)
+        new = Target.model_validate(repair)
         escaped = {
             key: getattr(new, key).replace("{{", "{{{{") for key in ("name", "context", "landmark")
         }
-        recipe.steps[index].target = new.model_copy(update={**escaped, "within": old.within})
-        recipe.origins = list(dict.fromkeys([*recipe.origins, new.origin]))
+        mended = old.model_copy(update={**escaped, "role": new.role, "nth": new.nth})
+        recipe.steps[index] = recipe.steps[index].model_copy(update={"target": mended})
         await asyncio.to_thread(self.store.update, recipe)
 
         def mend(halted: Session) -> None:
-            failed.target = new
-            halted.steps[index].spec, halted.steps[index].text = (
-                failed.model_dump(),
-                failed.describe(),
-            )
+            record = halted.steps[index]
+            record.step = record.step.model_copy(update={"target": new})
+            record.text = record.step.describe()
 
         await self._runner.amend(session.id, mend)
         return recipe
-
-    async def recall_for(self, session: Session) -> dict[str, str]:
-        """The keychain's values for a replay's placeholders."""
-        found = {}
-        for name in session.secrets:
-            if session.recipe and name.startswith(SECRET_PREFIX):
-                param = name.removeprefix(SECRET_PREFIX)
-                found[name] = await asyncio.to_thread(self.store.recall, session.recipe, param)
-        return found
 
     async def _with_keychain(self, recipe: Recipe, given: Mapping[str, str]) -> dict[str, str]:
         values = dict(given)

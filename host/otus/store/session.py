@@ -7,8 +7,13 @@ from datetime import UTC, datetime
 from itertools import takewhile
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_serializer
 
+from otus.steps.check import Quotation, Table
+from otus.steps.step import Step
+
+VERSION = 2
+PlannerName = Literal["plain", "model", "recipe"]
 Status = Literal["running", "done", "needs_approval", "needs_user", "paused", "failed"]
 # `skipped`: ruled out by the goal, left to the person, or replaced by a new plan.
 StepState = Literal["pending", "running", "done", "waiting", "failed", "skipped"]
@@ -27,6 +32,7 @@ _UNREPORTED = (
     "cut_short",
     "restored_at",
 )
+_REPORTED_OF_A_STEP = {"text", "goal", "state", "result", "notes", "ms"}
 
 
 def now() -> str:
@@ -48,37 +54,39 @@ class Usage(Record):
 
 class StepRecord(Record):
     text: str
-    spec: dict[str, Any] = {}  # what its planner needs to perform it
+    step: Step
+    planner: PlannerName = "plain"
     compound: bool = False  # it may go on after a commit, as a wizard does
     decisive: bool = False  # it finishes the job, so its click is sent once even if it is no commit
     reads_only: bool = False
+    ends_goal: bool = False  # once the page proves it, the goal is done
     goal: int = 0  # 0 for the session's goal, and from 1 for its follow-ups
+    memo: str = ""  # what the planner wants to remember
     state: StepState = "pending"
+    origin: str = ""  # of the page that `result` tells of
     result: str = ""  # what happened, or why it did not
+    acted: bool = False  # the page got input
+    committed: bool = False
+    proved: bool | None = None  # whether the page bore out its check, once that was tried
     notes: list[str] = []
     ms: int = 0
 
+    @classmethod
+    def of(cls, step: Step, planner: PlannerName) -> StepRecord:
+        facts = {"compound": step.is_compound, "reads_only": step.reads_only}
+        return cls(text=step.without_refs().describe(), step=step, planner=planner, **facts)
 
-class TargetRecord(Record):
-    """An element, in terms that outlive its document."""
-
-    role: str = ""
-    name: str = ""
-    context: str = ""
-    landmark: str = ""
-    origin: str = ""
-    nth: int = 1  # its place among the `twins` in its frame that have this role and name
-    twins: int = 1
+    @field_serializer("step")
+    def _without_defaults(self, step: Step) -> dict[str, Any]:
+        return step.document()
 
 
 class ActionRecord(Record):
     """One call that gave the page input. Resuming and recipes are built on these."""
 
     step: int
-    tool: str
-    arguments: dict[str, Any] = {}  # without the target
-    target: TargetRecord | None = None
-    onto: TargetRecord | None = None  # where a drag ended
+    did: Step  # with its targets as the finder described them
+    by_place: bool = False  # its target was chosen by its `nth`, and not by what stands beside it
     url: str = ""  # where the tab was before it
     state: ActionState = "done"
     commit: bool = False
@@ -91,10 +99,14 @@ class ActionRecord(Record):
     at: float = 0  # seconds since the epoch
     ms: int = 0
 
+    @field_serializer("did")
+    def _without_defaults(self, did: Step) -> dict[str, Any]:
+        return did.document()
+
 
 class Session(Record):
     format: Literal["otus-session"] = "otus-session"
-    version: int = 1
+    version: int = VERSION
     revision: int = 0  # how many changes it has had
     id: str
     status: Status = "running"
@@ -103,7 +115,7 @@ class Session(Record):
     created: str = Field(default_factory=now)
     updated: str = Field(default_factory=now)
     caller: str = ""
-    planner: str = "plain"
+    planner: PlannerName = "plain"
     recipe: str | None = None
     mode: str = "auto"
     profile: str | None = None
@@ -121,6 +133,9 @@ class Session(Record):
     stopped_before: str | None = None  # the goal's own clause that ended it
     answer: str | None = None
     answer_source: str | None = None
+    worked_out: bool = False  # the answer was counted, compared or summarised
+    quotations: list[Quotation] = []  # what the answer rests on
+    table: Table | None = None
     downloads: list[str] = []
     error: dict[str, Any] | None = None
     usage: Usage = Field(default_factory=Usage)
@@ -140,6 +155,10 @@ class Session(Record):
         own = takewhile(lambda action: action.step == step, self.actions[start:])
         return [action for action in own if action.state == "done"]
 
+    def forget_answer(self) -> None:
+        self.answer = self.answer_source = self.table = None
+        self.worked_out, self.quotations = False, []
+
     def is_whole(self) -> bool:
         """Whether all that points at a step finds one."""
         count = len(self.steps)
@@ -152,12 +171,8 @@ class Session(Record):
 
     def report(self) -> dict[str, Any]:
         """What `run`, `resume` and `show` answer."""
-        data = self.model_dump(
-            exclude={
-                **dict.fromkeys(_UNREPORTED, True),
-                "steps": {"__all__": {"spec", "compound", "decisive", "reads_only"}},
-            }
-        )
+        data = self.model_dump(mode="json", exclude={*_UNREPORTED, "steps"})
+        data["steps"] = [step.model_dump(include=_REPORTED_OF_A_STEP) for step in self.steps]
         if self.error is None:
             del data["error"]
         data["notes"] = [note for step in self.steps for note in step.notes]

@@ -8,13 +8,14 @@ from typing import Any
 from otus.errors import OtusError
 from otus.runs.placeholders import Placeholders, map_text
 from otus.signals import Signal
-from otus.store.record import ActionRecord, StepRecord, StepState
+from otus.steps.check import Answer
+from otus.store.session import ActionRecord, StepRecord, StepState
 from otus.store.sessions import Journal
 
 _REF = re.compile(r"(?:^|(?<=[\s(;:]))\[?e\d+\]? (?=[a-z]+\b)", re.MULTILINE)
 
 
-class Ledger:
+class SessionWriter:
     def __init__(self, journal: Journal, placeholders: Placeholders) -> None:
         self.journal = journal
         self.session = journal.session
@@ -36,7 +37,7 @@ class Ledger:
         return {"code": error.code, "message": self._told(error.message), "details": details}
 
     def add_step(self, step: StepRecord) -> None:
-        step.text = self.placeholders.clean(step.text)
+        step.text, step.memo = self.placeholders.clean(step.text), self._told(step.memo)
         step.goal = len(self.session.follow_ups)
         self.session.steps.append(step)
         self.mark(len(self.session.steps) - 1, "pending")
@@ -61,6 +62,18 @@ class Ledger:
     def save_last_action(self) -> None:
         self.journal.put("actions", len(self.session.actions) - 1)
 
+    def add_answer(self, answer: Answer) -> None:
+        """A goal may ask several things."""
+        answer, session = Answer.model_validate(self.clean(answer.model_dump(mode="json"))), self.session
+        earlier = [] if session.answer is None else [session.answer]
+        self.journal.set(
+            answer="\n".join([*earlier, answer.text]),
+            answer_source=answer.quotations[0].source if answer.quotations else session.last_url,
+            worked_out=session.worked_out or answer.worked_out,
+            quotations=[*session.quotations, *answer.quotations],
+            table=answer.table or session.table,
+        )
+
     def announce(self) -> None:
         facts = self.session.model_dump(include={"error", "answer", "caller"})
         self.events.emit({"type": "session", "session": {**self.session.summary(), **facts}})
@@ -75,27 +88,14 @@ class Ledger:
         session.goal, session.follow_ups = hide(session.goal), map_text(session.follow_ups, hide)
         for step in session.steps:
             step.text, step.result = hide(step.text), hide(step.result)
-            step.spec = _hidden_in_spec(step.spec, self.placeholders)
+            step.step = step.step.rewritten(hide)
         for action in session.actions:
-            action.arguments = map_text(action.arguments, hide)
+            action.did = action.did.rewritten(hide)
         session.secrets = list(self.placeholders.values)
         self.journal.fold_now()
 
     def _told(self, text: str) -> str:
         return self.placeholders.clean(_REF.sub("", text))
-
-
-def _hidden_in_spec(data: Any, placeholders: Placeholders) -> Any:
-    """The words that name what a step does stay, whatever the secret is."""
-    if isinstance(data, dict):
-        own = ("verb", "kind", "do", "tool", "role")
-        return {
-            key: item if key in own else _hidden_in_spec(item, placeholders)
-            for key, item in data.items()
-        }
-    if isinstance(data, list):
-        return [_hidden_in_spec(item, placeholders) for item in data]
-    return placeholders.hide(data) if isinstance(data, str) else data
 
 
 def _without_refs(data: Any) -> Any:

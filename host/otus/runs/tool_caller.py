@@ -1,0 +1,170 @@
+"""A run's way to the browser. It holds the goal's limits, and records each input that is given."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from otus.errors import InvalidInput, OtusError, Stopped, TooLarge
+from otus.kernel.client import Client
+from otus.kernel.kernel import Kernel
+from otus.page.tab import Tab
+from otus.planners.limits import Limits
+from otus.runs.pending_input import PendingInput, SentBefore, since
+from otus.runs.session_writer import SessionWriter
+from otus.steps.action import Action
+from otus.store.session import ActionRecord
+from otus.tools.declaration import Effect, Reply
+from otus.tools.registry import all_tools
+
+MAX_ACTIONS = 5_000
+
+_UNRECORDED = {"browser_ask_user", "browser_switch_tab", "browser_close_tab"}
+_ACTION_OF_TOOL = {f"browser_{action}": action for action in Action}
+
+
+class ToolCaller:
+    def __init__(
+        self, kernel: Kernel, client: Client, writer: SessionWriter, limits: Limits
+    ) -> None:
+        self.writer = writer
+        self.pausing = False
+        self.redid_input = False  # the page was reopened, and its form filled again
+        self.reopened_after_commit = False  # and no input has been given since
+        self.last_input_left = False
+        self._kernel = kernel
+        self._client = client
+        self._limits = limits
+        self._step: int | None = None
+        self._earlier_commits: list[ActionRecord] = []
+        self._pending: PendingInput | None = None
+
+    @property
+    def url(self) -> str:
+        return self._tab.url if self._tab else ""
+
+    @property
+    def input_in_flight(self) -> bool:
+        return bool(self._pending and self._pending.in_flight)
+
+    @property
+    def _tab(self) -> Tab | None:
+        return self._client.current
+
+    def _document(self) -> object:
+        return self._tab and self._tab.attached and (self._tab.id, self._tab.main.commits)
+
+    @contextmanager
+    def performing(self, index: int) -> Iterator[None]:
+        """Record the calls of one attempt at a step. Calls outside one never commit."""
+        self._step = index
+        self._earlier_commits = [it for it in self.writer.session.actions_of(index) if it.commit]
+        try:
+            yield
+        finally:
+            self._step, self._earlier_commits = None, []
+
+    async def read(self, tool: str, arguments: dict[str, Any]) -> Reply:
+        """All that a planner may do."""
+        assert all_tools()[tool].effect is Effect.READ, f"{tool} gives input"
+        return await self.call(tool, arguments)
+
+    async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
+        if self.pausing:
+            raise Stopped("The run was paused.")
+        self.last_input_left = False
+        declared = all_tools().get(tool)
+        if declared is None or declared.effect is Effect.READ or tool in _UNRECORDED:
+            return await self._send(tool, arguments)
+        if tool not in _ACTION_OF_TOOL:  # a batch would hide its inputs from the record
+            raise InvalidInput(f"A run cannot use {tool}. Give each action a step of its own.")
+        if len(self.writer.session.actions) >= MAX_ACTIONS:
+            raise TooLarge(f"A session holds at most {MAX_ACTIONS:,} actions. Start a new run.")
+        return await self._give_input(tool, arguments)
+
+    async def _give_input(self, tool: str, arguments: dict[str, Any]) -> Reply:
+        pending = PendingInput(
+            self.writer,
+            self._limits,
+            _ACTION_OF_TOOL[tool],
+            arguments,
+            self._step,
+            form_was_refilled=self.redid_input,
+        )
+        document = self._document()
+        if self._earlier_commits:
+            pending.sent_before = await self._commits_on(arguments)
+        self._pending = pending
+        try:
+            reply = await self._send(tool, pending.revealed(), pending)
+        except OtusError as error:
+            pending.failed(error)
+            if isinstance(pending.objection, SentBefore):
+                return self._echo(pending.objection.commit)
+            raise pending.objection or error from None
+        finally:
+            self._pending, self.last_input_left = None, pending.in_flight
+        if self._step is not None:
+            self.reopened_after_commit = False
+        pending.succeeded(reply, self._document() != document, bool(self._tab and self._tab.dialog))
+        return reply
+
+    def _echo(self, commit: ActionRecord) -> Reply:
+        target = commit.did.target and commit.did.target.model_dump()
+        data = {"target": target, "committed": True, "changes": [], "downloads": []}
+        data |= {"url": self.url, "navigated": False, "secret": False}
+        return Reply(text="This was sent before, and is not sent again.", data=data)
+
+    async def until(self, holds: Callable[[Tab], object], seconds: float) -> bool:
+        """Wait for something that the host knows of the tab."""
+        tab = self._tab
+        held = tab is not None and await tab.wait_until(lambda: holds(tab), seconds)
+        self.note_place()
+        return held
+
+    async def changed(self, seconds: float) -> None:
+        if self._tab:
+            await self._tab.changed(seconds)
+
+    async def _commits_on(self, arguments: dict[str, Any]) -> list[ActionRecord]:
+        """The commits of earlier attempts at this step that the call may be about to repeat."""
+        step = self.writer.session.steps[self._earlier_commits[0].step]
+        keys = all_tools()["browser_look"].arguments.model_fields.keys() & arguments.keys()
+        if not step.compound or not keys & {"ref", "record", "within"}:
+            return self._earlier_commits
+        seen = await self._send("browser_look", {key: arguments[key] for key in keys})
+        context = self.writer.clean(seen.data["target"]["context"])
+        return [
+            commit
+            for commit in self._earlier_commits
+            if (was := commit.did.target) is None or was.context in ("", context)
+        ]
+
+    async def _send(
+        self, tool: str, arguments: dict[str, Any], pending: PendingInput | None = None
+    ) -> Reply:
+        started = time.monotonic()
+        try:
+            reply = await self._kernel.call(
+                self._client,
+                tool,
+                arguments,
+                on_progress=self.writer.progress,
+                before_input=pending.before if pending else None,
+                on_permitted=pending.permitted if pending else None,
+            )
+        finally:
+            self.writer.session.usage.browser_ms += since(started)
+            self.note_place()
+        if downloads := reply.data.get("downloads"):  # a wait may be the one to see it arrive
+            self.writer.journal.set(downloads=[*self.writer.session.downloads, *downloads])
+        return reply
+
+    def note_place(self) -> None:
+        tab, session = self._tab, self.writer.session
+        if tab and tab.url.startswith("http") and self._client.may_read(tab.origin):
+            url = self.writer.clean(tab.url)
+            if (url, tab.id) != (session.last_url, session.tab):
+                self.writer.journal.set(last_url=url, tab=tab.id, profile=tab.browser.id)
