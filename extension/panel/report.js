@@ -1,5 +1,6 @@
 // One session: its steps, its outcome, and what can be done with it now.
 
+import { answerOf, answerParts } from "./answer.js";
 import { actions, button, byId, field, h, meta, onSubmit, showAll, withCode } from "./dom.js";
 import { counted, duration, fileName } from "./format.js";
 import { inExtension } from "./link.js";
@@ -41,9 +42,9 @@ export function showReport(report, link, run) {
   const shown = steps.slice(first, first + MAX_STEPS_SHOWN);
   showAll(byId("steps"), shown.map(essentials), stepRow);
 
-  const { answer, answer_source, downloads, stopped_before } = report;
-  const outcome = { status, answer, answer_source, downloads, stopped_before, error };
-  showAll(byId("outcome"), isRunning ? [] : [outcome], outcomeCard);
+  const { downloads, stopped_before } = report;
+  const outcome = { status, answer: answerOf(report), downloads, stopped_before, error };
+  showAll(byId("outcome"), isRunning ? [] : [outcome], (each) => outcomeCard(each, link));
   const state = { session, status, code: error?.code, secret: error?.details?.secret };
   showAll(byId("session-actions"), [state], (each) => controls(each, link, run));
 }
@@ -72,11 +73,10 @@ function stepRow({ text, state, ms, notes }) {
   );
 }
 
-/** @param {any} outcome */
-function outcomeCard({ status, answer, answer_source, downloads, stopped_before, error }) {
+/** @param {any} outcome @param {Link} link */
+function outcomeCard({ status, answer, downloads, stopped_before, error }, link) {
   const parts = [
-    answer && h("p", { class: "answer" }, answer),
-    answer && answer_source && meta(`From ${answer_source}`),
+    ...answerParts(answer, link),
     stopped_before && h("p", {}, `Stopped where you asked: ${stopped_before}`),
     ...downloads.map(downloadRow),
     error && h("p", { class: "message" }, ...withCode(wordsFor(error))),

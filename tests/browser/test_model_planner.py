@@ -8,6 +8,11 @@ import pytest
 from tests.rig.installed import Installed
 from tests.rig.model import ScriptedModel, failure, step, turn
 
+
+def answer(text, *quotes, **more):
+    return turn() | {"answer": text, "quotes": list(quotes), **more}
+
+
 GOAL = "Work out what is best and do it"
 FORM = """<label>Name <input id=who></label>
   <label>Size <select id=size><option>S<option>M</select></label>
@@ -71,7 +76,7 @@ def test_a_failed_step_is_replanned_with_a_stable_prefix(otus, site, model):
     model.will(
         turn(step("type", "Name", "Ada"), step("choose", "Size", "XL"), memo="Ada is tall"),
         turn(step("choose", "Size", "M"), step("click", "Place order"), then="look"),
-        turn(step("answer", value="Order 120")),
+        answer("Order 120"),
     )
     url = site.page(FORM)
     result = run(otus, url)
@@ -88,23 +93,110 @@ def test_a_failed_step_is_replanned_with_a_stable_prefix(otus, site, model):
 
 
 def test_an_answer_must_be_on_the_page(otus, site, model):
-    model.will(*(turn(step("answer", value=text)) for text in ("20", "120", "owls", "Total 9")))
+    model.will(*(answer(text) for text in ("20", "120", "owls", "Total 9", "50")))
     result = run(otus, site.page("<p>Total: 120.50"))
     assert (result["status"], result["answer"]) == ("failed", None)
-    assert "must be copied" in result["error"]["message"]
+    assert "Copy it exactly" in result["error"]["message"]
 
 
 def test_done_needs_proof(otus, site, model):
-    model.will(turn(), turn())
-    assert run(otus, site.page(FORM))["error"]["code"] == "model_failed"
+    model.will(turn(), answer("", "Order placed"), answer("", "Gift"))
+    assert run(otus, site.page(FORM))["status"] == "done"
+    assert "done needs proof" in model.prompts[1]
+    assert "does not say 'Order placed' now" in model.prompts[2]
     model.will(turn(step("click", "Place order", expect="Gift")), turn(then="give_up", memo="No."))
     assert "gave up: No." in run(otus, site.page(FORM))["error"]["message"]
 
 
 def test_a_missed_expectation_never_repeats_a_commit(otus, site, model):
-    model.will(*[turn(step("click", "Place order", expect="Thank you"))] * 2)
-    assert run(otus, site.page(FORM))["error"]["details"]["reason"] == "repeated_commit"
+    order = turn(step("click", "Place order", expect="Thank you"))
+    model.will(order, order, answer("", "Order 120 placed"))
+    result = run(otus, site.page(FORM))
+    assert (result["status"], [it["state"] for it in result["steps"]]) == ("done", ["done"])
+    assert "failed" not in model.prompts[1]
+    assert "a commit is never repeated" in model.prompts[2]
     assert len(site.hits) == 1
+
+
+def test_the_model_goes_on_wherever_the_built_in_planner_stops(otus, site, model):
+    twins = "".join(f"<p>{name} <button onclick=hit('{name}')>Call</button>" for name in "AB")
+    model.will(turn(step("click", "Call", nth=2), then="look"), answer("", "B"))
+    assert run(otus, site.page(FORM + twins), "Tick Gift and click Call")["status"] == "done"
+    assert site.hits == ["B"]
+    assert "Gift" in model.prompts[0].partition("The page now")[0]
+    assert "ambiguous" not in model.prompts[0]
+    model.will(turn(then="give_up"))
+    assert run(otus, site.page(FORM), "Delete the gift")["steps"] == []
+
+
+ORDERS = """<nav><a href=#>Dashboard</a></nav><table><tr><th>Order<th>State<th>
+  <tr><td>A-1<td id=one>Open<td><button onclick="one.textContent = 'Shipped'">Ship</button>
+  <tr><td>=A-2<td>Open<td><tr><td>A-3<td>Shipped<td></table>"""
+
+
+def test_an_answer_is_worked_out_from_quotations_of_several_pages(otus, site, model, tmp_path):
+    first, second = site.page(ORDERS), site.page("<title>More</title><nav>Menu</nav><p>A-4: Open")
+    counted = {"worked_out": True, "table": [["Order"], ["A-1"], ["=A-2"], ["A-4"]]}
+    model.will(
+        turn(step("go", value=second), then="look"),
+        answer("3", "A-3 | Open", **counted),
+        answer("3", **counted),
+        answer("3", "A-1 | Open", "A-4: Open", **counted),
+    )
+    result = run(otus, first)
+    assert (result["answer"], result["worked_out"], result["usage"]["turns"]) == ("3", True, 4)
+    assert [it["source"] for it in result["quotations"]] == [first, second]
+    history = model.prompts[1].partition("The page now")[0]
+    assert (second in history, "More" in history, "Menu" in history) == (True, True, False)
+    assert "Answer (worked out): 3" in otus.must("show", "last")
+    otus.must("show", "last", "--output", tmp_path / "open.csv")
+    saved = (tmp_path / "open.csv").read_text(encoding="utf-8-sig")
+    assert saved.split() == ['"Order"', '"A-1"', '"\'=A-2"', '"A-4"']
+
+
+def test_a_check_proves_only_what_was_not_so_before(otus, site, model):
+    ship = step("click", "Ship")
+    model.will(turn(ship, step("check", value="Shipped", within="A-1")))
+    assert run(otus, site.page(ORDERS))["usage"]["turns"] == 1
+    model.will(turn(ship, step("check_order", value="A-1\nA-3")), turn(then="give_up"))
+    assert run(otus, site.page(ORDERS))["status"] == "failed"
+    assert "nothing proved it" in model.prompts[-1]
+    model.will(turn(step("check_absent", value="Open", within="A-1"), ship), turn(then="give_up"))
+    assert [it["state"] for it in run(otus, site.page(ORDERS))["steps"]] == ["failed", "pending"]
+
+
+def test_tabs_links_held_keys_and_a_part_of_a_text(otus, site, model):
+    other = site.page("<p>Rate 7")
+    page = f"""<a href="{other}">Rates</a><label>Note <textarea id=note>rate 5, net</textarea></label>
+      <button onclick="hit([note.value, event.shiftKey])">Report</button>"""
+
+    def back_in_the_first_tab(prompt):
+        return turn(
+            step("switch_tab", value=re.search(r"Other tab (\w+)", prompt)[1]),
+            step("replace", "Note", "7", old="5"),
+            step("append", "Note", "!"),
+            step("click", "Report", "Shift"),
+            step("check_value", "Note", "rate 7, net!"),
+        )
+
+    model.will(
+        turn(step("links"), step("new_tab", value=other), then="look"),
+        back_in_the_first_tab,
+        answer("", "rate 7, net!"),
+    )
+    assert run(otus, site.page(page))["status"] == "done"
+    assert other.rpartition("/")[2] in model.prompts[1].partition('kind="result"')[2].split("</")[0]
+    assert site.hits == [["rate 7, net!", True]]
+
+
+def test_a_model_that_sees_gets_a_screenshot_and_hints_in_its_own_words(otus, site, model):
+    choose(otus, model, "--sees")
+    page = site.page(FORM + "<button onclick=\"alert('Hello')\">Greet</button>")
+    model.will(turn(step("screenshot"), step("click", "Greet"), then="look"), turn(then="give_up"))
+    run(otus, page)
+    assert [b"data:image/" in request.body for request in model.requests] == [False, True]
+    assert "accept_dialog" in model.prompts[1]
+    assert b"browser_" not in model.requests[1].body
 
 
 def test_page_text_is_fenced_and_cannot_lift_a_limit_or_a_gate(otus, site, model):
@@ -181,9 +273,7 @@ def test_a_ref_picks_an_unnamed_element_and_is_not_stored(otus, site, model):
 
 
 def test_what_a_search_finds_is_shown_in_the_next_turn(otus, site, model):
-    model.will(
-        turn(step("search", value="Row 1999"), then="look"), turn(step("answer", value="x5997"))
-    )
+    model.will(turn(step("search", value="Row 1999"), then="look"), answer("x5997"))
     page = "".join(f"<p>Row {n} is x{3 * n}" for n in range(2_000))
     assert run(otus, site.page(page))["answer"] == "x5997"
     assert ["x5997" in prompt for prompt in model.prompts] == [False, True]

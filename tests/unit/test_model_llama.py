@@ -18,7 +18,7 @@ from otus.planners.model.choice import read_choice
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
 from otus.store.session import Usage
-from otus.tools.declaration import Image
+from otus.tools.reply import Image
 from tests.rig.waiting import wait_until
 
 MODEL = os.environ.get("LLAMA_MODEL")

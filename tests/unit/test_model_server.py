@@ -22,7 +22,7 @@ from otus.planners.model.choice import PROVIDERS, read_choice
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
 from otus.store.session import Usage
-from otus.tools.declaration import Image
+from otus.tools.reply import Image
 from tests.rig.model import ScriptedModel, answer, failure
 from tests.rig.site import Response
 

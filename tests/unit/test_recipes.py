@@ -8,15 +8,17 @@ import pytest
 from otus.errors import InvalidInput
 from otus.recipes.params import checked_values
 from otus.recipes.recording import recipe_from
-from otus.recipes.replay import check_steps, steps_of
+from otus.recipes.replay import steps_of
+from otus.recipes.validation import checked
+from otus.runs.found_target import stored_target
 from otus.store.recipe import parse_recipe
 from otus.store.recipes import RecipeStore
 from otus.store.session import Session, StepRecord
-from tests.unit.test_sessions import FORMATS, action
+from tests.unit.test_sessions import FORMATS, RELOAD, action
 
 
 def finished(*actions, text="Do it"):
-    steps = [StepRecord(text=text, state="done")]
+    steps = [StepRecord(text=text, step=RELOAD, state="done")]
     url = "https://a.test/people/Ada?tab=Adam"
     return Session(id="s", status="done", goal=text, url=url, steps=steps, actions=list(actions))
 
@@ -28,7 +30,7 @@ def test_only_whole_uses_of_a_value_become_the_parameter():
         action("Amount", text="40", changes=["Paid 40 to Ada, receipt R-77"]),
     )
     recipe = recipe_from(session, "r", {"who": "Ada", "line": "1", "sum": "40"})
-    assert [it.arguments["text"] for it in recipe.steps] == [
+    assert [it.values.text for it in recipe.steps] == [
         "{{who}}, not Adam {{{{x}}",
         "{{line}}",
         "{{sum}}",
@@ -39,10 +41,25 @@ def test_only_whole_uses_of_a_value_become_the_parameter():
     assert recipe.check.text == "Paid * to {{who}}, receipt"
 
 
-def test_the_row_that_a_step_named_is_required():
-    click = action("Delete", target={"context": "INV-8 Acme 40.00", "twins": 3, "nth": 2})
-    [step] = recipe_from(finished(click, text="Click Delete next to INV-8"), "r", {}).steps
-    assert (step.target.within, step.target.nth) == ("INV-8", None)
+ROW = {"role": "button", "name": "Delete", "origin": "https://a.test", "twins": 3, "nth": 2}
+ROW |= {"context": "INV-8 Acme", "record": "INV-8", "column": "No", "cells": {"Client": "Acme"}}
+
+
+@pytest.mark.parametrize(
+    ("asked", "replayed"),
+    [
+        ({"within": "inv-8"}, 'button "Delete" of No "INV-8"'),
+        ({"within": "Acme"}, 'button "Delete" of Client "Acme"'),
+        ({"ref": "e7"}, 'button "Delete" of No "INV-8"'),
+        ({"within": "Overdue invoices"}, 'button "Delete" in "Overdue invoices"'),
+        ({"nth": 2}, 'button "Delete" number 2'),
+    ],
+)
+def test_a_row_is_replayed_by_the_cell_and_column_that_named_it(asked, replayed):
+    target, by_place = stored_target(ROW, asked, [])
+    click = action("Delete", by_place=by_place)
+    click.did = click.did.model_copy(update={"target": target})
+    assert [str(it.target) for it in recipe_from(finished(click), "r", {}).steps] == [replayed]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +81,7 @@ def test_dates_choices_and_a_check_come_from_the_run_and_the_owner():
     recipe = recipe_from(session, "r", given, "Booked {{room}}")
     values = checked_values(recipe, {"due": "2027-01-02", "room": "garden"})
     assert values == {"due": "02/01/2027", "room": "Garden"}
-    assert steps_of(recipe, values)[-1].spec == {"check": {"text": "Booked Garden"}}
+    assert steps_of(recipe, values)[-1].step.check.text == "Booked Garden"
 
 
 @pytest.mark.parametrize(
@@ -86,9 +103,7 @@ FIELD = {"role": "textbox", "name": "Guest", "origin": "https://a.test"}
 
 def edited(**change):
     document = {"format": "otus-recipe", "version": 1, "name": "r", "steps": [{"do": "refresh"}]}
-    recipe = parse_recipe(document | change, "r.json")
-    check_steps(recipe)
-    return recipe
+    return checked(parse_recipe(document | change, "r.json"))
 
 
 def one(do="type", target=FIELD, **arguments):
@@ -98,13 +113,13 @@ def one(do="type", target=FIELD, **arguments):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer version"),
+        ({"version": 3}, "newer version"),
         ({"steps": [{"do": "refresh"}, {"do": "evaluate"}]}, "step 2, do"),
         ({"steps": [{"do": "click", "taget": FIELD}]}, "step 1, taget: Otus knows no such key"),
         (one(text="{{ whom }}"), "whom"),
         (one(), "no `text`"),
         (one(text=["a", "b"]), "mistake in `text`"),
-        (one(text="a", ref="e1"), "`ref` in `with`"),
+        (one(text="a", ref="e1"), "with ref: Otus knows no such key"),
         (one("click", None), "no `target`"),
         (one("click", FIELD | {"origin": "a.test"}), "no web origin"),
         (one("click", checked="no"), "true, false or a boolean"),
@@ -130,8 +145,9 @@ def test_an_edited_recipe_may_be_loosely_written():
             for text in ("{{ sum }}", 12)
         ],
     )
-    specs = [it.spec for it in steps_of(recipe, checked_values(recipe, {}))]
-    assert [(it["with"]["text"], it["target"]) for it in specs] == [("40", FIELD), ("12", FIELD)]
+    steps = [it.step for it in steps_of(recipe, checked_values(recipe, {}))]
+    assert [it.values.text for it in steps] == ["40", "12"]
+    assert {it.target.origin for it in steps} == {FIELD["origin"]}
 
 
 def test_a_damaged_recipe_is_named_and_hides_no_other(tmp_path):
@@ -146,9 +162,9 @@ def test_a_damaged_recipe_is_named_and_hides_no_other(tmp_path):
 
 def test_the_first_format_still_loads(tmp_path):
     shutil.copy(FORMATS / "recipe-1.json", tmp_path / "book.json")
-    recipe = RecipeStore(tmp_path).load("book")
-    check_steps(recipe)
-    assert recipe.document() == json.loads((tmp_path / "book.json").read_text())
+    recipe = checked(RecipeStore(tmp_path).load("book"))
+    stored = json.loads((tmp_path / "book.json").read_text().replace('"within"', '"record"'))
+    assert recipe.document() == stored | {"version": 2}
     values = checked_values(recipe, {"who": "Grace", "pin": "tulip"})
     assert [step.text for step in steps_of(recipe, values)] == [
         'Click button "Accept cookies" if it is there',
@@ -156,7 +172,13 @@ def test_the_first_format_still_loads(tmp_path):
         'Type "tulip" in textbox "PIN" number 2',
         'Select option "Attic" in combobox "Room"',
         'Untick checkbox "Late arrival"',
-        'Click button "Submit" in "Attic"',
+        'Click button "Submit" of "Attic"',
         "Tell me the total",
         'Check that the page shows "Booked Grace as number *"',
     ]
+
+
+def test_the_second_format_loads_as_it_was_written(tmp_path):
+    shutil.copy(FORMATS / "recipe-2.json", tmp_path / "book.json")
+    recipe = checked(RecipeStore(tmp_path).load("book"))
+    assert recipe.document() == json.loads((tmp_path / "book.json").read_text())

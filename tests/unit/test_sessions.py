@@ -9,22 +9,25 @@ from pathlib import Path
 import pytest
 
 from otus.errors import InvalidInput, NeedsUser, StorageFailed
-from otus.planners.english.plan import Step, Verb
 from otus.policy.redaction import Redactor
 from otus.runs.placeholders import Placeholders
 from otus.runs.recovery import as_left, decide
 from otus.runs.restore import harmless_tail
-from otus.store.session import ActionRecord, Session, StepRecord, TargetRecord
+from otus.runs.states import TRANSITIONS, Event, move
+from otus.steps.step import Step
+from otus.steps.target import Target
+from otus.store.session import ActionRecord, Session, StepRecord
 from otus.store.sessions import SessionStore
 
 FORMATS = Path(__file__).parent.parent / "formats"
+RELOAD = Step(do="refresh")
 
 
 def saved(store, name, steps=0):
     journal = store.journal(Session(id=name, goal="Click Open"))
     journal.fold_now()
     for index in range(steps):
-        journal.session.steps.append(StepRecord(text=f"Step {index:04}"))
+        journal.session.steps.append(StepRecord(text=f"Step {index:04}", step=RELOAD))
         journal.put("steps", index)
     return journal
 
@@ -68,7 +71,7 @@ def test_a_journal_that_outlived_its_fold_changes_nothing(tmp_path):
         ("[]", "damaged"),
         ('{"version": 1, "id": "bad", "goal": 7}', "goal"),
         ('{"version": 1, "id": "bad", "goal": "", "next_step": 3}', "damaged"),
-        ('{"version": 2}', "Upgrade Otus"),
+        ('{"version": 3}', "Upgrade Otus"),
     ],
 )
 def test_an_unreadable_file_is_named_kept_and_hides_no_other(tmp_path, content, cause):
@@ -107,9 +110,7 @@ def test_retention_spares_what_is_new_held_or_in_doubt(tmp_path):
     for name in ("old", "held", "doubt", "new"):
         journal = saved(store, name, steps=1)
         if name == "doubt":
-            journal.session.actions.append(
-                ActionRecord(step=0, tool="browser_click", state="sending")
-            )
+            journal.session.actions.append(ActionRecord(step=0, did=RELOAD, state="sending"))
         journal.fold_now()
         if name != "new":
             os.utime(tmp_path / f"{name}.json", (0, 0))
@@ -132,10 +133,10 @@ def test_placeholders_stand_for_secrets_and_for_all_that_the_redactor_hides():
 
 
 def action(name, url="/a", text=None, **facts):
-    tool, role = ("browser_type", "textbox") if text else ("browser_click", "button")
-    target = TargetRecord(role=role, name=name, origin="https://a.test", **facts.pop("target", {}))
-    arguments = {"text": text} if text else {}
-    return ActionRecord(step=0, tool=tool, url=url, target=target, arguments=arguments, **facts)
+    do, role = ("type", "textbox") if text else ("click", "button")
+    target = Target(role=role, name=name, origin="https://a.test", **facts.pop("target", {}))
+    did = Step(do=do, target=target, values={"text": text})
+    return ActionRecord(step=0, did=did, url=url, **facts)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +153,7 @@ def action(name, url="/a", text=None, **facts):
 )
 def test_what_is_done_again_on_a_reopened_page(actions, last_url, redone):
     session = Session(id="s", goal="", actions=actions, last_url=last_url)
-    assert " ".join(it.target.name for it in harmless_tail(session)) == redone
+    assert " ".join(it.did.target.name for it in harmless_tail(session)) == redone
 
 
 def test_the_first_format_still_loads_with_its_journal(tmp_path):
@@ -162,6 +163,41 @@ def test_the_first_format_still_loads_with_its_journal(tmp_path):
     assert (session.status, session.error["code"]) == ("needs_user", "outcome_unknown")
     assert session.commit_in_doubt().form == {"Guest": "Ada"}
     decide(session, was_sent=False)
-    assert [it.target.name for it in harmless_tail(session)] == ["Guest"]
-    left = Step.model_validate(session.steps[session.next_step].spec)
-    assert (left.verb, left.target.label) == (Verb.CLICK, "Submit")
+    assert [it.did.target.name for it in harmless_tail(session)] == ["Guest"]
+    assert session.steps[session.next_step].step.values.text == "Click Submit"
+
+
+def test_each_planners_steps_of_the_first_format_are_kept(tmp_path):
+    shutil.copy(FORMATS / "session-1-planners.json", tmp_path / "sample.json")
+    store = SessionStore(tmp_path)
+    session = store.load("sample")
+    assert [(it.planner, it.step.describe()) for it in session.steps] == [
+        ("plain", "Click Delete next to INV-8"),
+        ("plain", "Fill in the form.\nname: Ada Byron\ncountry: UK"),
+        ("model", 'Tick checkbox "Gift" in "Order 7"'),
+        ("model", 'Drag to "Eggs" to "Basket"'),
+        ("recipe", 'Type "Ada" in textbox "Guest"'),
+        ("recipe", 'Check that the page shows "Added Ada"'),
+    ]
+    assert (session.steps[1].compound, session.steps[2].memo) == (True, "A gift")
+    assert (session.steps[5].proved, session.steps[0].committed) == (False, True)
+    assert str(session.actions[0].did.target) == 'button "Delete" in "INV-8"'
+    assert [it.text for it in session.quotations] == [session.answer] == ["40.00"]
+    store.journal(session).fold_now()
+    assert store.load("sample") == session
+
+
+def test_the_second_format_loads_as_it_was_written(tmp_path):
+    shutil.copy(FORMATS / "session-2.json", tmp_path / "sample.json")
+    stored = json.loads((FORMATS / "session-2.json").read_text())
+    session = SessionStore(tmp_path).load("sample")
+    assert session.model_dump(mode="json", exclude_unset=True) == stored
+
+
+def test_only_a_follow_up_reopens_a_session_that_is_done():
+    session = Session(id="s", goal="")
+    move(session, Event.FINISH)
+    with pytest.raises(KeyError):
+        move(session, Event.RESUME)
+    halts = set(TRANSITIONS) - {"running", "done"}
+    assert {TRANSITIONS[status][Event.RESUME] for status in halts} == {"running"}

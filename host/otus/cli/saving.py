@@ -1,4 +1,4 @@
-"""`otus call --output`: a reply, written to a file."""
+"""`--output`: a reply, or the table that a run answered with, written to a file."""
 
 from __future__ import annotations
 
@@ -8,21 +8,37 @@ from pathlib import Path
 from typing import Any
 
 from otus.errors import InvalidInput
-from otus.extract.export import MAX_REPLY_CHARS, export
+from otus.extract.export import MAX_REPLY_CHARS, answer_table, export
 
 _EXTRACTORS = ("browser_extract_content", "web_extract")
 _IMAGE_SUFFIXES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
+
+
+def save_table(report: dict[str, Any], file: str) -> Path:
+    path = _output_path(file)
+    if path.suffix.lower() == ".csv":
+        path.write_bytes(answer_table(report, "csv").encode("utf-8-sig"))
+    elif path.suffix.lower() == ".json":
+        path.write_bytes(answer_table(report, "json").encode())
+    else:
+        raise InvalidInput(f"A table is saved as .csv or .json. Give {file} one of those endings.")
+    return path
+
+
+def _output_path(file: str) -> Path:
+    path = Path(file).expanduser().absolute()
+    if path.is_dir() or not path.parent.is_dir():
+        raise InvalidInput(f"--output must name a file in a folder that exists, not {file}.")
+    return path
 
 
 class Saving:
     """Checks the file's name before the tool runs, since a tool may not be safe to repeat."""
 
     def __init__(self, file: str, tool: dict[str, Any]) -> None:
-        self._path = Path(file).expanduser().absolute()
+        self._path = _output_path(file)
         self._suffix = self._path.suffix.lower()
         self._extracts = tool["name"] in _EXTRACTORS
-        if self._path.is_dir() or not self._path.parent.is_dir():
-            raise InvalidInput(f"--output must name a file in a folder that exists, not {file}.")
         if self._suffix == ".csv" and not self._extracts:
             raise InvalidInput(f"Only {' and '.join(_EXTRACTORS)} give rows for a .csv file.")
 

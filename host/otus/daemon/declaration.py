@@ -15,6 +15,7 @@ from otus.daemon.service import Service
 from otus.kernel.clients import Client
 from otus.kernel.kernel import Kernel
 from otus.kernel.options import ClientOptions
+from otus.recipes.service import RecipeService
 from otus.runs.runner import Runner
 
 
@@ -39,6 +40,10 @@ class Context:
     @property
     def runner(self) -> Runner:
         return self.service.runner
+
+    @property
+    def recipes(self) -> RecipeService:
+        return self.service.recipes
 
     @property
     def client(self) -> Client:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from otus.recipes.service import RecipeService
 from otus.runs.runner import Runner
 from otus.tools.run_service import Caller, Report
 
@@ -13,6 +14,7 @@ from otus.tools.run_service import Caller, Report
 @dataclass(frozen=True)
 class RunService:
     runner: Runner
+    recipes: RecipeService
 
     async def run_goal(self, caller: Caller, goal: str, url: str | None) -> Report:
         return await self.runner.run(caller, goal, url)
@@ -20,7 +22,7 @@ class RunService:
     async def run_recipe(
         self, caller: Caller, name: str, given: Mapping[str, str], url: str | None
     ) -> Report:
-        return await self.runner.recipes.run(caller, name, given, url)
+        return await self.recipes.run(caller, name, given, url)
 
     async def resume(self, caller: Caller, name: str, follow_up: str | None) -> Report:
         return await self.runner.resume(caller, name, follow_up)
@@ -32,4 +34,4 @@ class RunService:
         return list((await self.runner.list(limit))["sessions"])
 
     async def list_recipes(self) -> list[dict[str, Any]]:
-        return list((await self.runner.recipes.list())["recipes"])
+        return list((await self.recipes.list())["recipes"])

@@ -16,9 +16,11 @@ from otus.daemon.panel_keys import PanelKeys
 from otus.daemon.peer import Peer
 from otus.daemon.run_service import RunService
 from otus.kernel.kernel import Kernel
+from otus.recipes.service import RecipeService
 from otus.runs.runner import Runner
 from otus.signals import Signal
 from otus.store.grants import GrantStore
+from otus.store.recipes import RecipeStore
 
 ARRIVAL_SECONDS = 2.0  # how long after the daemon's start a running browser may take to connect
 
@@ -28,8 +30,10 @@ class Service:
 
     def __init__(self, home: Path, *, grants: GrantStore | None = None) -> None:
         self.kernel = Kernel(home, grants=grants)
-        self.runner = Runner(self.kernel)
-        self.runs = RunService(self.runner)
+        recipes = RecipeStore(home / "recipes")
+        self.runner = Runner(self.kernel, recipes)
+        self.recipes = RecipeService(self.runner, recipes)
+        self.runs = RunService(self.runner, self.recipes)
         self.direct = DirectBrowsers(self.kernel, lambda: self.runner.busy)
         self.inbox = Inbox(self.kernel)
         self.panel_keys = PanelKeys()
@@ -91,6 +95,7 @@ class Service:
         await self.direct.release(client_id)
 
     async def close(self) -> None:
+        self.recipes.stop_batches()
         await self.runner.close()
         if self.kept_tabs:
             self.kept_tabs.close()

@@ -59,6 +59,14 @@ def export(data: Mapping[str, Any], form: Literal["csv", "json"]) -> str:
     return to_csv(content, groups[0]["columns"] if groups else ())
 
 
+def answer_table(report: Mapping[str, Any], form: Literal["csv", "json"]) -> str:
+    """The content of a file, from the report of a run."""
+    if not (table := report["table"]):
+        raise InvalidInput(f"Session {report['session']} answered with no table. Ask for one.")
+    rows = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
+    return to_csv(rows, table["columns"]) if form == "csv" else export({"rows": rows}, form)
+
+
 def _rows_of(result: Any) -> list[Mapping[str, object]]:
     """The rows in a result that a schema shaped."""
     if isinstance(result, dict):

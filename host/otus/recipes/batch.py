@@ -5,18 +5,17 @@ from __future__ import annotations
 import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from otus.errors import NotFound, OtusError, OutcomeUnknown
 from otus.recipes.batch_rows import BatchRow, refuse_repeats
 from otus.recipes.params import shown_values
 from otus.recipes.replay import start_replay
-from otus.runs.runner import Runner
 from otus.runs.placeholders import SECRET_PREFIX, Placeholders
+from otus.runs.runner import Runner
 from otus.store.batches import BatchLedger
 from otus.store.recipe import Recipe
 from otus.tools.run_service import Caller, Report
-
 
 MAX_TABS = 8
 MAX_FAILURES_IN_A_ROW = 5
@@ -131,7 +130,13 @@ class Batch:
             await self._ledger.flush()
 
         return await start_replay(
-            self._runner, self._caller, self._recipe, row.values, self._url, on_saved=saved, keeps_tab=False
+            self._runner,
+            self._caller,
+            self._recipe,
+            row.values,
+            self._url,
+            on_saved=saved,
+            keeps_tab=False,
         )
 
     def _save(self, row: BatchRow, result: dict[str, Any]) -> None:

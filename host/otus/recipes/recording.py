@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from difflib import SequenceMatcher
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import urlsplit
 
 from otus.errors import InvalidInput, Unsupported
@@ -16,7 +15,7 @@ from otus.steps.action import AIMED, Action
 from otus.steps.step import Step
 from otus.steps.target import Target
 from otus.store.recipe import VERSION, Recipe, parse_recipe
-from otus.store.session import ActionRecord, Session, StepRecord
+from otus.store.session import Session, StepRecord
 
 MAX_CHECK_WORDS = 10
 
@@ -42,7 +41,9 @@ def recipe_from(session: Session, name: str, given: Mapping[str, str], proof: st
     url = session.url and slots.in_url(session.url)
     params = slots.params()
     origins = [origin_of(session.url or "")]
-    origins += (it.did.target.origin if it.did.target else origin_of(it.url) for it in session.actions)
+    origins += (
+        it.did.target.origin if it.did.target else origin_of(it.url) for it in session.actions
+    )
     document = {
         "format": "otus-recipe",
         "version": VERSION,

@@ -3,27 +3,24 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from otus.errors import Busy, InvalidInput, NotFound
 from otus.policy.origins import web_url
 from otus.recipes.batch import Batch
 from otus.recipes.batch_rows import checked_rows
-from otus.recipes.params import checked_values, fill_url, shown_values
+from otus.recipes.params import checked_values
 from otus.recipes.recording import recipe_from
 from otus.recipes.replay import start_replay
 from otus.recipes.validation import checked
-from otus.runs.placeholders import SECRET_PREFIX
-from otus.runs.run import RunOptions
 from otus.runs.runner import Runner
 from otus.steps.target import Target
 from otus.store.recipe import Recipe, parse_recipe
 from otus.store.recipes import RecipeStore
-from otus.store.session import Session
 from otus.store.rows import Row
+from otus.store.session import Session
 from otus.tools.run_service import Caller, Report
-
 
 
 class RecipeService:

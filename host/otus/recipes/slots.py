@@ -81,7 +81,9 @@ class Slots:
         """A secret becomes a parameter that is named after its field."""
         for placeholder in PLACEHOLDER.findall(repr(action.did.values)):
             if placeholder in self._session.secrets and placeholder not in self._secrets:
-                field = re.sub(r"\W+", "_", action.did.target.name if action.did.target else "").strip("_")
+                field = re.sub(
+                    r"\W+", "_", action.did.target.name if action.did.target else ""
+                ).strip("_")
                 name = field.lower()[:40] if field[:1].isalpha() else placeholder
                 taken = name in self._types or name in self._secrets.values()
                 self._secrets[placeholder] = placeholder if taken else name
@@ -98,9 +100,7 @@ class Slots:
         for value, name in self._names.items():
             if name not in self._used:
                 used = [
-                    str(it.did.values.text)
-                    for it in self._session.actions
-                    if it.did.values.text
+                    str(it.did.values.text) for it in self._session.actions if it.did.values.text
                 ]
                 raise InvalidInput(
                     f"The run never used the value given for {name}. It entered: "

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from otus.errors import NeedsUser, NotGranted, OtusError
-from otus.policy.sign_in import is_sign_in_url
+from otus.errors import NeedsUser, NotGranted
 from otus.runs.states import is_for_the_person
 from otus.runs.tool_caller import ToolCaller
 from otus.tools.handover import MAX_REASON_CHARACTERS

@@ -24,7 +24,6 @@ KEPT_UNFINISHED = 10
 SENDING_SECONDS = 30
 
 
-
 @dataclass
 class _Left:
     client_id: str

@@ -6,7 +6,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
-from typing import Any
 from urllib.parse import unquote_plus
 
 from otus.errors import Ambiguous, NeedsUser, NotFound, UserActive
@@ -70,13 +69,13 @@ def _leads_on(actions: Sequence[ActionRecord], url: str) -> bool:
         return True
     entered = list(takewhile(_enters, reversed(before)))
     address = unquote_plus(url)
-    return bool(entered) and not any(
-        str(it.did.values.text or "\0") in address for it in entered
-    )
+    return bool(entered) and not any(str(it.did.values.text or "\0") in address for it in entered)
 
 
 def _enters(action: ActionRecord) -> bool:
-    return action.did.do in _ENTERING or bool(action.did.target and action.did.target.role in _TICKED_ROLES)
+    return action.did.do in _ENTERING or bool(
+        action.did.target and action.did.target.role in _TICKED_ROLES
+    )
 
 
 async def _is_intact(tools: ToolCaller, tail: Sequence[ActionRecord]) -> bool:
@@ -152,7 +151,9 @@ async def _shows(tools: ToolCaller, click: ActionRecord, texts: Sequence[str]) -
     """Whether what a click brought onto the page is there already."""
     if not texts or click.did.target is None or click.navigated or _enters(click):
         return False
-    seen = await tools.call("browser_documents", {"origin": click.did.target.origin, "texts": texts})
+    seen = await tools.call(
+        "browser_documents", {"origin": click.did.target.origin, "texts": texts}
+    )
     return any(document["shows"] for document in seen.data["documents"])
 
 

@@ -12,14 +12,14 @@ from otus.errors import Busy, Denied, InvalidInput, TooLarge
 from otus.planners.english.secrets import secrets_in
 from otus.policy.modes import Mode, tightest
 from otus.policy.origins import web_url
-from otus.runs.run import Run, RunOptions
-from otus.runs.states import Event, move
-from otus.runs.session_writer import SessionWriter
 from otus.runs.left_tabs import LeftTabs
 from otus.runs.placeholders import SECRET_PREFIX, Placeholders
 from otus.runs.recovery import as_left, decide, doubt_about
-from otus.store.session import Session
+from otus.runs.run import Run, RunOptions
+from otus.runs.session_writer import SessionWriter
+from otus.runs.states import Event, move
 from otus.store.recipes import RecipeStore
+from otus.store.session import Session
 from otus.store.sessions import SessionStore, new_id
 from otus.tools.run_service import Caller, Report
 

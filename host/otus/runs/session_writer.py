@@ -64,7 +64,10 @@ class SessionWriter:
 
     def add_answer(self, answer: Answer) -> None:
         """A goal may ask several things."""
-        answer, session = Answer.model_validate(self.clean(answer.model_dump(mode="json"))), self.session
+        answer, session = (
+            Answer.model_validate(self.clean(answer.model_dump(mode="json"))),
+            self.session,
+        )
         earlier = [] if session.answer is None else [session.answer]
         self.journal.set(
             answer="\n".join([*earlier, answer.text]),

@@ -113,8 +113,8 @@ class ToolCaller:
 
     def _echo(self, commit: ActionRecord) -> Reply:
         target = commit.did.target and commit.did.target.model_dump()
-        data = {"target": target, "committed": True, "changes": [], "downloads": []}
-        data |= {"url": self.url, "navigated": False, "secret": False}
+        data: dict[str, Any] = {"target": target, "committed": True, "changes": []}
+        data |= {"downloads": [], "url": self.url, "navigated": False, "secret": False}
         return Reply(text="This was sent before, and is not sent again.", data=data)
 
     async def until(self, holds: Callable[[Tab], object], seconds: float) -> bool:

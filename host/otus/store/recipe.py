@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from otus.errors import InvalidInput
 from otus.steps.base import Part
@@ -25,7 +25,7 @@ class Param(Part):
     type: ParamType
     example: str = ""
     default: str | None = None
-    choices: list[str] = []
+    choices: list[str] = Field([])
 
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
@@ -42,7 +42,7 @@ class Recipe(Part):
     name: str
     description: str = ""
     url: str | None = None
-    origins: list[str] = []
+    origins: list[str] = Field([])
     params: dict[str, Param] = Field({}, max_length=MAX_PARAMS)
     steps: list[Step] = Field(min_length=1, max_length=MAX_STEPS)
     check: Check = Field(default_factory=Check)

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from otus.errors import Busy, InvalidInput, error_for
 from otus.policy.modes import Mode
+from otus.steps.target import quote
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 from otus.tools.run_service import Caller, Runs
 
@@ -111,7 +112,12 @@ def _describe(report: dict[str, Any]) -> str:
     if report["stopped_before"]:
         lines.append(f"Stopped as asked: {report['stopped_before']}")
     if report["answer"] is not None:
-        lines.append(f"Answer (from {report['answer_source']}): {report['answer']}")
+        how = "worked out from" if report["worked_out"] else "from"
+        lines.append(f"Answer ({how} {report['answer_source']}): {report['answer']}")
+    if table := report["table"]:
+        lines += [" | ".join(row) for row in (table["columns"], *table["rows"])]
+    if report["worked_out"]:
+        lines += [f"It rests on {quote(each['text'])}" for each in report["quotations"]]
     if report["last_url"]:
         lines.append(f"At {report['last_url']}")
     return "\n".join(lines)

@@ -131,8 +131,21 @@ def outcome_lines(report: Report) -> list[str]:
     if report["stopped_before"]:
         lines.append(f"Stopped as asked: {one_line(report['stopped_before'])}")
     if report["answer"] is not None:
-        lines += [f"Answer: {report['answer']}", f"Source: {one_line(report['answer_source'])}"]
+        lines += _answer_lines(report)
     return [*lines, f"Session {report['session']}: {report['status']}, {_costs(report['usage'])}"]
+
+
+def _answer_lines(report: Report) -> list[str]:
+    lines = [f"Answer{' (worked out)' if report['worked_out'] else ''}: {report['answer']}"]
+    if table := report["table"]:
+        lines += [
+            "  " + " | ".join(map(one_line, row)) for row in (table["columns"], *table["rows"])
+        ]
+        lines.append(f"To save the table: otus show {report['session']} --output FILE.csv")
+    if report["worked_out"]:
+        lines += [f'It rests on: "{one_line(each["text"])}"' for each in report["quotations"]]
+    sources = [each["source"] for each in report["quotations"]] or [report["answer_source"]]
+    return [*lines, *(f"Source: {one_line(url)}" for url in dict.fromkeys(sources) if url)]
 
 
 def _costs(usage: dict[str, int]) -> str:

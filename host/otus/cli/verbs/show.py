@@ -3,6 +3,7 @@
 Examples:
   otus show last
   otus show kqwmzhtbra --json
+  otus show last --output invoices.csv
 """
 
 from __future__ import annotations
@@ -19,10 +20,17 @@ if TYPE_CHECKING:
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("session", metavar="ID", help="a session's id, its start, or `last`")
+    parser.add_argument("--output", metavar="FILE", help="save its table, as .csv or .json")
 
 
 def run(args: Namespace) -> int:
     report = ask("sessions.show", {"session": args.session})
+    if args.output:
+        from otus.cli.saving import save_table
+
+        path = save_table(report, args.output)
+        show(args, {"path": str(path)}, f"Saved {path}")
+        return exits.OK
     lines = [f"Goal: {report['goal']}", *(f"Then: {goal}" for goal in report["follow_ups"])]
     if report["last_url"]:
         lines.append(f"Page: {report['last_url']}")

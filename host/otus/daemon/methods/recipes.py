@@ -62,19 +62,19 @@ class EachParams(NameParams):
 @method("recipes.list", Params)
 async def list_recipes(context: Context, params: Params) -> dict[str, Any]:
     """Every recipe with its parameters, and the files that cannot be read."""
-    return await context.runner.recipes.list()
+    return await context.recipes.list()
 
 
 @method("recipes.show", NameParams)
 async def show(context: Context, params: NameParams) -> dict[str, Any]:
     """One recipe: its summary, its steps in words, and the path of its file."""
-    return _shown(context, await context.runner.recipes.load(params.name))
+    return _shown(context, await context.recipes.load(params.name))
 
 
 @method("recipes.export", NameParams)
 async def export(context: Context, params: NameParams) -> dict[str, Any]:
     """A recipe as the content of its file."""
-    return (await context.runner.recipes.load(params.name)).document()
+    return (await context.recipes.load(params.name)).document()
 
 
 @method("recipes.save", SaveParams)
@@ -82,7 +82,7 @@ async def save(context: Context, params: SaveParams) -> dict[str, Any]:
     """Make a recipe of a session that is done. `params` names the values that are to vary."""
     if params.replace and not context.is_owner:
         raise Denied("Only the owner can replace a recipe. Choose another name.")
-    recipes = context.runner.recipes
+    recipes = context.recipes
     recipe = await recipes.save(
         params.name, params.session, params.params, params.check, replace=params.replace
     )
@@ -92,35 +92,35 @@ async def save(context: Context, params: SaveParams) -> dict[str, Any]:
 @method("recipes.import", ImportParams, owner=True)
 async def import_recipe(context: Context, params: ImportParams) -> dict[str, Any]:
     """Add an exported recipe. This grants nothing."""
-    recipe = await context.runner.recipes.add(params.recipe, params.name, replace=params.replace)
+    recipe = await context.recipes.add(params.recipe, params.name, replace=params.replace)
     return _shown(context, recipe)
 
 
 @method("recipes.remove", NameParams, owner=True)
 async def remove(context: Context, params: NameParams) -> dict[str, Any]:
     """Delete a recipe, and its secrets in the keychain."""
-    await asyncio.to_thread(context.runner.recipes.store.remove, params.name)
+    await asyncio.to_thread(context.recipes.store.remove, params.name)
     return {"removed": params.name}
 
 
 @method("recipes.remember", SecretParams, owner=True)
 async def remember(context: Context, params: SecretParams) -> dict[str, Any]:
     """Keep the value of a secret parameter in the keychain."""
-    await context.runner.recipes.remember(params.name, params.param, params.value)
+    await context.recipes.remember(params.name, params.param, params.value)
     return {"name": params.name, "param": params.param}
 
 
 @method("recipes.repair", SessionParams, owner=True)
 async def repair(context: Context, params: SessionParams) -> dict[str, Any]:
     """Accept the repair that a failed replay proposed."""
-    return _shown(context, await context.runner.recipes.accept_repair(params.session))
+    return _shown(context, await context.recipes.accept_repair(params.session))
 
 
 @method("recipes.run", ReplayParams)
 async def run(context: Context, params: ReplayParams) -> dict[str, Any]:
     """Replay a recipe, and answer as `run` does."""
     caller = await caller_of(context, params)
-    return await context.runner.recipes.run(caller, params.name, params.params, params.url)
+    return await context.recipes.run(caller, params.name, params.params, params.url)
 
 
 @method("recipes.run_each", EachParams)
@@ -128,7 +128,7 @@ async def run_each(context: Context, params: EachParams) -> dict[str, Any]:
     """Replay a recipe for each row. Called again with the same `key`, it does the rows left."""
     if not 1 <= params.tabs <= MAX_TABS:
         raise InvalidInput(f"A batch uses 1 to {MAX_TABS} tabs, and not {params.tabs}.")
-    return await context.runner.recipes.run_each(
+    return await context.recipes.run_each(
         await caller_of(context, RunOptions(mode=params.mode)),
         params.name,
         params.key,
@@ -142,7 +142,10 @@ async def run_each(context: Context, params: EachParams) -> dict[str, Any]:
 
 def _shown(context: Context, recipe: Recipe) -> dict[str, Any]:
     origins = dict.fromkeys(
-        [*recipe.origins, *(it.target.origin for it in recipe.steps if it.target)]
+        [
+            *recipe.origins,
+            *(it.target.origin for it in recipe.steps if it.target and it.target.origin),
+        ]
     )
     return {
         **recipe.summary(),
@@ -150,5 +153,5 @@ def _shown(context: Context, recipe: Recipe) -> dict[str, Any]:
         "steps": [step.describe() for step in recipe.steps],
         "check": recipe.check.describe(),
         "ungranted": [it for it in origins if not context.kernel.grants.find(it)],
-        "path": str(context.runner.recipes.store.path(recipe.name)),
+        "path": str(context.recipes.store.path(recipe.name)),
     }

@@ -102,7 +102,8 @@ def _history(steps: Sequence[StepRecord], limit: int) -> list[str]:
     has_got_past = False  # a failure that changed nothing matters only until something works
     for step in reversed(steps):
         is_told = step.state == "done" or (
-            step.state == "failed" and (step.acted or (not has_got_past and _is_worth_telling(step)))
+            step.state == "failed"
+            and (step.acted or (not has_got_past and _is_worth_telling(step)))
         )
         has_got_past |= step.state == "done" and step.acted
         lines = [step.memo and f"Memo: {step.memo}", _line(step, step is steps[-1]) * is_told]

@@ -68,7 +68,9 @@ class ModelPlanner:
                 plan = self._plan_of(turn, brief, sight)
             except Refused as refusal:
                 remark = f"Your last reply was refused, and nothing of it was done: {refusal}."
-                failure = ModelFailed(f"The model's reply was refused: {refusal}.", reason="refused")
+                failure = ModelFailed(
+                    f"The model's reply was refused: {refusal}.", reason="refused"
+                )
                 continue
             if wall and not all(map(_passes_by, plan.steps)):
                 raise wall
@@ -103,7 +105,9 @@ class ModelPlanner:
     def _plan_of(self, turn: Turn, brief: Brief, sight: Sight) -> Plan:
         said = turn.memo[:300]
         if turn.then == "give_up":
-            raise ModelFailed(f"The model gave up: {said or 'it gave no reason.'}", reason="gave_up")
+            raise ModelFailed(
+                f"The model gave up: {said or 'it gave no reason.'}", reason="gave_up"
+            )
         if turn.then == "needs_user" and not turn.steps:
             raise NeedsUser(f"The model needs you to go on: {said or 'see the page.'}")
         goals = " ".join([*brief.earlier_goals, brief.goal])
