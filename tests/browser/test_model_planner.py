@@ -167,7 +167,8 @@ def test_a_check_proves_only_what_was_not_so_before(otus, site, model):
 
 def test_tabs_links_held_keys_and_a_part_of_a_text(otus, site, model):
     other = site.page("<p>Rate 7")
-    page = f"""<a href="{other}">Rates</a><label>Note <textarea id=note>rate 5, net</textarea></label>
+    page = f"""<a href="{other}">Rates</a>
+      <label>Note <textarea id=note>rate 5, net</textarea></label>
       <button onclick="hit([note.value, event.shiftKey])">Report</button>"""
 
     def back_in_the_first_tab(prompt):

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from otus.errors import OtusError
 from otus.steps.step import Step
 from otus.store.session import PlannerName, StepRecord, Usage
-from otus.tools.declaration import Reply
+from otus.tools.reply import Reply
 
 
 class PageReader(Protocol):

@@ -10,7 +10,7 @@ from otus.runs.tool_caller import ToolCaller
 from otus.steps.action import Action
 from otus.steps.step import Step
 from otus.steps.target import Target
-from otus.tools.declaration import Reply
+from otus.tools.reply import Reply
 
 PATIENCE_SECONDS = 10  # for a page that is slow to render
 TURN_SECONDS = 0.25  # of waiting for one of two targets

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from otus.errors import NeedsUser, NotGranted
+from otus.kernel.client import Client
+from otus.kernel.kernel import Kernel
 from otus.runs.states import is_for_the_person
 from otus.runs.tool_caller import ToolCaller
 from otus.tools.handover import MAX_REASON_CHARACTERS
-
-if TYPE_CHECKING:
-    from otus.kernel.clients import Client
-    from otus.kernel.kernel import Kernel
 
 
 async def sign_in_wall(tools: ToolCaller) -> str | None:

@@ -7,17 +7,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from otus.errors import OtusError
+from otus.kernel.client import Client
+from otus.kernel.kernel import Kernel
+from otus.page.tab import Tab
 from otus.runs.session_writer import SessionWriter
 from otus.runs.states import WAITING
 from otus.store.session import Session
-
-if TYPE_CHECKING:
-    from otus.kernel.clients import Client
-    from otus.kernel.kernel import Kernel
-    from otus.page.tab import Tab
 
 KEPT_FINISHED = 5
 KEPT_UNFINISHED = 10

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 
-from otus.tools.declaration import Reply
+from otus.tools.reply import Reply
 
 MAX_CHANGES = 12  # kept of each action
 MAX_SUMMARY_CHARACTERS = 500

@@ -16,7 +16,7 @@ from otus.steps.action import Action
 from otus.steps.step import Step, Values
 from otus.steps.target import Target
 from otus.store.session import ActionRecord
-from otus.tools.declaration import Reply
+from otus.tools.reply import Reply
 
 # After these the page has had no input, although the gate allowed it.
 _NOT_SENT = {"stale_ref", "covered", "disabled", "not_found"}

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from otus.steps.check import Answer
 from otus.steps.step import Step
-from otus.tools.declaration import Reply
+from otus.tools.reply import Reply
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from otus.errors import Busy, Denied, InvalidInput, TooLarge
+from otus.kernel.kernel import Kernel
 from otus.planners.english.secrets import secrets_in
 from otus.policy.modes import Mode, tightest
 from otus.policy.origins import web_url
@@ -22,9 +23,6 @@ from otus.store.recipes import RecipeStore
 from otus.store.session import Session
 from otus.store.sessions import SessionStore, new_id
 from otus.tools.run_service import Caller, Report
-
-if TYPE_CHECKING:
-    from otus.kernel.kernel import Kernel
 
 MAX_GOAL_CHARS = 20_000
 MAX_LIVE_RUNS = 50

@@ -18,7 +18,7 @@ from otus.runs.tool_caller import ToolCaller
 from otus.steps.action import FINDINGS, Action
 from otus.steps.check import Answer, Check
 from otus.steps.step import Step
-from otus.tools.declaration import Reply
+from otus.tools.reply import Reply
 
 
 class StepPerformer:

@@ -16,8 +16,9 @@ from otus.runs.pending_input import PendingInput, SentBefore, since
 from otus.runs.session_writer import SessionWriter
 from otus.steps.action import Action
 from otus.store.session import ActionRecord
-from otus.tools.declaration import Effect, Reply
+from otus.tools.declaration import Effect
 from otus.tools.registry import all_tools
+from otus.tools.reply import Reply
 
 MAX_ACTIONS = 5_000
 
