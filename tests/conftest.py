@@ -14,7 +14,6 @@ collect_ignore = ["windows"]  # scripts/test_windows.sh runs them
 
 
 def pytest_addoption(parser):
-    parser.addoption("--every-goal", action="store_true", help="run all loosely worded goals")
     parser.addoption(
         "--transport",
         choices=["extension", "direct"],

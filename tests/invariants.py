@@ -6,8 +6,9 @@ from contextlib import suppress
 from otus.daemon.catalog import declared_methods, tool_methods
 from otus.daemon.dispatch import has_method, no_such_method
 from otus.errors import InvalidInput, NeedsModel, OtusError, TooLarge
-from otus.planners.english.grammar import parse_goal
-from otus.planners.english.plan import Plan
+from otus.planners.english.goal import read_goal
+from otus.planners.limits import read_limits
+from otus.steps.step import Step
 from otus.tools.registry import public_tools
 from otus.tools.validation import validated
 from otus.wire import jsonrpc
@@ -54,11 +55,12 @@ def parameter_models():
 
 def check_goal(goal):
     """A goal is refused, or gives a plan that can be described, stored and read back."""
+    assert all(limit.text in goal for limit in read_limits(goal).limits)
     with suppress(InvalidInput, NeedsModel, TooLarge):
-        plan = parse_goal(goal)
-        assert plan.steps or plan.limits
-        assert all(step.describe() for step in plan.steps)
-        assert Plan.model_validate_json(plan.model_dump_json()) == plan
+        steps = read_goal(goal)
+        assert steps
+        assert all(step.describe() for step in steps)
+        assert all(Step.model_validate(step.document()) == step for step in steps)
 
 
 GOAL_WORDS = [
@@ -66,6 +68,7 @@ GOAL_WORDS = [
     *("fill in", "set", "to", "wait for", "scroll", "drag", "search for", "upload", "download"),
     *("tell me", "stop before", "do not", "then", "and", "the", "first", "last", "all", "except"),
     *("button", "field", "row", "of", "for", "with", "if there is one", "Save", "Name", "Enter"),
+    *("delete", "mark", "as", "it", "rename", "add a", "called", ">", "next to", "what is", "'s"),
     *("2", "3rd", "-1", "1e999", "²", "app.test/a?b", '"', "'", "“", "”", '""', "(", ")", "İ"),
     *(",", ".", ";", ":", "=", "\n", "\n- ", "\n1. ", "{", "}", "\\", "\0", "😀"),
 ]

@@ -83,3 +83,51 @@ WIZARD = """<form method=post><div id=one><label>Full name <input name=name></la
 
 SIGN_IN = """<h1>Sign in</h1><form method=post><label>Email <input name=user></label>
 <label>Password <input name=password type=password></label><button>Continue</button></form>"""
+
+# A list whose verbs lie in each of the places that a page may keep them.
+POSTS = """<h1>Posts</h1><p><a href=# data-does="filter trash">Trash (3)</a>
+<a href=?archive>Archive</a></p>
+<form method=post><select name=action aria-label="Bulk actions"><option value="">Bulk actions
+<option value=shipped>Mark selected posts as sent</select> <button>Go</button>
+<button type=button id=archive disabled onclick="hit('archive ' + ticked())">Archive</button>
+<table><thead><tr><th><input type=checkbox aria-label=All><th>Title<th>Author<th>Email<th></thead>
+<tbody id=rows></table></form><ul id=menu role=menu hidden style="position:fixed;top:0;right:0">
+</ul><script>
+const ticked = () => new FormData(document.forms[0]).getAll('post').join()
+document.onchange = () => archive.disabled = !ticked()
+const open_ = (toggle, id) => { toggle.ariaExpanded = true; menu.hidden = false
+  menu.innerHTML = `<li role=menuitem data-does="pin ${id}">Pin` }
+for (const [id, title, author] of [[1, 'Winter fair', 'Ada'], [2, 'Winter fair 2', 'Bo']])
+  rows.insertAdjacentHTML('beforeend', `<tr><td><input type=checkbox name=post value=${id}>
+  <td><a href="post?${id}">${title}</a><td>${author}<td>${author}@example.org<td>
+  <a href=# data-does="trash ${id}">Trash</a>
+  <button type=button onclick="confirm('Sure?') && hit('copy ${id}')">Duplicate</button>
+  <a href="unpublish?${id}">Unpublish</a> <a href="purge?${id}">Purge</a>
+  <button type=button aria-haspopup=menu aria-label=More onclick="open_(this, ${id})">…</button>`)
+</script>"""
+PAGES_OF_A_POST = {
+    "post": """<h1>A post</h1><dl><dt>Words<dd>412</dl><label>Teaser <input id=teaser></label>
+      <button onclick="hit('teaser ' + teaser.value + location.search)">Save</button>
+      <button onclick="hit('feature ' + location.search)">Feature</button>""",
+    "unpublish": """<form method=post><p>Take this post off the site?
+      <input type=hidden name=sure value=yes><button>Yes, unpublish it</button>
+      <a href=/>No, keep it</a></form>""",
+    "purge": """<form method=post><label>Type the title to go on <input required></label>
+      <button>Purge</button> <a href=/>Cancel</a></form>""",
+}
+
+FILES = """<div role=menubar><span role=menuitem onclick="show(['Run all'])">Run</span></div>
+<ul id=files style="user-select:none"><li><span>draft.md</span> <span>2 kB</span>
+<li><span>notes.md</span> <span>1 kB</span></ul>
+<ul id=menu role=menu hidden style="position:fixed;top:0;right:0"></ul><script>
+let name
+const show = items => { menu.hidden = false
+  menu.innerHTML = items.map(item => `<li role=menuitem>${item}`).join('') }
+files.ondblclick = event => { hit('open ' + event.target.textContent); files.after('Opened') }
+files.oncontextmenu = event => { event.preventDefault(); name = event.target; show(['Rename']) }
+menu.onclick = ({target}) => { menu.hidden = true
+  if (target.textContent !== 'Rename') return hit(target.textContent)
+  const old = name.textContent; name.innerHTML = '<input aria-label="New name">'
+  name.firstChild.focus()
+  name.onkeydown = ({key, target}) => { if (key !== 'Enter') return
+    hit(`rename ${old} ${target.value}`); name.textContent = target.value } }</script>"""

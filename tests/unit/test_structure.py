@@ -9,7 +9,6 @@ import grimp
 import otus
 
 PACKAGE = Path(otus.__file__).parent
-BEING_REBUILT = ("otus.planners", "otus.runs", "otus.recipes")
 
 
 def files_with(pattern):
@@ -20,11 +19,7 @@ def files_with(pattern):
 
 def test_no_files_import_each_other_in_a_circle():
     graph = grimp.build_graph("otus", cache_dir=None)  # it counts imports for type checking too
-    imports = {
-        module: graph.find_modules_directly_imported_by(module)
-        for module in graph.modules
-        if not module.startswith(BEING_REBUILT)
-    }
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert len(list(TopologicalSorter(imports).static_order())) >= len(imports)
 
 

@@ -40,9 +40,31 @@ class Action(StrEnum):
     READ = "read"  # in a recipe: `text` is a "tell me", "wait for" or "check that" instruction
     INSTRUCTION = "instruction"  # `text` is read by the built-in planner when its turn comes
     # Each of these is a procedure: see runs/procedures.
-    TELL = "tell"  # answer with what the page gives for the target
+    TELL = "tell"  # answer with what the page gives for the target, or else with its notice
+    WAIT_UNTIL_READY = "wait_until_ready"  # until nothing shows that the page is loading
+    SET = "set"  # give a field of any kind its value, on the page of `records` if there is one
+    FILL = "fill"  # set the `parts`, in the form's order and across a wizard's pages
+    CHOOSE = "choose"  # options of the target, or else of whatever offers them
+    TICK = "tick"
+    EACH = "each"  # do the one part to everything that its target matches
+    SUBMIT = "submit"  # click the target, or else the form's own button
+    SIGN_IN = "sign_in"  # fill in the `parts` and submit. With none, the person is asked
+    SEARCH = "search"
+    OPEN = (
+        "open"  # a place or a record. With no name, the `nth` of the page's list, or its only one
+    )
+    FOLLOW_PATH = "follow_path"  # the `parts` are a menu, its submenus and an item
+    EXPAND = "expand"
+    COLLAPSE = "collapse"
+    CLOSE = "close"  # the dialog or banner
+    DOWNLOAD = "download"
+    ATTACH = "attach"  # give a file to the page, clicking the target if no field takes one yet
+    DRAG = "drag"  # the target onto that of the one part
+    ACT = "act"  # the target is a verb: a control for the `records`, or else for the page
+    ADD = "add"  # the `parts` are its list, its fields and the step that sends it
 
 
+ONE_CALL = frozenset(list(Action)[: list(Action).index(Action.CHECK)])
 # They act on an element, and so need a target.
 AIMED = frozenset(
     {Action.CLICK, Action.DOUBLE_CLICK, Action.RIGHT_CLICK, Action.HOVER, Action.FOCUS}
@@ -54,8 +76,14 @@ FINDINGS = frozenset(
 )
 # They give the page no input.
 READING = FINDINGS | {
-    *(Action.WAIT, Action.WAIT_FOR_ELEMENT),
+    *(Action.WAIT, Action.WAIT_FOR_ELEMENT, Action.WAIT_UNTIL_READY),
     *(Action.CHECK, Action.ANSWER, Action.READ, Action.TELL),
 }
+# They give a field its value.
+ENTERING = frozenset(
+    {Action.TYPE, Action.SET, Action.FILL, Action.CHOOSE, Action.TICK, Action.ATTACH}
+)
 # They may go on after a commit, as filling in a wizard does.
-COMPOUND: frozenset[Action] = frozenset()
+COMPOUND = frozenset(
+    {Action.FILL, Action.SIGN_IN, Action.EACH, Action.ATTACH, Action.ACT, Action.ADD}
+)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 from pydantic import Field
@@ -41,6 +41,8 @@ class Values(Part):
     appear: bool | None = None
     timeout_seconds: float | None = None
     mode: str | None = None
+    count: int | None = None
+    sends: bool | None = None
     include_links: bool | None = None
     pattern: str | None = None
     query: str | None = None
@@ -61,6 +63,15 @@ class Step(Part):
     # The ways to read words such as "Type made in Italy in Notes", likeliest first. The steps of
     # the first that the page bears out are done in place of this one, which only describes them.
     readings: tuple[tuple[Step, ...], ...] = ()
+    said: str = ""  # the goal's own words for it, where they describe it best
+    # These are for procedures.
+    alternatives: tuple[Target, ...] = ()  # other ways to name the target, likeliest first
+    records: tuple[Target, ...] = ()
+    parts: tuple[Step, ...] = ()
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        return (self.target, *self.alternatives) if self.target else ()
 
     @property
     def reads_only(self) -> bool:
@@ -100,6 +111,10 @@ class Step(Part):
 
     def describe(self) -> str:
         values, target = self.values, str(self.target or "")
+        if self.said:
+            return self.said
+        if self.do is Action.FILL:
+            return f"Fill in {', '.join(it.target.name for it in self.parts if it.target)}"
         if self.do in (Action.READ, Action.INSTRUCTION):
             return str(values.text)
         if self.do is Action.CHECK and self.check:
@@ -126,6 +141,13 @@ class Step(Part):
             *(condition, "if it is there" if self.optional else ""),
         ]
         return " ".join(str(word) for word in words if word)
+
+
+def step_on(do: Action, targets: Sequence[Target], values: Values | None = None) -> Step:
+    """A procedure's step, for the first of these targets that the page has."""
+    first, *others = dict.fromkeys(targets) or [None]
+    alternatives = tuple(filter(None, others))
+    return Step(do=do, target=first, alternatives=alternatives, values=values or Values())
 
 
 def _rewritten(data: object, rewrite: Callable[[str], str]) -> object:

@@ -1,1 +1,1 @@
-"""The built-in planner: a grammar of plain instructions, grounded on the live page."""
+"""The built-in planner: English in, steps out. It sees no page."""

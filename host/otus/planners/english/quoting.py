@@ -10,25 +10,15 @@ from otus.errors import InvalidInput
 _FIRST_MARK = 0xF0000
 QUOTE = "[\U000f0000-\U000ffffd]"
 
-_QUOTATION = re.compile(
+QUOTATION = re.compile(
     rf"""(?<![\d\\])"(?P<straight>(?:\\"(?=[^"]*")|[^"])*)"
     | [“„](?P<curly>[^“”]*?)[”“]
     | [“”](?P<mixed>[^“”"]*)["”]
     | "(?P<reversed>[^“”"]*)”
-    | «\s?(?P<angled>[^»]*?)\s?» | 「(?P<cornered>[^」]*)」 | `(?P<ticked>[^`]*)`
-    | (?<![\w'’])['‘](?P<single>(?:[^'’\n]|(?<=\w)['’](?=\w))*)['’](?!\w)
+    | «\s?(?P<angled>[^«»]*?)\s?» | 「(?P<cornered>[^「」]*)」 | `(?P<ticked>[^`]*)`
+    | (?<![\w'’])['‘](?P<single>(?:[^'‘’\n]|(?<=\w)['’](?=\w))*)['’](?!\w)
     | (?P<own>{QUOTE})""",
     re.VERBOSE,
-)
-
-
-# What a message says runs to the end of its sentence, or to the step that sends it.
-_SAYING = re.compile(
-    r"(\b(?:(?:add|post|leave|send|write) an? (?:comment|note|message|review)|reply|respond)"
-    r"(?: to [^.,]+?)? (?:saying|that says):? )"
-    rf"(?!{QUOTE})(.+?)(?=,? (?:and |then |and then )(?:click|press|hit|send|submit|post)\b"
-    r"|\.?$|\. )",
-    re.I | re.M,
 )
 
 
@@ -37,18 +27,15 @@ class Quotes:
         self._texts: list[str] = []
 
     def lift(self, text: str) -> str:
-        lifted = _QUOTATION.sub(self._lift_one, text)
+        lifted = QUOTATION.sub(self._lift_one, text)
         if re.search(r'(?<!\d)["“”]', lifted):
             raise InvalidInput("A quotation mark in the goal is not closed. Add the missing one.")
-        return _SAYING.sub(lambda it: it[1] + self.mark(self.shown(it[2])), lifted)
-
-    def mark(self, text: str) -> str:
-        self._texts.append(text)
-        return chr(_FIRST_MARK + len(self._texts) - 1)
+        return lifted
 
     def _lift_one(self, found: re.Match[str]) -> str:
         text = found[found.lastgroup or 0]
-        return self.mark(text.replace('\\"', '"') if found.lastgroup == "straight" else text)
+        self._texts.append(text.replace('\\"', '"') if found.lastgroup == "straight" else text)
+        return chr(_FIRST_MARK + len(self._texts) - 1)
 
     def text(self, lifted: str) -> str:
         """The words with their quotations put back, without the quotation marks."""

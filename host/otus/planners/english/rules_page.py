@@ -1,291 +1,264 @@
-"""Clauses that move about a page, press its controls, or wait for it."""
+"""Moving, clicking, keys, waiting, scrolling and files."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 
 from otus.errors import InvalidInput
-from otus.planners.english.clauses import starts_clause
-from otus.planners.english.lexicon import (
-    ACTION,
+from otus.planners.english.quoting import QUOTE, is_quote
+from otus.planners.english.reader import Reader, Reading, Rules, Unclear, attempt, cuts
+from otus.planners.english.targets import controls, fields, placed, records, without_article
+from otus.planners.english.words import (
+    ANYWHERE,
     CHOOSE,
     CLICK,
-    NUMBER,
-    SUBMIT,
+    GO,
+    ORDINAL,
     any_of,
-    number_of,
+    place_of,
+    plural,
 )
-from otus.planners.english.plan import Step, Target, Verb
-from otus.planners.english.reader import Reader, Rules, attempt, either, sure
-from otus.planners.english.targets import Unclear, changed, placed, read_list
+from otus.steps.action import Action
+from otus.steps.check import Check
+from otus.steps.step import Step, Values, step_on
+from otus.steps.target import Target
+
+MAX_WAIT_SECONDS = 30
 
 rule = Rules()
 Found = re.Match[str]
 
-MAX_WAIT_SECONDS = 30
-MAX_REPEATS = 50
-
-ADDRESS = re.compile(
-    r"[a-z][a-z0-9+.-]*://\S+|(?:localhost|[\d.]{7,15}|(?:[\w-]+\.)+"
-    r"(?!(?:pdf|csv|txt|docx?|xlsx?|pptx?|png|jpe?g|json|zip|md|py|js|html?)\b)[a-z]{2,})"
-    r"(?::\d+)?(?:[/?#]\S*)?",
-    re.I,
-)
-_GO = any_of(
-    "go_to go_over_to go_into go_back_to navigate_to browse_to head_to head_over_to take_me_to "
-    "visit load open_up open launch switch_to switch_over_to jump_to pull_up bring_up view see "
-    "follow"
-)
-_KEYS = {
-    "enter": "Enter", "return": "Enter", "tab": "Tab", "esc": "Escape", "escape": "Escape",
-    "space": "Space", "spacebar": "Space", "backspace": "Backspace", "delete": "Delete",
-    "del": "Delete", "home": "Home", "end": "End", "pageup": "PageUp", "pagedown": "PageDown",
-    "ctrl": "Control", "control": "Control", "alt": "Alt", "option": "Alt", "shift": "Shift",
-    "cmd": "Meta", "command": "Meta", "meta": "Meta",
-    **{f"f{number}": f"F{number}" for number in range(1, 13)},
-    **{
-        spelling: f"Arrow{way.title()}"
-        for way in ("up", "down", "left", "right")
-        for spelling in (way, f"{way}arrow", f"arrow{way}")
-    },
-}  # fmt: skip
-_ALSO_BUTTONS = frozenset("delete home end return up down left right".split())
-WAY = "up|down|left|right"
-_SHOWS = any_of(
-    "appears? opens shows?_up loads? is_visible is_shown is_displayed is_there be_visible show"
-)
-_GOES = any_of("disappears? go_away goes_away is_gone vanish(?:es)? closes? finish(?:es)? be_gone")
-_PARTS = (
-    r"(?:the |all the |each |every )?(?:\w+ )?"
-    r"(?:sections|tabs|tree|pages|menus|folders|list|results)"
-)
+_ADDRESS = re.compile(r"https?://\S+|(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+)?(?:[/?#]\S*)?", re.I)
+_KEY = any_of("enter return tab escape esc space spacebar backspace page_up page_down") + r"|f\d\d?"
+_KEY_OR_BUTTON = any_of("delete home end up down left right")
+_KEY_NAMES = {"ctrl": "Control", "cmd": "Meta", "command": "Meta", "esc": "Escape"}
+_KEY_NAMES |= {"return": "Enter", "spacebar": "Space"}
+_KEY_NAMES |= {way: f"Arrow{way.title()}" for way in ("up", "down", "left", "right")}
+_OVERLAY = any_of("dialog dialog_box popup pop-up modal banner notice alert window overlay")
+_PATH = rf"{QUOTE}|(?:~|[A-Za-z]:)?[/\\]\S+"
+_DIALOG_ANSWERS = {"ok": True, "yes": True, "cancel": False, "no": False}
 
 
-@rule(r"(?:go|navigate) back(?: to the (?:previous|last) page| a page| one page)?|back")
-def _back(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return [Step(verb=Verb.BACK)]
+@rule(r"(?:go|navigate) (back|forward)|(refresh|reload)(?: (?:the|this) page)?")
+def _history(found: Found, reader: Reader) -> Iterator[Step]:
+    yield Step(do=Action(f"go_{found[1].lower()}") if found[1] else Action.REFRESH)
 
 
-@rule(r"(?:go|navigate) forward(?: a page| one page)?")
-def _forward(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return [Step(verb=Verb.FORWARD)]
+@rule(rf"({GO}) (\S+?)( in a new tab)?")
+def _address(found: Found, reader: Reader) -> Iterator[Step]:
+    address = reader.name(found[2])
+    if not _ADDRESS.fullmatch(address):
+        return
+    visit = Step(do=Action.NAVIGATE, values=Values(url=address, new_tab=bool(found[3]) or None))
+    # "Open notes.md" names a file on the page, though md is also a country.
+    is_sure = re.search(r"^www\.|[:/]|\.(?:com|org|net|edu|gov|io|test|example)$", address)
+    if is_sure or found[1].lower() not in ("open", "view"):
+        yield visit
 
 
-@rule(r"(?:go|move on|continue|proceed) to the next step")
-def _next_step(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return [Step(verb=Verb.SUBMIT, values=("continue",))]
-
-
-@rule(r"(?P<way>next|previous) page")
-def _turn_page(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return [Step(verb=Verb.CLICK, target=Target(label=found["way"], said=found[0]))]
-
-
-@rule(r"(?:reload|refresh)(?: (?:the|this) (?:page|tab)| page| it)?")
-def _reload(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return [Step(verb=Verb.RELOAD)]
+@rule(rf"(?:(?:{GO}|{CHOOSE}|{CLICK}) (?:on )?)?([^>›→:]+(?: [>›→] [^>›→:]+)+)")
+def _path(found: Found, reader: Reader) -> Iterator[Step]:
+    names = [reader.name(name) for name in re.split(" [>›→] ", found[1])]
+    parts = tuple(Step(do=Action.CLICK, target=Target(name=name)) for name in names)
+    yield Step(do=Action.FOLLOW_PATH, parts=parts)
 
 
 @rule(
-    r"(?:(?:go|look|navigate|browse|search|page|scroll|click|flip|switch) (?:through|between|among)"
-    rf"|(?:expand|open|check|explore)(?=.* to find )) {_PARTS}(?: below)?(?:,? to (?P<rest>.+))?"
+    rf"(?:{GO}|{CLICK}(?: on)?) the ({ORDINAL}) (?:search )?(?:result|item|one|row|product|entry)"
 )
-def _look_through(found: Found, reader: Reader) -> Sequence[Step] | None:
-    """How to look, which "find" does anyway."""
-    reader.seeking = True
-    return rule.read(found["rest"], reader) if found["rest"] else []
+def _result(found: Found, reader: Reader) -> Iterator[Step]:
+    yield Step(do=Action.OPEN, target=Target(nth=place_of(found[1])))
 
 
-@rule(r"(?:find|locate|look for|search for) and (?P<rest>.+)")
-def _find_and(found: Found, reader: Reader) -> Sequence[Step] | None:
-    reader.seeking = True
-    return rule.read(found["rest"], reader)
+@rule(rf"{GO} (?:mine|the only one)")
+def _only_record(found: Found, reader: Reader) -> Iterator[Step]:
+    reader.loosely()
+    yield Step(do=Action.OPEN, target=Target())
+
+
+@rule(rf"{GO} (.+)")
+def _open(found: Found, reader: Reader) -> Iterator[Step]:
+    targets: list[Target] = []
+    with suppress(Unclear):
+        targets += controls(found[1], reader)
+    with suppress(Unclear):
+        for record in records(found[1], reader):
+            own = (placed(Target(name=name, exact=True), record) for name in ("open", "view"))
+            targets += [*own, record]
+    if targets:
+        yield step_on(Action.OPEN, targets)
 
 
 @rule(
-    rf"(?P<once>(?:{CLICK}|scroll) .+?) (?:(?P<twice>twice)|(?P<count>{NUMBER}) times|once)",
+    rf"(?:press|hit) (?:the )?((?:(?:ctrl|control|cmd|command|meta|alt|shift) ?[+-] ?)+\w+|{_KEY})"
+    r"(?: key)?(?: in (.+))?",
+    rf"(?:press|hit) (?:the )?({_KEY_OR_BUTTON}|\w) (?:arrow key|arrow|key)(?: in (.+))?",
 )
-def _repeat(found: Found, reader: Reader) -> Sequence[Step] | None:
-    count = 2 if found["twice"] else number_of(found["count"] or "1")
-    if not 0 < count <= MAX_REPEATS:
-        raise Unclear(found[0])
-    return list(rule.read(found["once"], reader) or ()) * count or None
+def _key(found: Found, reader: Reader) -> Iterator[Step]:
+    names = re.split(r" ?[+-] ?", found[1].lower())
+    keys = (_KEY_NAMES.get(it, it.title().replace(" ", "") if it[1:] else it) for it in names)
+    press = Values(key="+".join(keys))
+    for target in fields(found[2], reader) if found[2] else [None]:
+        yield Step(do=Action.PRESS_KEY, target=target, values=press)
+
+
+@rule(rf"({CLICK} .+) twice")
+def _twice(found: Found, reader: Reader) -> Iterator[Reading]:
+    yield from (reading * 2 for reading in rule.read(found[1], reader))
+
+
+@rule(r"(double|right)[- ]?click (?:on )?(.+)", r"(hover) (?:over |on )?(.+)")
+def _pointer(found: Found, reader: Reader) -> Iterator[Step]:
+    way = found[1].lower()
+    do = Action.HOVER if way == "hover" else Action(f"{way}_click")
+    yield from (Step(do=do, target=target) for target in controls(found[2], reader))
+
+
+@rule(rf"(?:find and )?{CLICK}(?: on)? (.+)")
+def _click(found: Found, reader: Reader) -> Iterator[Step]:
+    targets = controls(found[1], reader)
+    yield from (Step(do=Action.CLICK, target=target) for target in targets)
+    if (accept := _DIALOG_ANSWERS.get(targets[-1].name.lower())) is not None:
+        yield Step(do=Action.HANDLE_DIALOG, values=Values(accept=accept))
+
+
+@rule(r"focus (?:on |into |in )?(.+)")
+def _focus(found: Found, reader: Reader) -> Iterator[Step]:
+    yield from (Step(do=Action.FOCUS, target=target) for target in fields(found[1], reader))
+
+
+@rule(r"(expand|collapse) (.+)")
+def _expand(found: Found, reader: Reader) -> Iterator[Step]:
+    do = Action.EXPAND if found[1].lower() == "expand" else Action.COLLAPSE
+    yield step_on(do, controls(found[2], reader))
 
 
 @rule(
-    rf"(?:(?:close|dismiss|open|expand|{SUBMIT}|{ACTION})(?: (?P<what>.+?))?) (?:by|with|using) "
-    r"(?:clicking|pressing|hitting|tapping)(?: on)? (?P<how>.+)"
+    rf"(?:close|dismiss) (?:the |this |any )?(?:([\w ]+|{QUOTE}) )??{_OVERLAY}"
+    rf"(?: (?:by clicking|with) (?:on )?(?:the |its )?(x|{QUOTE})(?: button)?)?"
 )
-def _by_clicking(found: Found, reader: Reader) -> Sequence[Step] | None:
-    if key := _chord(found["how"]):
-        return [Step(verb=Verb.PRESS, values=(key,))]
-    control = reader.target(found["how"])
-    if found["what"]:
-        is_item = re.match(ACTION, found[0], re.I) is not None
-        control = placed(control, changed(reader.target(found["what"]), loose=not is_item))
-    return [Step(verb=Verb.CLICK, target=control)]
+def _close(found: Found, reader: Reader) -> Iterator[Step]:
+    if found[2] and reader.name(found[2]).lower() not in ("x", "×"):
+        yield Step(do=Action.CLICK, target=Target(name=reader.name(found[2])))
+    else:
+        yield Step(do=Action.CLOSE, values=Values(text=found[1] and reader.name(found[1])))
 
 
-def _chord(phrase: str) -> str | None:
-    name = re.sub(r"^the | key$", "", phrase.lower())
-    parts = [part.replace(" ", "") for part in re.split(r" ?[+-] ?(?=.)", name)]
-    if len(parts) == 1 and not phrase.lower().endswith(" key"):
-        return _KEYS.get(parts[0]) if parts[0] not in _ALSO_BUTTONS else None
-    if all(part in _KEYS for part in parts[:-1]) and (parts[-1] in _KEYS or len(parts[-1]) == 1):
-        return "+".join(_KEYS.get(part, part) for part in parts)
-    return None
+@rule(r"(accept|confirm) the (?:dialog|alert|confirmation)")
+def _accept(found: Found, reader: Reader) -> Iterator[Step]:
+    yield Step(do=Action.HANDLE_DIALOG, values=Values(accept=True))
+    yield Step(do=Action.CLICK, target=Target(name=found[1], landmark="dialog"))
 
 
-@rule(
-    r"(?:press|hit|push|tap) (?P<key>.+?)(?: (?:in|on|inside) (?P<field>.+?))?(?: to \w+(?: it)?)?"
-)
-def _press_key(found: Found, reader: Reader) -> Sequence[Step] | None:
-    key = _chord(reader.quotes.text(found["key"]))
-    if key is None:
-        return None
-    target = reader.target(found["field"]) if found["field"] else None
-    return [Step(verb=Verb.PRESS, values=(key,), target=target)]
-
-
-@rule(
-    rf"(?:{CLICK}(?: on)?|{CHOOSE}|{_GO}) (?P<path>.+[^ ] ?(?:->|[>→»]) ?[^ ].*)",
-    r"(?P<path>(?-i:[A-Z])[\w ]*(?: [>»] (?-i:[A-Z])[\w -]*)+)",
-)
-def _menu_path(found: Found, reader: Reader) -> Sequence[Step] | None:
-    path = re.sub(r" (?:from|in) the menu(?: bar)?$", "", found["path"])
-    *menus, item = (reader.target(part) for part in re.split(r"->|[>→»]", path))
-    return [
-        *(Step(verb=Verb.EXPAND, target=menu) for menu in menus),
-        Step(verb=Verb.CLICK, target=item),
-    ]
-
-
-@rule(r"(?P<verb>double|right)[ -]?(?:click|tap)(?: on)? (?P<what>.+)")
-def _other_click(found: Found, reader: Reader) -> Sequence[Step] | None:
-    verb = Verb.DOUBLE_CLICK if found["verb"].lower() == "double" else Verb.RIGHT_CLICK
-    return [Step(verb=verb, target=reader.target(found["what"]))]
-
-
-@rule(
-    r"(?:focus(?: on| into| in)?|click (?:into|inside)|(?:put|place) the (?:cursor|focus) "
-    r"(?:in|into|on))"
-    r" (?P<what>.+)"
-)
-def _focus(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return [Step(verb=Verb.FOCUS, target=reader.target(found["what"]))]
-
-
-@rule(rf"(?:{CLICK}(?: on| in| at)?|toggle):? (?P<what>.+)")
-def _click(found: Found, reader: Reader) -> Sequence[Step] | None:
-    what = found["what"]
-
-    def one(item: str, is_first: bool) -> Sequence[Step]:
-        if not is_first and item.islower() and starts_clause(item):
-            return sure(rule.read(item, reader) or (), item)
-        return [Step(verb=Verb.CLICK, target=reader.target(item))]
-
-    items = read_list(what)
-    each = attempt(lambda: [step for at, item in enumerate(items) for step in one(item, not at)])
-    return sure(either(attempt(one, what, True), each if len(items) > 1 else []), what)
-
-
-@rule(
-    r"(?:hover(?: the (?:mouse|cursor|pointer))?(?: over| on)?|mouse ?over|point at"
-    r"|move the (?:mouse|cursor|pointer) (?:over|to|onto)) (?P<what>.+)"
-)
-def _hover(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return [Step(verb=Verb.HOVER, target=reader.target(found["what"]))]
-
-
-@rule(rf"{_GO}:? (?:the (?:page|site|website|url|address) (?:at )?)?(?P<where>.+)")
-def _open(found: Found, reader: Reader) -> Sequence[Step] | None:
-    where = reader.quotes.text(found["where"]).strip("<>")
-    if ADDRESS.fullmatch(where) or re.match(r"(?:javascript|data|about|file|chrome):\S", where):
-        return [Step(verb=Verb.GO, values=(where,))]
-    if found[0].lower().startswith("follow") and "link" not in where:
-        return None
-    if turn := re.fullmatch(r"the (next|previous) (?:page|step)", where):
-        return [Step(verb=Verb.CLICK, target=Target(label=turn[1], said=where))]
-    return [Step(verb=Verb.OPEN, target=reader.target(found["where"]))]
-
-
-@rule(r"(?:(?P<open>expand|unfold|reveal|show(?! me))|collapse|fold|minimi[sz]e|hide) (?P<what>.+)")
-def _expand(found: Found, reader: Reader) -> Sequence[Step] | None:
-    verb = Verb.EXPAND if found["open"] else Verb.COLLAPSE
-    literal = attempt(lambda: [Step(verb=Verb.CLICK, target=literally(found[0], reader))])
-    return either([Step(verb=verb, target=reader.target(found["what"]))], literal)
-
-
-def literally(words: str, reader: Reader) -> Target:
-    """A control that says just these words, as "Show more" or "Add to cart" do."""
-    text = reader.quotes.text(words)
-    return Target(label=text, quoted=True, said=text)
-
-
-@rule(r"(?:close|dismiss|exit|get rid of)(?: out of)?(?: (?P<what>.+))?")
-def _close(found: Found, reader: Reader) -> Sequence[Step] | None:
-    what = found["what"] or ("it" if reader.subject else "")
-    if re.fullmatch(r"(?:the|this) (?:browser )?(?:tab|browser|page)", what):
-        raise Unclear(found[0])
-    return [Step(verb=Verb.CLOSE, target=reader.target(what) if found["what"] else None)]
-
-
-@rule(r"scroll(?P<rest>(?: .+)?)")
-def _scroll(found: Found, reader: Reader) -> Sequence[Step] | None:
-    rest = re.sub(r" (?:all the way|a bit|a little|back)\b| the page(?= )", "", found["rest"])
-    shape = re.fullmatch(
-        rf"(?: (?!to |{WAY})(?:in |inside |through )?(?P<box>.+?))??"
-        rf"(?: (?:to the )?(?P<way>{WAY}))?"
-        r"(?: to (?:the )?(?:very )?(?P<end>top|bottom|end|start|beginning))?"
-        r"(?: (?:of|in|inside|on) (?P<of>.+)| the page)?",
-        rest,
-        re.I,
-    )
-    if shape and (shape["way"] or shape["end"] or not rest):
-        way = (shape["end"] or shape["way"] or "down").lower()
-        if "all the way" in found[0]:
-            way = {"up": "top", "down": "bottom"}.get(way, way)
-        way = {"end": "bottom", "start": "top", "beginning": "top"}.get(way, way)
-        box = shape["box"] or shape["of"] or "the page"
-        target = None if re.fullmatch(r"(?:the |this )?page", box) else reader.target(box)
-        return [Step(verb=Verb.SCROLL, values=(way,), target=target)]
-    to = re.fullmatch(
-        rf"(?: (?:{WAY}))? (?:to|until you (?:see|find|reach)) (.+)| (.+) into view", rest
-    )
-    return [Step(verb=Verb.SCROLL, target=reader.target(to[1] or to[2]))] if to else None
-
-
-@rule(
-    rf"(?:wait|pause|sleep)(?: for)? (?P<count>\d+\.\d+|{NUMBER}|a) ?(?P<unit>s|secs?|seconds?|ms)"
-)
-def _pause(found: Found, reader: Reader) -> Sequence[Step] | None:
-    count = found["count"].lower()
-    seconds = float(count) if count[0].isdigit() else 1 if count == "a" else number_of(count)
-    seconds /= 1000 if found["unit"] == "ms" else 1
+@rule(r"wait (?:for )?([0-9]{1,6}(?:\.[0-9]+)?|a|one) ?(s|secs?|seconds?|ms|minutes?)")
+def _pause(found: Found, reader: Reader) -> Iterator[Step]:
+    unit = {"ms": 0.001, "mi": 60}.get(found[2][:2].lower(), 1)
+    seconds = unit * (float(found[1]) if found[1][0].isdigit() else 1)
     if seconds > MAX_WAIT_SECONDS:
-        raise InvalidInput(
-            f"A goal may wait {MAX_WAIT_SECONDS} s at most. Wait for a text instead."
+        raise InvalidInput(f"A wait lasts at most {MAX_WAIT_SECONDS} s. Wait for a text instead.")
+    yield Step(do=Action.WAIT, values=Values(seconds=seconds))
+
+
+@rule(
+    r"wait (?:until|for) the (?:spinner|loader|progress bar) "
+    r"(?:is gone|disappears|goes away|to go|to go away|to disappear)",
+    r"wait (?:until|for) the page (?:loads|has loaded|is loaded|to load)",
+)
+def _loaded(found: Found, reader: Reader) -> Iterator[Step]:
+    yield Step(do=Action.WAIT_UNTIL_READY)
+
+
+@rule(
+    r"wait (?:until|for) (?P<text>.+?) (?P<gone>is gone|disappears|goes away|to go|to disappear)",
+    r"wait (?:until|for) (?P<text>.+?)(?: appears| shows| is shown| to appear| to show)?(?P<gone>)",
+)
+def _wait_for(found: Found, reader: Reader) -> Iterator[Step]:
+    text = controls(found["text"], reader)[-1].name
+    if text and (is_quote(found["text"]) or len(controls(found["text"], reader)) == 1):
+        values = Values(text=text, appear=not found["gone"], timeout_seconds=MAX_WAIT_SECONDS)
+        yield Step(do=Action.WAIT_FOR_ELEMENT, values=values)
+
+
+@rule(
+    r"(?:check|verify|make sure)(?: that)? (?:the page|it) (?:shows|says) (.+)",
+    r"(?:check|verify|make sure)(?: that)? (.+) (?:appears|is shown|is visible|is there)",
+)
+def _check(found: Found, reader: Reader) -> Iterator[Step]:
+    yield Step(do=Action.CHECK, check=Check(text=reader.value(found[1])))
+
+
+@rule(r"scroll(?: (up|down))?(?: to the (top|bottom|end)(?: of the page)?)?")
+def _scroll(found: Found, reader: Reader) -> Iterator[Step]:
+    way = (found[2] or found[1] or "down").lower()
+    direction = "up" if way in ("up", "top") else "down"
+    yield Step(do=Action.SCROLL, values=Values(direction=direction, pages=found[2] and 100))
+
+
+@rule(r"scroll (?:up |down )?to (.+)")
+def _scroll_to(found: Found, reader: Reader) -> Iterator[Step]:
+    yield Step(do=Action.SCROLL_TO_TEXT, values=Values(text=reader.name(without_article(found[1]))))
+
+
+@rule(r"search (?:(?:the site |the page )?for )?(.+)")
+def _search(found: Found, reader: Reader) -> Iterator[Step]:
+    if found[0].lower().startswith("search for") or " for " not in found[1]:
+        yield Step(do=Action.SEARCH, values=Values(text=reader.value(found[1])))
+
+
+@rule(r"download (.+)")
+def _download(found: Found, reader: Reader) -> Iterator[Step]:
+    targets: list[Target] = []
+    with suppress(Unclear):
+        named = controls(found[1], reader)
+        names = ({"name": f"download {it.name}"} for it in named)
+        targets += [*(it.model_copy(update=n) for it, n in zip(named, names, strict=True)), *named]
+    with suppress(Unclear):
+        targets += (it.model_copy(update={"name": "download"}) for it in records(found[1], reader))
+    if targets:
+        yield step_on(Action.DOWNLOAD, targets)
+
+
+@rule(rf"(upload|attach|add) (?:the file )?({_PATH})(?: (?:to|into|as|in|for) (.+))?")
+def _upload(found: Found, reader: Reader) -> Iterator[Step | Reading]:
+    path = Values(path=reader.name(found[2]))
+    if found[1].lower() == "add" and not re.match(r"(?:~|[A-Za-z]:)?[/\\]", str(path.path)):
+        return
+    names = [found[1], "upload", "attach", "attachment", "choose file", "select files"]
+    if not found[3]:
+        yield step_on(Action.ATTACH, [Target(name=name) for name in names], path)
+        return
+    with suppress(Unclear):
+        yield from (
+            Step(do=Action.UPLOAD_FILE, target=it, values=path) for it in controls(found[3], reader)
         )
-    return [Step(verb=Verb.WAIT, values=(f"{seconds:g}",))]
+    reader.loosely()
+    targets: list[Target] = []
+    if shelf := re.fullmatch(r"the (\w+) (?:library|list|section)", found[3]):
+        titles = (without_article(found[3]), plural(shelf[1]), shelf[1])
+        targets += (Target(name=title, exact=True) for title in titles)
+        names += (f"add {article}{shelf[1]}" for article in ("", "a ", "an ", "new "))
+    targets += records(found[3], reader)
+    openers = [Target(name=it) for it in (*names, "add new", "add")]
+    sent = Values(path=path.path, sends=True)
+    yield step_on(Action.OPEN, targets), step_on(Action.ATTACH, openers, sent)
 
 
-@rule(
-    rf"(?:wait (?:for|until|till)(?: you see| it says| the page (?:says|shows))?) (?P<what>.+?)"
-    rf"(?:(?: to)? (?:{_SHOWS}|(?P<gone>{_GOES})))?",
-    rf"(?:when|once|after) (?P<what>.+?) (?:{_SHOWS}|(?P<gone>{_GOES}))",
-)
-def _wait(found: Found, reader: Reader) -> Sequence[Step] | None:
-    if re.fullmatch(r"it|(?:the )?(?:page|results|site)", found["what"]):
-        return [Step(verb=Verb.WAIT)]
-    values = ("gone",) if found["gone"] else ()
-    return [Step(verb=Verb.WAIT, target=reader.target(found["what"]), values=values)]
+@rule(rf"(?:drag|drag and drop) (.+?)(?: in the {ANYWHERE})?")
+def _drag(found: Found, reader: Reader) -> Iterator[Reading]:
+    def ends(phrase: str) -> list[Target]:
+        targets = [Target(name=it.record, exact=True) for it in records(phrase, reader)]
+        return [*targets, *records(phrase, reader)]
 
+    def way(source: str, goal: str, values: Values) -> Iterator[Step]:
+        onto = step_on(Action.HOVER, ends(goal))
+        yield step_on(Action.DRAG, ends(source), values).model_copy(update={"parts": (onto,)})
 
-@rule(
-    r"(?:make sure|ensure|verify|check|confirm)(?: that)? "
-    r"(?:(?:the page|it) (?:says|shows|contains|displays)|you see) (?P<what>.+)",
-    rf"(?:make sure|ensure|verify|check|confirm)(?: that)? (?P<what>.+) {_SHOWS}",
-)
-def _expect(found: Found, reader: Reader) -> Sequence[Step] | None:
-    return [Step(verb=Verb.EXPECT, target=reader.target(found["what"]))]
+    for words, values in (
+        ("onto|into|on to|to|on|over", Values()),
+        ("above|before", Values(place="before")),
+        ("below|after|under", Values(place="after")),
+    ):
+        for source, goal in cuts(found[1], words):
+            yield from attempt(way, source, goal, values)

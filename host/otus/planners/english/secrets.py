@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from otus.errors import InvalidInput, OtusError
-from otus.planners.english.grammar import MAX_GOAL_CHARACTERS, parse_goal
-from otus.planners.english.lexicon import any_of
+from otus.planners.english.goal import MAX_GOAL_CHARACTERS, read_goal
 from otus.planners.english.notes import take_notes
-from otus.planners.english.plan import Verb
 from otus.planners.english.quoting import QUOTE, Quotes
+from otus.planners.english.words import TYPE, any_of
+from otus.steps.action import Action
 
 _SECRET = r"\b" + any_of(
     "passwords? passwd pwd pw pass_phrase pass_code pin otp totp 2fa_code 2fa mfa_code cvv cvc "
@@ -20,6 +20,8 @@ _SECRET = r"\b" + any_of(
     "credit_card_number credit_card api_key secret_key access_key secret token"
 )
 _VALUE = rf"(?P<value>{QUOTE}|\S+?(?=[.,;]?(?:\s|$)))"
+# In "password reset", the second word is no value.
+_STATES_A_VALUE = re.compile(rf"\b(?:{TYPE}|set|change|fill)\b", re.I)
 _MENTIONS = [
     re.compile(pattern, re.I)
     for pattern in (
@@ -45,18 +47,18 @@ def _is_secret(name: str) -> bool:
 
 def _planned(goal: str) -> Iterator[str]:
     with suppress(OtusError):
-        for step in parse_goal(goal).steps:
-            for it in (step, *step.then):
-                yield from (note.value for note in it.notes if _is_secret(note.key))
-                is_typed = it.verb in (Verb.TYPE, Verb.SET)
-                if is_typed and it.target and _is_secret(it.target.describe()):
-                    yield from it.values
+        for step in read_goal(goal):
+            for it in (step, *step.parts, *(step.readings[0] if step.readings else ())):
+                is_typed = it.do in (Action.TYPE, Action.SET) and isinstance(it.values.text, str)
+                is_stated = _STATES_A_VALUE.search(step.said or "type") or step.parts
+                if is_typed and is_stated and it.target and _is_secret(it.target.name):
+                    yield str(it.values.text)
 
 
 def _mentioned(goal: str) -> Iterator[str]:
     """By their wording alone, for goals that only a model can follow."""
     prose, notes = take_notes(goal)
-    yield from (note.value for note in notes if _is_secret(note.key))
+    yield from (note.value for note in notes if _is_secret(note.name))
     quotes = Quotes()
     with suppress(InvalidInput):
         prose = quotes.lift(prose)

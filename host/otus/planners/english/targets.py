@@ -1,263 +1,197 @@
-"""Reads the words that point at something: "the second Edit button next to Eggs"."""
+"""The ways to read a phrase as a control, a field or a record, likeliest first."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from contextlib import suppress
 
-from otus.errors import NeedsModel
-from otus.planners.english.colours import COLOUR
-from otus.planners.english.kinds import NOUN, kind_named
-from otus.planners.english.lexicon import JUDGEMENT, NUMBER, ORDINAL, VERB, any_of, number_of
-from otus.planners.english.plan import Target
-from otus.planners.english.quoting import QUOTE, Quotes, has_quote, is_quote
-
-MAX_PHRASE_WORDS = 24  # of one unquoted target
-_MAX_NESTING = 3
-
-PLACE = any_of(
-    "next_to beside near alongside in inside inside_of within under underneath beneath below above "
-    "that_i_got_from i_got_from that_i_received_from i_received_from "
-    "you_got_from you_received_from "
-    "for of on from by at with belonging_to sent_by posted_by written_by after before about "
-    "to_the_left_of to_the_right_of left_of right_of"
+from otus.planners.english.quoting import QUOTE, is_quote
+from otus.planners.english.reader import Reader, Unclear, cuts, items_of
+from otus.planners.english.words import (
+    ANYWHERE,
+    ORDINAL,
+    PRONOUN,
+    RECORD_NOUN,
+    any_of,
+    field_names,
+    place_of,
+    singular,
 )
-_SIDES = {
-    "above": "above",
-    "before": "above",
-    "below": "below",
-    "beneath": "below",
-    "after": "below",
+from otus.steps.target import Target
+
+MAX_TARGETS = 8
+
+_ROLES = {
+    noun: role
+    for role, nouns in {
+        "button": "button",
+        "link": "link",
+        "tab": "tab",
+        "checkbox": "checkbox, check box, tick box, tickbox",
+        "radio": "radio, radio button",
+        "switch": "switch",
+        "textbox": "textbox, text box, text field, text area, textarea",
+        "searchbox": "search box, search field, search bar",
+        "combobox": "dropdown, drop-down, list",
+        "slider": "slider",
+        "menuitem": "menu item",
+        "heading": "heading",
+        "field": "field, box, input",
+        "": "icon, option, menu, section, toggle",
+    }.items()
+    for noun in nouns.split(", ")
 }
-_HERE = re.compile(
-    r",? (?:(?:shown |listed )?(?:below|above)$|(?:on|in|from) (?:the|this) (?:page|screen|site)$"
-    r"|(?:at|in|on) the (?:top|bottom)(?:[ -](?:left|right))?(?: corner| of the (?:page|form))?$"
-    r"|again$|(?:that|which) (?:appears|opens|pops up|shows up|comes up)$|below"
-    r"(?= (?:in|to|into)\b))"
+_ROLE = any_of(" ".join(noun.replace(" ", "_") for noun in _ROLES))
+_ARTICLE = re.compile(r"(?:the|my|our|its|their|his|her) ", re.I)
+_DIALOG = re.compile(r"(?:the |this )?(?:dialog|dialog box|popup|pop-up|modal)", re.I)
+# With one of these, words pick out records by what they hold. That takes a model.
+_SELECTS = re.compile(
+    r"^(?:an?|some|any|all|both|two|three|one|and|to|him|her|me|them|it) |['’]s |: |\b"
+    + any_of("about that where but so is are was were be should has have our their they're one")
+    + r"\b"
 )
-_NAMED = any_of(
-    "named called labell?ed titled entitled marked saying reading that_says which_says that_reads "
-    "with_the_text with_the_label with_the_name with_the_title with_text with_label with_name"
-)
-_TEXT_TEST = re.compile(
-    r"(?:,? (?:that|which|and))? (?P<how>start|begin|end|contain|mention|includ)\w*(?: with| in)?"
-    rf" (?P<text>{QUOTE}|\S+)$"
-)
-_TESTS = {"start": "starts", "begin": "starts", "end": "ends"}
-_QUANTITY = re.compile(
-    r"(?:(?P<all>all(?: of)?|every|each(?: of)?)|(?P<both>both(?: of)?)|(?P<any>an?|any(?: of)?)) "
-)
-_POSITION = re.compile(
-    rf"(?:(?P<back>{ORDINAL})[ -](?:to[ -]|from[ -])?last|(?P<nth>{ORDINAL})(?![ -]name)"
-    rf"(?: (?P<run>{NUMBER})(?= ))?|(?P<top>top(?:most)?)|(?P<bottom>bottom(?:most)?)) "
-)
-_LOOKS = re.compile(
-    rf"(?:(?P<size>small|little|big|large)(?:e?r|ger)? )?(?:shades? of )?"
-    rf"(?:(?P<colour>{COLOUR})(?:[ -]colou?red)?(?: |$))?"
-)
-_RECENT = re.compile(
-    rf"\b(?:most recent|latest|newest) (?={NOUN} (?:from|by) )"
-    r"|(?<='s )(?:latest|newest|most recent) "
-)
-_ANOTHER_CLAUSE = re.compile(
-    rf"(?:,|\band|\bor|\bso) (?:[a-z]+ (?:it|them|me|us)\b|(?!{NOUN}|{PLACE}|all |both )[a-z]+ "
-    r"(?:the|an?|my) )"
-)
-_NUMBERED_BY_THE_PAGE = any_of("order invoice ticket task request user product page file document")
-_PURPOSE = re.compile(rf",? (?:in order )?to (?:{VERB}|see|show|store|reveal|display|begin).*$")
 
 
-class Unclear(Exception):
-    """These words ask for more than the grammar can be sure of."""
+def without_article(phrase: str) -> str:
+    article = _ARTICLE.match(phrase)
+    return phrase[article.end() :] if article else phrase
 
 
-def not_understood(words: str, *, acted: bool = False) -> NeedsModel:
-    shown = words if len(words) <= 120 else words[:119] + "…"
-    return NeedsModel(
-        f"The built-in planner does not understand “{shown}”, so "
-        f"{'it stopped there' if acted else 'nothing was done'}. Give plain steps with labels and "
-        "values in quotation marks, or choose a model with `otus model use`."
+def controls(phrase: str, reader: Reader) -> list[Target]:
+    """As in "Save", "the second link" and "Edit next to Eggs"."""
+    found = list(_unplaced(phrase, reader))
+    for own, place in cuts(phrase, "next to|beside|for|of|on|in|inside|within|under|from"):
+        joint = phrase[len(own) : -len(place)].strip().lower()
+        with suppress(Unclear):
+            places = places_of(joint, place, reader)
+            found += (placed(it, where) for where in places for it in _unplaced(own, reader))
+    if not found:
+        raise Unclear
+    return list(dict.fromkeys(found))[:MAX_TARGETS]
+
+
+def fields(phrase: str, reader: Reader) -> list[Target]:
+    """As `controls`, and then under the other names that forms give to the same detail."""
+    found = controls(phrase, reader)
+    others = (
+        target.model_copy(update={"name": name})
+        for target in found
+        if target.name[:1].islower() and not re.search(QUOTE, phrase)
+        for name in field_names(target.name)[1:]
     )
+    return list(dict.fromkeys([*found, *others]))
 
 
-def read_target(phrase: str, quotes: Quotes) -> Target:
-    """Every way to read the phrase. The page will show which one was meant."""
-    phrase = phrase.strip(" ,:")
-    plain = _RECENT.sub("", phrase)  # harmless where only one fits, and a tie is refused anyway
-    if (
-        not phrase
-        or len(phrase.split()) > MAX_PHRASE_WORDS
-        or re.search(
-            rf"\b{JUDGEMENT}", _HERE.sub("", _TEXT_TEST.sub("", plain)).replace(" which says", "")
-        )
-        or _ANOTHER_CLAUSE.search(plain)
-        or re.search(r"^you$|\b(?:before|after) (?:you\b|(?:click|press|tick|typ|sav)ing )", plain)
+def places_of(joint: str, phrase: str, reader: Reader) -> list[Target]:
+    if joint in ("in", "inside", "within", "on", "from"):
+        if re.fullmatch(rf"(?:the|this) {ANYWHERE}", phrase, re.I):
+            return [Target()]
+        if _DIALOG.fullmatch(phrase):
+            return [Target(landmark="dialog")]
+    if row := re.fullmatch(r"the row (?:of|for|with) (.+)|the (.+) row", phrase, re.I):
+        return records(row[1] or row[2], reader)
+    if joint in ("next to", "beside", "for", "of", "on") or re.fullmatch(PRONOUN, phrase):
+        return records(phrase, reader)
+    region = re.sub(r" (?:section|panel|area|menu|form|group|card|dialog|list)$", "", phrase)
+    names = dict.fromkeys(reader.name(without_article(it)) for it in (region, phrase))
+    with_noun = [it for it in _records_or_none(phrase, reader) if it.column]
+    return [*(Target(within=name) for name in names), *with_noun]
+
+
+def placed(target: Target, place: Target) -> Target:
+    return target.model_copy(update=place.model_dump(exclude_defaults=True))
+
+
+def records(phrase: str, reader: Reader) -> list[Target]:
+    """As in "Eggs", "ticket 42" and "the archive folder". A noun is its column's heading."""
+    if re.fullmatch(PRONOUN, phrase) and reader.subject:
+        return list(reader.subject)
+    bare = without_article(phrase)
+    if re.fullmatch(PRONOUN, phrase) or _SELECTS.search(bare) or re.match(rf"{ORDINAL} ", bare):
+        raise Unclear
+    found: list[Target] = []
+    with suppress(Unclear):
+        wholes = (bare,) if phrase[:1].islower() else (phrase, bare)
+        found += (Target(record=reader.name(whole)) for whole in wholes)
+    for pattern in (
+        rf"(?P<noun>[^\W\d]+(?: [a-z]+)?)(?: called| named| titled| number)? (?P<name>{QUOTE})",
+        r"(?P<noun>[^\W\d]+(?: [a-z]+)??)(?: number| no\.)? (?P<name>\S*[\d@]\S*|\{\{\w+\}\})",
+        rf"(?P<noun>{RECORD_NOUN}s?)(?: called| named| titled)? (?P<name>.+)",
+        r"(?P<noun>[a-z]+) (?:called|named|titled) (?P<name>.+)",
+        rf"(?P<name>.+) (?P<noun>{RECORD_NOUN})",
+        rf"(?P<name>{QUOTE}) (?P<noun>[a-z]+)",
+        *([r"(?P<noun>[a-z]+) (?P<name>[A-Z].*)"] if bare != phrase else []),
     ):
-        raise Unclear(phrase)
-    return _target(plain, quotes, _MAX_NESTING) or _refuse(phrase)
+        if parts := re.fullmatch(pattern, bare):
+            with suppress(Unclear):
+                name, noun = reader.name(parts["name"]), reader.name(parts["noun"])
+                found.append(Target(record=name, column=noun))
+                break
+    if not found:
+        raise Unclear
+    return list(dict.fromkeys(found))
 
 
-def _refuse(phrase: str) -> Target:
-    raise Unclear(phrase)
+def record_lists(phrase: str, reader: Reader) -> Iterator[tuple[Target, ...]]:
+    """As `records`, and then as several: "orders 7 and 8"."""
+    yield from ((record,) for record in _records_or_none(phrase, reader))
+    first, *others = items_of(phrase)
+    if not others:
+        return
+    rest = [records(other, reader) for other in others]
+    for head in records(first, reader):
+        noun = singular(head.column)
+        tail = [ways[-1 if noun else 0] for ways in rest]
+        yield tuple(
+            it.model_copy(update={"column": noun}) if it is head or not it.column else it
+            for it in (head, *tail)
+        )
 
 
-def placed(target: Target, *places: Target) -> Target:
-    """The target, in each of its readings, narrowed to these places."""
-    readings = tuple(placed(reading, *places) for reading in target.readings)
-    named = "".join(f" ({place.said})" for place in places if place.said and not place.loose)
-    said = target.said and target.said + named
-    within = (*target.within, *places)
-    return target.model_copy(update={"within": within, "readings": readings, "said": said})
+def _records_or_none(phrase: str, reader: Reader) -> list[Target]:
+    try:
+        return records(phrase, reader)
+    except Unclear:
+        return []
 
 
-def changed(target: Target, **changes: object) -> Target:
-    readings = tuple(changed(reading, **changes) for reading in target.readings)
-    return target.model_copy(update={**changes, "readings": readings})
-
-
-def _target(phrase: str, quotes: Quotes, depth: int) -> Target | None:
-    wordings = [phrase, _HERE.sub("", phrase), _HERE.sub("", _PURPOSE.sub("", phrase))]
+def _unplaced(phrase: str, reader: Reader) -> Iterator[Target]:
+    bare = without_article(phrase)
+    if re.fullmatch(PRONOUN, phrase) or re.match(r"(?:an?|all|both|some|any) ", bare):
+        if len(phrase.split()) > 1 and phrase.startswith("all"):
+            yield Target(name=phrase, exact=True)
+        return
     readings: list[Target] = []
-    for wording in dict.fromkeys(wordings):
-        readings += (it for it in _readings(wording, quotes, depth) if it not in readings)
-    if not readings:
-        return None
-    said = quotes.shown(phrase)
-    return readings[0].model_copy(update={"said": said, "readings": tuple(readings[1:])})
+    counted = re.fullmatch(rf"({ORDINAL}) (.+)", bare, re.I)
+    for words, nth in [(bare, None), *([(counted[2], place_of(counted[1]))] if counted else [])]:
+        with suppress(Unclear):
+            if target := _with_role(words, reader):
+                readings.append(target.model_copy(update={"nth": nth}))
+            elif nth or not counted or bare == phrase:
+                readings.append(Target(name=reader.name(words), nth=nth))
+    # The very words come first, since a page may have a "Tab 2" or a "My account".
+    literal = phrase if phrase[:1].isupper() or phrase.startswith("my ") else ""
+    if (not literal and bare == phrase) or (
+        not literal and counted and not _with_role(bare, reader)
+    ):
+        literal = bare
+    with suppress(Unclear):
+        if literal and not is_quote(literal) and Target(name=reader.name(literal)) not in readings:
+            yield Target(name=reader.name(literal), exact=True)
+    yield from sorted(readings, key=lambda it: it.nth is None) if bare != phrase else readings
 
 
-def _readings(phrase: str, quotes: Quotes, depth: int) -> Iterator[Target]:
-    if but := re.search(r",? (?:except(?: for)?|but not|but|apart from|other than) ", phrase):
-        left_out = tuple(quotes.text(item) for item in split_list(phrase[but.end() :]))
-        for reading in _readings(phrase[: but.start()], quotes, depth):
-            if reading.count == 0:
-                yield reading.model_copy(update={"but": left_out})
-        return
-    yield from _noun_phrases(phrase, quotes)
-    if not depth:
-        return
-    for head, word, tail in _divisions(phrase):
-        place = _target(tail, quotes, depth - 1)
-        if place is None:
-            continue
-        side = next((it for it in ("left", "right") if it in word), _SIDES.get(word, ""))
-        place = place.model_copy(update={"side": side})
-        for reading in _noun_phrases(head, quotes):
-            yield reading.model_copy(update={"within": (place,)})
-        # "Edit for Eggs in the dialog": the dialog may be where the button is, not only Eggs.
-        for reading in _readings(head, quotes, 1) if depth == _MAX_NESTING else ():
-            if reading.within:
-                yield reading.model_copy(update={"within": (*reading.within, place)})
-
-
-def _divisions(phrase: str) -> Iterator[tuple[str, str, str]]:
-    """Each way to part the phrase into a thing, a preposition and a place."""
-    for word in re.finditer(rf" (?:(?:that|which) is )?({PLACE}) ", phrase):
-        yield phrase[: word.start()], word[1], phrase[word.end() :]
-    if owned := re.fullmatch(r"((?:all|any|each) (?:of )?)?(.+?)(?:'s|(?<=s)') (.+)", phrase):
-        yield (owned[1] or "") + owned[3], "of", owned[2]
-    if sent := re.fullmatch(rf"(.*{NOUN}) (?:that )?(.+) (?:sent|wrote|posted)(?: me)?", phrase):
-        yield sent[1], "from", sent[2]
-
-
-def _noun_phrases(phrase: str, quotes: Quotes) -> Iterator[Target]:
-    """From the most literal reading to the most parsed."""
-    facts: dict[str, Any] = {}
-    yield from _labels(phrase, quotes, facts)
-    is_definite = re.match(r"both|(?:the|my|these) ", phrase, re.I) is not None
-    phrase = re.sub(r"^(?:[Tt]he|THE|my|our|your|this|that|its|their) ", "", phrase)
-    yield from _labels(phrase, quotes, facts)
-    while test := _TEXT_TEST.search(phrase):
-        facts[_TESTS.get(test["how"], "contains")] = quotes.text(test["text"])
-        phrase = phrase[: test.start()]
-    if quantity := _QUANTITY.match(phrase):
-        facts["count"] = 0 if quantity["all"] else 2 if quantity["both"] else 1
-        phrase = re.sub(r"^(?:the|my) ", "", phrase[quantity.end() :])
-    if phrase in ("all", "everything", "both", "all of them", "them all"):
-        yield Target(count=2 if phrase == "both" else 0, definite=True)
-    if several := re.match(rf"({NUMBER}) (?=.*s$|{NOUN}$)", phrase):
-        facts["count"], phrase = number_of(several[1]), phrase[several.end() :]
-    if facts.get("count") and is_definite:
-        facts["definite"] = True
-    yield from _labels(phrase, quotes, facts) if facts else ()
-    if position := _POSITION.match(phrase):
-        facts |= _position_of(position)
-        phrase = phrase[position.end() :]
-        yield from _labels(phrase, quotes, facts)
-        if re.fullmatch(rf"(?!{NOUN})[a-z]+", phrase):  # the page's own word for its rows
-            yield Target(kind="item", noun=phrase, **facts)
-    if (looks := _LOOKS.match(phrase)) and (looks["size"] or looks["colour"]):
-        size = {None: "", "small": "small", "little": "small"}.get(looks["size"], "large")
-        facts |= {"size": size, "colour": looks["colour"] or ""}
-        rest = phrase[looks.end() :]
-        yield from _labels(rest, quotes, facts) if rest else ()
-        yield from [Target(**facts)] if rest in ("", "item", "items") else ()
-
-
-def _position_of(found: re.Match[str]) -> dict[str, int]:
-    if found["back"]:
-        return {"ordinal": -number_of(found["back"])}
-    ordinal = number_of(found["nth"]) if found["nth"] else 1 if found["top"] else -1
-    return {"ordinal": ordinal, **({"count": number_of(found["run"])} if found["run"] else {})}
-
-
-def _labels(phrase: str, quotes: Quotes, facts: dict[str, Any]) -> Iterator[Target]:
-    """The phrase as a label, a kind, or one of each in either order."""
-
-    def target(label: str, noun: str = "") -> Iterator[Target]:
-        if is_quote(label) or not has_quote(label):
-            kind, text = kind_named(noun)[0], quotes.text(label)
-            yield Target(label=text, quoted=is_quote(label), kind=kind, noun=noun.lower(), **facts)
-
-    is_noun = re.fullmatch(NOUN, phrase, re.I)
-    # "The button" is any button, but "Order" and "the email" may well be labels.
-    if not (is_noun and phrase.islower() and kind_named(phrase)[0] in ("button", "link", "box")):
-        yield from target(phrase)
-    if is_noun and (phrase.islower() or facts):
-        yield from target("", phrase)
-    elif named := re.fullmatch(rf"((?:[a-z-]+ ){{1,3}}?){_NAMED}:? (.+)", phrase):
-        yield from target(named[2], "item" if " or " in named[1] else named[1].strip())
-    elif not is_noun:
-        if last := re.fullmatch(rf"(.+?) ({NOUN})", phrase, re.I):
-            yield from target(last[1], last[2]) if _names_one(last[1], last[2]) else ()
-            yield from _typed_controls(quotes.text(last[1]), last[2], facts)
-        if first := re.fullmatch(rf"({NOUN}):? (?!{PLACE} )(.+)", phrase, re.I):
-            yield from target(first[2], first[1])
-            nth = re.fullmatch(rf"(?:#|number |no\. ?)?({NUMBER})", first[2])
-            if nth and not re.fullmatch(_NUMBERED_BY_THE_PAGE, first[1], re.I):
-                yield from _labels(
-                    first[1].lower(), quotes, {**facts, "ordinal": number_of(nth[1])}
-                )
-        # A word for what a named thing is adds nothing to its name: invoice INV-8.
-        common = rf"(?!{NOUN}|{VERB}|{PLACE}|{ORDINAL}|{COLOUR}|the |an? |not? |other )[a-z]+"
-        proper = rf"{QUOTE}|[A-Z\d@#]\S*(?: [A-Z\d]\S*)*"
-        if before := re.fullmatch(rf"({common}) ({proper})", phrase):
-            yield from target(before[2], before[1])
-        after = re.fullmatch(rf"({proper}) ({common})", phrase)
-        if after and (is_quote(after[1]) or not re.match(VERB, after[1], re.I)):
-            yield from target(after[1], after[2])
-
-
-def _names_one(word: str, noun: str) -> bool:
-    """As in "Save button", and not in "2 posts" or "first row"."""
-    is_count = re.fullmatch(NUMBER, word) and kind_named(noun)[1]
-    return not (is_count or word == "the" or _POSITION.fullmatch(word + " "))
-
-
-def _typed_controls(type_name: str, noun: str, facts: dict[str, Any]) -> Iterator[Target]:
-    """ "A checkbox control" names a kind twice, and no label."""
-    kind = kind_named(type_name)[0]
-    if noun.lower() in ("control", "widget", "element", "input") and kind:
-        yield Target(**facts, kind="line" if type_name == "text" else kind)
-
-
-def read_list(phrase: str) -> list[str]:
-    """The items of a list in a goal, none of which may be a clause with an unknown verb."""
-    if _ANOTHER_CLAUSE.search(phrase):
-        raise Unclear(phrase)
-    return split_list(phrase)
-
-
-def split_list(phrase: str) -> list[str]:
-    return [item.strip() for item in re.split(r",? (?:and|&) |, ", phrase) if item.strip()]
+def _with_role(words: str, reader: Reader) -> Target | None:
+    for pattern in (
+        rf"(?P<role>{_ROLE})(?P<name>)",
+        rf"(?P<name>.+?) (?P<role>{_ROLE})",
+        rf"(?P<role>{_ROLE})(?: called| named| labell?ed)? (?P<name>(?-i:[^a-z]).*)",
+    ):
+        parts = re.fullmatch(pattern, words, re.I)
+        # A capital letter marks a name: "List" is no list.
+        if parts and parts["role"].islower() and (parts["name"] or _ROLES[parts["role"]]):
+            with suppress(Unclear):
+                name = parts["name"] and reader.name(parts["name"])
+                return Target(role=_ROLES[parts["role"]], name=name)
+    return None

@@ -1,0 +1,79 @@
+"""Every value that a page gives under a label, for a question that names the label."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from otus.extract.document import Document, Node, is_chrome, squeeze
+from otus.extract.fields import form_fields
+from otus.extract.group import shown_text
+from otus.extract.pairs import key_values
+from otus.extract.tables import grids
+
+MAX_VALUE_CHARACTERS = 1_000
+_PRINTED_LINE = re.compile(r"^\s*([^\W\d][^:\n]{0,59}): +(\S.*)$", re.M)
+
+
+class LabelledValue(NamedTuple):
+    label: str
+    value: str
+    is_shown: bool = True  # or else the label is only in the markup, or is guessed from the value
+
+
+def labelled_values(document: Document) -> list[LabelledValue]:
+    shown = [LabelledValue(*pair) for pair in _shown(document) if all(pair)]
+    taken = {each.value for each in shown}
+    hinted = (LabelledValue(*pair, False) for pair in _hinted(document) if pair[1] not in taken)
+    return [it for it in (*shown, *hinted) if len(it.value) <= MAX_VALUE_CHARACTERS]
+
+
+def _shown(document: Document) -> Iterator[tuple[str, str]]:
+    for group in key_values(document, with_links=False):
+        yield from ((str(row["key"]), str(row["value"])) for row in group.rows)
+    for group in form_fields(document, with_links=False):
+        for row in group.rows:
+            value = row["value"]
+            yield (
+                str(row["label"]),
+                ("yes" if value else "no") if isinstance(value, bool) else str(value),
+            )
+    for grid in grids(document):
+        for line in grid.body:
+            texts = [
+                text
+                for cell in dict.fromkeys(line.values())
+                if (text := shown_text(document, cell))
+            ]
+            if len(texts) == 2:
+                yield texts[0], texts[1]
+    for node in document.nodes:
+        if node.tag == "pre":
+            yield from ((it[1], squeeze(it[2])) for it in _PRINTED_LINE.finditer(node.raw_text))
+
+
+def _hinted(document: Document) -> Iterator[tuple[str, str]]:
+    for node in document.nodes:
+        if node.role == "heading" or node.tag == "summary":
+            if (body := _next_element(node)) and body.tag == "p":
+                yield node.text, body.text
+            if node.tag == "h1":
+                yield from (("title", node.text), ("heading", node.text))
+        elif len(node.raw_text) < 100 and node.text and not is_chrome(node):
+            if name := node.get("itemprop"):
+                yield name, node.text
+            if not node.elements and node.tag not in ("s", "del") and is_money(node.text):
+                yield "price", node.text
+
+
+def _next_element(node: Node) -> Node | None:
+    siblings = node.parent.elements if node.parent else []
+    return next((each for each in siblings if each.start > node.start), None)
+
+
+def is_money(text: str) -> bool:
+    """Whether it is an amount beside a currency's sign, and nothing else."""
+    rest = [it for it in text if not (it.isdigit() or it.isspace() or it in ".,")]
+    return len(rest) == 1 and unicodedata.category(rest[0]) == "Sc" and len(text) > 1

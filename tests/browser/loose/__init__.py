@@ -1,1 +1,0 @@
-"""Pages, and beside each file of them the loosely worded goals for those pages."""
