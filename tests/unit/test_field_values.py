@@ -59,3 +59,18 @@ def test_chords_as_people_write_them(written, chord):
 def test_what_is_no_chord_is_refused(written):
     with pytest.raises(InvalidInput):
         parse_chord(written)
+
+
+@pytest.mark.parametrize(
+    ("written", "commands"),
+    [
+        ("Meta+ArrowLeft", ["moveToLeftEndOfLine"]),
+        ("Shift+Alt+ArrowRight", ["moveWordRightAndModifySelection"]),
+        ("Alt+Backspace", ["deleteWordBackward"]),
+        ("ArrowLeft", []),
+    ],
+)
+def test_editing_chords_carry_their_commands_on_macos(monkeypatch, written, commands):
+    monkeypatch.setattr("sys.platform", "darwin")
+    events = parse_chord(written).events()
+    assert [name for event in events for name in event.get("commands", ())] == commands

@@ -65,6 +65,30 @@ _PRINTED = [
 _BY_CHARACTER = {character: row for row in _PRINTED for character in row[:2]}
 # macOS performs these in its menus, which synthetic keys never reach.
 _EDITING = {"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "y": "redo"}
+# And these in its text system. With Shift, a move selects.
+_MAC_MOVES = {
+    "Meta+ArrowLeft": "moveToLeftEndOfLine",
+    "Meta+ArrowRight": "moveToRightEndOfLine",
+    "Meta+ArrowUp": "moveToBeginningOfDocument",
+    "Meta+ArrowDown": "moveToEndOfDocument",
+    "Alt+ArrowLeft": "moveWordLeft",
+    "Alt+ArrowRight": "moveWordRight",
+    "Alt+ArrowUp": "moveToBeginningOfParagraph",
+    "Alt+ArrowDown": "moveToEndOfParagraph",
+    # A caller that knows no Mac writes these.
+    "Control+Home": "moveToBeginningOfDocument",
+    "Control+End": "moveToEndOfDocument",
+    "Control+ArrowLeft": "moveWordLeft",
+    "Control+ArrowRight": "moveWordRight",
+}
+_MAC_DELETIONS = {
+    "Meta+Backspace": "deleteToBeginningOfLine",
+    "Meta+Delete": "deleteToEndOfLine",
+    "Alt+Backspace": "deleteWordBackward",
+    "Alt+Delete": "deleteWordForward",
+    "Control+Backspace": "deleteWordBackward",
+    "Control+Delete": "deleteWordForward",
+}
 
 
 @dataclass(frozen=True)
@@ -92,6 +116,14 @@ class Chord:
         command = _EDITING.get(self.key.lower()) if _SHORTCUT_KEY in self.modifiers else None
         return "redo" if command == "undo" and "Shift" in self.modifiers else command
 
+    @property
+    def mac_command(self) -> str | None:
+        """What macOS would tell the browser to do for this chord."""
+        unshifted = str(Chord(self.key, tuple(it for it in self.modifiers if it != "Shift")))
+        if move := _MAC_MOVES.get(unshifted):
+            return move + "AndModifySelection" * ("Shift" in self.modifiers)
+        return _MAC_DELETIONS.get(unshifted) or self.editing
+
     def events(self) -> list[Json]:
         held, downs, ups = 0, [], []
         for name in self.modifiers:
@@ -104,12 +136,14 @@ class Chord:
         down: Json = {"type": "rawKeyDown", **own}
         if self.prints or (self.key == "Enter" and set(self.modifiers) <= {"Shift"}):
             down.update(type="keyDown", text="\r" if self.key == "Enter" else self.key)
-        if sys.platform == "darwin" and self.editing:
-            down["commands"] = [self.editing]
+        if sys.platform == "darwin" and self.mac_command:
+            down["commands"] = [self.mac_command]
         return [*downs, down, {"type": "keyUp", **own}, *reversed(ups)]
 
 
 SELECT_ALL = Chord("a", (_SHORTCUT_KEY,))
+TO_START = Chord("ArrowUp" if sys.platform == "darwin" else "Home", (_SHORTCUT_KEY,))
+TO_END = Chord("ArrowDown" if sys.platform == "darwin" else "End", (_SHORTCUT_KEY,))
 
 
 def click_modifiers(names: Iterable[str]) -> int:

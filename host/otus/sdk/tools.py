@@ -456,9 +456,34 @@ class Tools(ABC, Generic[R]):
         within: str | None = None,
         nth: int | None = None,
     ) -> R:
-        """Choose in a select, combobox, listbox or radio group, and check that the choice holds."""
+        """Choose in a select, combobox, list, menu or radio group, and check that the choice
+        holds. 'A > B' is a path through a menu."""
         return self.call(
             "browser_select_option",
+            ref=ref,
+            index=index,
+            label=label,
+            role=role,
+            within=within,
+            nth=nth,
+            text=text,
+        )
+
+    def select_text(
+        self,
+        text: str,
+        *,
+        ref: str | None = None,
+        index: int | None = None,
+        label: str | None = None,
+        role: str | None = None,
+        within: str | None = None,
+        nth: int | None = None,
+    ) -> R:
+        """Select a phrase in a field, an editor or any text, to format or copy it. With no
+        target, in the focused field."""
+        return self.call(
+            "browser_select_text",
             ref=ref,
             index=index,
             label=label,
@@ -486,9 +511,11 @@ class Tools(ABC, Generic[R]):
         role: str | None = None,
         within: str | None = None,
         nth: int | None = None,
+        at: Literal["caret", "start", "end"] | None = None,
+        replace: str | None = None,
     ) -> R:
-        """Replace a field's content, and check the result. Also sets dates (2027-03-04), times
-        and sliders. A newline never sends a form."""
+        """Replace a field's content, or a part of it, and check the result. Also sets dates,
+        times and sliders. A newline never sends a form."""
         return self.call(
             "browser_type",
             ref=ref,
@@ -498,6 +525,8 @@ class Tools(ABC, Generic[R]):
             within=within,
             nth=nth,
             text=text,
+            at=at,
+            replace=replace,
         )
 
     def upload_file(

@@ -26,6 +26,14 @@ _CLOCK = re.compile(
     r" ?(?:(?P<half>[ap])\.? ?m\.?)? ?(?P<zone>z|utc|gmt|[+-]\d\d:\d\d)?"
 )
 _BEFORE_TIME = re.compile(r",? (?:at |um |à )?|(?<=\d)t")
+_MONTH_TITLE = re.compile(r"\d{4} ?[年년] ?\d\d? ?[月월]|[^\W\d_]{3,}[.,]? ?(?:de )?\d{4}")
+_HINT = re.compile(r"\b([^\W\d_]{1,4})([-/.])([^\W\d_]{1,2})\2([^\W\d_]{1,4})\b")
+_HINT_CODES = {
+    **dict.fromkeys(("d", "dd", "tt", "jj", "gg", "дд"), "%d"),
+    **dict.fromkeys(("m", "mm", "мм"), "%m"),
+    **dict.fromkeys(("yyyy", "jjjj", "aaaa", "åååå", "rrrr", "гггг"), "%Y"),
+    "yy": "%y",
+}
 _FORMS = (
     *(ISO, "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"),
     *("%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d, %Y", "%b %d, %Y"),
@@ -64,7 +72,7 @@ def is_date(text: str, *, today: date | None = None) -> bool:
 def read_month(text: str) -> date | None:
     """The first day of "March 2031", "2031-03" or "2031年3月"."""
     plain = fold(text)
-    if found := re.fullmatch(r"(\d{4}) ?[-/.年년] ?(\d\d?)[月월]?", plain):
+    if found := re.fullmatch(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[月월]?", plain):
         return read_date(f"{found[1]}-{found[2]}-1")
     if found := re.fullmatch(r"(\d\d?)[-/.](\d{4})", plain):
         return read_date(f"{found[2]}-{found[1]}-1")
@@ -104,6 +112,29 @@ def month_of(word: str) -> int | None:
     plain = without_accents(fold(word)).rstrip(".")
     months = {number for name, number in _month_names() if name.startswith(plain)}
     return months.pop() if len(months) == 1 and len(plain) > 2 else None
+
+
+def months_in(text: str) -> list[date]:
+    """The first day of each month that a text names with its year, as a calendar's title does."""
+    titles = (found[0] for found in _MONTH_TITLE.finditer(fold(text)))
+    return [month for title in titles if (month := read_month(title))]
+
+
+def shows_date(text: str, day: date) -> bool:
+    """Whether a text shows this day in any form, even with a short year or none."""
+    numbers = [int(each) for each in re.findall(r"\d+", split_time(text)[0][:MAX_CHARACTERS])]
+    named = [day.month] * (day.month not in map(month_of, _WORD.findall(text)))
+    years: tuple[list[int], ...] = ([], [day.year], [day.year % 100])
+    return any(sorted(numbers) == sorted([day.day, *named, *year]) for year in years)
+
+
+def form_in_hint(hint: str) -> str | None:
+    """The `strftime` pattern for a hint such as "Due (dd/mm/yyyy)" or "TT.MM.JJJJ"."""
+    for found in _HINT.finditer(fold(hint)):
+        codes = [_HINT_CODES.get(part, "") for part in found.group(1, 3, 4)]
+        if sorted(code.lower() for code in codes) == ["%d", "%m", "%y"]:
+            return found[2].join(codes)
+    return None
 
 
 def date_order_of(texts: Iterable[str]) -> str | None:

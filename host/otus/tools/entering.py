@@ -9,17 +9,25 @@ from otus.page.state import cut
 from otus.page.values import holds_text
 from otus.steps.target import quote
 from otus.tools.acting import Permitted
+from otus.tools.calendar_popup import calendar_of, open_calendar, pick_day, refuse_swapped
+from otus.tools.date_fields import (
+    day_for_calendar,
+    for_native_input,
+    in_fields_form,
+    is_in_local_digits,
+    means_a_day,
+)
 from otus.tools.editors import copy_of_model, insert_into_model, paste_into_model
 from otus.tools.segments import enter_segments
+from otus.tools.sliders import slide_to
 from otus.tools.typist import begin_typing, send_keys
 
 MAX_KEYED_CHARACTERS = 500  # longer text is only ever inserted whole
-MAX_SLIDER_STEPS = 1000
 MODEL_CATCHES_UP_MS = 120  # an editor with a model of its own draws a little later
 _BACKSPACE = Chord("Backspace")
 _FORMATS = {
-    "date": "a date such as 2027-03-04",
-    "time": "a time such as 14:30",
+    "date": "a date such as 2027-03-04 or 4 March 2027",
+    "time": "a time such as 14:30 or 7pm",
     "datetime-local": "a date and time such as 2027-03-04T14:30",
     "month": "a month such as 2027-03",
     "week": "a week such as 2027-W09",
@@ -32,13 +40,18 @@ async def enter_value(aimed: Permitted, text: str) -> str:
     """What the field holds afterwards."""
     match aimed.field["kind"]:
         case "picked":
-            return await _pick(aimed, text.strip())
+            return await _pick(aimed, await for_native_input(aimed, text.strip()))
         case "stepped":
-            return await _step_to(aimed, text)
+            return await slide_to(aimed, text)
         case "segments":
             return await enter_segments(aimed, text.strip())
         case "proxy":
-            return await _enter_code(aimed, text.replace("\r\n", "\n"))
+            return await enter_code(aimed, text.replace("\r\n", "\n"))
+        case "keys":
+            await send_as_keys(aimed, text)
+            return text
+        case "line" | "" if means_a_day(text) and not aimed.field["secret"]:
+            return await _enter_date(aimed, text.strip())
         case "line":
             return await enter_text(aimed, " ".join(text.splitlines()))
     return await enter_text(aimed, text.replace("\r\n", "\n"))
@@ -52,8 +65,10 @@ async def enter_text(aimed: Permitted, text: str, *, by_keys_too: bool = True) -
         held = await _key_in(aimed, text, clear_first=False)
         if _holds(aimed, held, text):
             return held
-    if not (aimed.field["one_character"] and len(text) > 1):
+    if not _needs_more_boxes(aimed, text):
         held = await _insert(aimed, text)
+        if aimed.frame.receipt == "missed":  # the page moved the focus, and the text was stopped
+            held = await _insert(aimed, text)
         if _holds(aimed, held, text):
             return held
     if aimed.field["kind"] == "rich" and text:  # it may draw only the lines in view
@@ -65,11 +80,15 @@ async def enter_text(aimed: Permitted, text: str, *, by_keys_too: bool = True) -
         held = await _key_in(aimed, text, clear_first=bool(held))
         if _holds(aimed, held, text):
             return held
+    if aimed.frame.receipt == "missed":
+        raise ValueMismatch(
+            f"The page keeps taking the focus from {aimed}. No other field got the text."
+        )
     raise _mismatch(aimed, held)
 
 
-async def _enter_code(aimed: Permitted, text: str) -> str:
-    """The field only passes keys on to an editor, or to boxes drawn in its place."""
+async def enter_code(aimed: Permitted, text: str) -> str:
+    """Into an editor with a model of its own, or boxes that are drawn in a field's place."""
     for enter in (insert_into_model, paste_into_model):
         copied = await enter(aimed, text)
         held = copied or await _read_back(aimed, text)
@@ -77,6 +96,43 @@ async def _enter_code(aimed: Permitted, text: str) -> str:
         if held == text or not (text or held.strip("\n")):
             return text
     raise _mismatch(aimed, held)
+
+
+async def send_as_keys(aimed: Permitted, text: str) -> None:
+    """To a sheet or a terminal, which has nothing to select or to read back."""
+    if not text.isprintable() or not 0 < len(text) <= MAX_KEYED_CHARACTERS:
+        raise InvalidInput(
+            f"{aimed} takes one line of up to {MAX_KEYED_CHARACTERS} characters. It acts on Enter, "
+            "Tab and Backspace, so send those with browser_press_key."
+        )
+    await begin_typing(aimed, list(text), text, keep_selection=True)
+    for number, character in enumerate(text):
+        await send_keys(aimed, strokes(Chord(character)))
+        if number in (0, len(text) - 1):  # the first key may open a field for the rest
+            await aimed.frame.act("nextFrame")
+    if aimed.frame.receipt != "hit":
+        raise ValueMismatch(f"The page took the focus from {aimed}, so some keys were held back.")
+
+
+async def _enter_date(aimed: Permitted, text: str) -> str:
+    """By the field's calendar where it takes no keys, and else in its own pattern if it has one."""
+    hints = await aimed.frame.run("dateHints", aimed.id)
+    day = None if hints["takes_keys"] else day_for_calendar(text, hints)
+    if day and (calendar := await open_calendar(aimed)):
+        shown = await pick_day(aimed, calendar, day)
+        refuse_swapped(aimed, text, shown)
+        return shown
+    if (written := in_fields_form(text, hints)) or is_in_local_digits(text):
+        return await enter_text(aimed, written or text)
+    await aimed.frame.act("noteWhatShows")
+    held = await enter_text(aimed, text)
+    # A field that opens a calendar may not understand the text, but writes a picked day itself.
+    calendar, day = await calendar_of(aimed), day_for_calendar(text, hints)
+    return await pick_day(aimed, calendar, day) if calendar and day else held
+
+
+def _needs_more_boxes(aimed: Permitted, text: str) -> bool:
+    return bool(aimed.field["is_split"]) and 0 < aimed.field["room"] < len(text)
 
 
 def _mismatch(aimed: Permitted, held: str) -> ValueMismatch:
@@ -118,8 +174,8 @@ async def _key_in(aimed: Permitted, text: str, *, clear_first: bool) -> str:
         await send_keys(aimed, [insertion(chord.key)] if chord.key in "\n\t" else strokes(chord))
         if aimed.frame.receipt == "missed":
             break
-        if aimed.field["one_character"]:
-            await aimed.frame.act("nextTask")
+        if aimed.field["is_split"]:
+            await aimed.frame.act("passToNextBox")
     return await _read_back(aimed, text)
 
 
@@ -134,33 +190,3 @@ async def _pick(aimed: Permitted, text: str) -> str:
     if picked["holds"] != picked["wanted"]:
         raise ValueMismatch(f"The page put {aimed} to {quote(picked['holds'])}. Look at the page.")
     return str(picked["holds"])
-
-
-async def _step_to(aimed: Permitted, text: str) -> str:
-    """Move a slider that the page draws itself, with its arrow keys."""
-    try:
-        goal = float(text)
-    except ValueError:
-        raise InvalidInput(f"{aimed} takes a number.") from None
-    frame = aimed.frame
-    if not await frame.act("focusElement", aimed.id):
-        raise NotEditable(f"{aimed} does not take the keyboard. Move it with browser_drag_to.")
-
-    async def value() -> float | None:
-        number: float | None = ((await frame.act("readBack", aimed.id)) or {}).get("number")
-        return number
-
-    now, step, budget = await value(), 0.0, MAX_SLIDER_STEPS
-    axes = [("ArrowRight", "ArrowLeft"), ("ArrowUp", "ArrowDown")]
-    while now is not None and axes and budget > 0 and abs(goal - now) > max(step / 2, 1e-9):
-        chord = Chord(axes[0][goal < now])
-        presses = min(max(1, int(abs(goal - now) / step)) if step else 1, 20, budget)
-        await frame.act("aimKey", chord.keys * presses, False)
-        await send_keys(aimed, strokes(chord) * presses)
-        before, now, budget = now, await value(), budget - presses
-        if now is not None and abs(goal - now) >= abs(goal - before) and (step or now == before):
-            axes.pop(0)
-        step = step or abs((now or 0) - before)
-    if now is None or abs(goal - now) > 1e-9:
-        raise ValueMismatch(f"{aimed} stands at {now}, and its keys do not bring it to {text}.")
-    return f"{now:g}"

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from datetime import date
 from typing import Any
 
 from pydantic import ConfigDict, Field, model_validator
 
 from otus.errors import InvalidInput, OtusError
 from otus.page.locator import Aimed, locate
-from otus.text.dates import is_date
 from otus.text.names import same_name
 from otus.text.yes_no import read_yes_no
 from otus.tools.call import Call
+from otus.tools.date_fields import means_a_day, opens_popup
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 from otus.tools.sequences import MAX_STEPS, failed_at, joined
 from otus.tools.targets import TargetArguments
@@ -105,6 +104,6 @@ def _is_chosen(aimed: Aimed, value: str) -> bool:
     if field["kind"] in ("segments", "picked", "stepped") or field["type"] == "search" or not value:
         return False
     takes_no_keys = field["read_only"] or not field["kind"]
-    if takes_no_keys and is_date(value, today=date.today()):
+    if takes_no_keys and means_a_day(value):
         return False  # browser_type drives its calendar
-    return bool(field["opens_list"] or role in _CHOSEN_IN or (role == "button" and takes_no_keys))
+    return bool(field["opens_list"] or role in _CHOSEN_IN or (takes_no_keys and opens_popup(aimed)))

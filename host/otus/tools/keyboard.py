@@ -19,10 +19,13 @@ from otus.policy.intent import Deed, Intent
 from otus.steps.target import quote
 from otus.tools.acting import Permitted, conclude, deliver, pass_gate, refuse_persons_field
 from otus.tools.call import Call
+from otus.tools.date_fields import means_a_day, opens_popup
 from otus.tools.declaration import Effect, Reply, tool
+from otus.tools.editing import Place, edit_part
 from otus.tools.entering import enter_value
 from otus.tools.native_select import choose_native
 from otus.tools.targets import TargetArguments
+from otus.tools.typist import target_or_focus
 
 MAX_TYPED_CHARACTERS = 100_000
 _NO_FIELD = "Name a field. If it is a grid's cell, double-click it, and type with no target."
@@ -31,6 +34,10 @@ _OTHER_TOOLS = {"tick": "browser_click", "file": "browser_upload_file"}
 
 class Type(TargetArguments):
     text: str = Field(max_length=MAX_TYPED_CHARACTERS)
+    at: Place | None = Field(None, description="Insert there, and keep the rest")
+    replace: str | None = Field(
+        None, min_length=1, max_length=MAX_TYPED_CHARACTERS, description="Replace only this text"
+    )
 
 
 class PressKey(TargetArguments):
@@ -39,13 +46,15 @@ class PressKey(TargetArguments):
 
 @tool("browser_type", Type, Effect.ACT, core=True)
 async def type_text(call: Call, args: Type) -> Reply:
-    """Replace a field's content, and check the result. Also sets dates (2027-03-04), times and
+    """Replace a field's content, or a part of it, and check the result. Also sets dates, times and
     sliders. A newline never sends a form."""
-    query = args.query("field") if args.given else await _focused_field(call)
+    if args.at and args.replace:
+        raise InvalidInput("Give at or replace, and not both.", fields=["at", "replace"])
+    query = await target_or_focus(call, args)
 
     def intents(aimed: Aimed) -> list[Intent]:
         kind = aimed.field["kind"]
-        if kind in ("", *_OTHER_TOOLS):
+        if kind in _OTHER_TOOLS or not (kind or (opens_popup(aimed) and means_a_day(args.text))):
             instead = f"Use {_OTHER_TOOLS[kind]}." if kind else _NO_FIELD
             raise NotEditable(f"{aimed} takes no text. {instead}")
         refuse_persons_field(aimed)
@@ -57,34 +66,33 @@ async def type_text(call: Call, args: Type) -> Reply:
     allowed: list[Intent] = []
     while True:
         aimed = await pass_gate(call, lambda tab: locate(tab, query, "type"), intents, allowed)
+        if args.at or args.replace or aimed.field["kind"] == "keys":
+            return await _type_into(call, aimed, args)
         if aimed.field["kind"] == "select":
             return await choose_native(call, aimed, [args.text])
         with suppress(UserActive):  # the text replaces what is there, so it can begin again
-            return await _type_into(call, aimed, args.text)
+            return await _type_into(call, aimed, args)
 
 
-async def _focused_field(call: Call) -> Query:
-    tab = await call.readable_tab()
-    frame, _ = await focused_frame(tab)
-    require_readable(frame)
-    if field := await frame.run("focusedField"):
-        return Query.by_ref(tab.refs.name(frame, field))
-    raise InvalidInput("No field has the focus. Give ref, or label.", fields=["ref", "label"])
-
-
-async def _type_into(call: Call, aimed: Permitted, text: str) -> Reply:
-    frame, secret = aimed.frame, aimed.field["secret"]
+async def _type_into(call: Call, aimed: Permitted, args: Type) -> Reply:
+    frame, secret, text = aimed.frame, aimed.field["secret"], args.text
     watch = Watch(aimed.tab)
-    headline = f"Typed into {aimed}." if text else f"Cleared {aimed}."
+    is_part = bool(args.at or args.replace)
+    headline = f"Typed into {aimed}." if text else f"Cleared {'that in ' * is_part}{aimed}."
+    held = text
     try:
-        held = await enter_value(aimed, text)
+        if is_part:
+            await edit_part(aimed, text, args.at, args.replace)
+        else:
+            held = await enter_value(aimed, text)
     except (DialogOpen, PageChanged):
-        if frame.receipt != "hit" and not (frame.tab.dialog and aimed.permit.used):
+        if frame.receipt != "hit" and not (aimed.tab.dialog and aimed.permit.used):
             raise
         headline += " The page moved on before the text could be read back."
-    else:
-        if held != text and not secret and aimed.field["kind"] != "rich":
-            headline += f" It shows {quote(cut(held, 200))}."
+    if held != text and not secret and aimed.field["kind"] != "rich":
+        headline += f" It shows {quote(cut(held, 200))}."
+    if aimed.field["kind"] == "keys":
+        headline += " It got each key, but has no value to read back."
     suggests = aimed.target["role"] == "combobox"
     outcome = await watch.settle(frame, FIRST_CHANGE_MS if suggests else 0)
     return await conclude(call, aimed.tab, headline, outcome, aimed, secret=secret)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from otus.cdp.session import Json
 from otus.errors import Ambiguous, DialogOpen, Disabled, InvalidInput, NotFound, ValueMismatch
 from otus.page.frame import PageChanged
 from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, aim_again, keep_trying
-from otus.page.outcome import Watch
+from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.policy.intent import ControlFacts, Deed, Intent
 from otus.policy.risk import commits
 from otus.steps.target import quote
@@ -23,7 +26,7 @@ async def choose_native(call: Call, aimed: Permitted, wanted: Sequence[str | int
     refuse_persons_field(aimed)
     frame, tab = aimed.frame, aimed.tab
     await _gate_options(call, aimed, wanted)
-    watch = Watch(tab)
+    watch, began = Watch(tab), time.monotonic()
 
     async def attempt() -> list[str]:
         try:
@@ -37,7 +40,30 @@ async def choose_native(call: Call, aimed: Permitted, wanted: Sequence[str | int
 
     labels = await keep_trying(tab, TARGET_SECONDS, attempt)
     headline = f"Chose {', '.join(map(quote, labels)) or 'nothing'} in {aimed}."
-    return await conclude(call, tab, headline, await watch.settle(frame, 0), aimed, chosen=labels)
+    instead = await _instead_of(aimed, labels)
+    outcome = await watch.settle(frame, FIRST_CHANGE_MS if instead else 0)
+    if not outcome.navigated and (instead := await _instead_of(aimed, labels)):
+        shown = quote(instead["shown"])
+        # A list of actions goes back to its prompt once it has acted.
+        if not (instead["is_prompt"] and _acted(aimed, outcome, began)):
+            raise ValueMismatch(
+                f"The page put {aimed} back to {shown}. Look at the page for the reason."
+            )
+        headline += f" The page acted on it, and put the list back to {shown}."
+    return await conclude(call, tab, headline, outcome, aimed, chosen=labels)
+
+
+async def _instead_of(aimed: Aimed, labels: list[str]) -> Json | None:
+    with suppress(DialogOpen, PageChanged, NotFound):
+        instead: Json | None = await aimed.frame.act("insteadOfChoice", aimed.id, labels)
+        return instead
+    return None
+
+
+def _acted(aimed: Aimed, outcome: Outcome, since: float) -> bool:
+    if any(re.match(r"\+ (e\d+ )?alert\b", line) for line in outcome.lines):
+        return False
+    return bool(outcome.lines or outcome.downloads or list(aimed.tab.tape.made_since(since)))
 
 
 async def _gate_options(call: Call, aimed: Aimed, wanted: Sequence[str | int]) -> None:
@@ -70,18 +96,15 @@ def _refuse(aimed: Aimed, result: Json) -> None:
             raise NotYet(missing_option(aimed, text, labels))
         case "ambiguous":
             raise ambiguous_option(aimed, text, labels)
-        case "disabled":
-            raise Disabled(f"The option {text} of {aimed} is disabled.")
-    raise ValueMismatch(f"The page put {aimed} back to {text}. Look at the page for the reason.")
+    raise Disabled(f"The option {text} of {aimed} is disabled.")
 
 
 def missing_option(aimed: Aimed, text: str, labels: list[str]) -> NotFound:
     offered = f"It offers: {', '.join(map(quote, labels))}." if labels else "It shows no options."
-    return NotFound(f"{aimed} has no option {text}. {offered}", options=labels)
+    return NotFound(f"{aimed} has no option with the whole name {text}. {offered}", options=labels)
 
 
 def ambiguous_option(aimed: Aimed, text: str, labels: list[str]) -> Ambiguous:
     listed = ", ".join(map(quote, labels))
-    return Ambiguous(
-        f"Several options of {aimed} fit {text}: {listed}. Give one whole.", options=labels
-    )
+    way_on = "Give one whole" if len(set(labels)) > 1 else "Open it, and click one by its ref"
+    return Ambiguous(f"Several options of {aimed} fit {text}: {listed}. {way_on}.", options=labels)

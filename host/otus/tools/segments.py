@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import re
+from datetime import date
 
 from otus.cdp.session import Json
 from otus.errors import InvalidInput, NotEditable, ValueMismatch
 from otus.page.input import strokes
 from otus.page.keys import Chord
 from otus.steps.target import quote
+from otus.text.dates import read_date, read_month, read_time, split_time
 from otus.tools.acting import Permitted
 from otus.tools.typist import send_keys
 
-_DATE = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?")
-_TIME = re.compile(
-    r"(?<![\d:])(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))? ?(?P<half>[ap])?", re.I
-)
 _UNITS = {"meridiem": "half", "period": "half", "am/pm": "half"} | {
     unit: unit for unit in ("year", "month", "day", "hour", "minute", "second")
 }
@@ -67,15 +65,24 @@ def _keys_for(segments: list[Json], text: str) -> list[str] | None:
     units: list[str] = []
     for segment in segments:
         units.append(_unit_of(segment, units))
-    values = {"second": "0"}
-    for found in filter(None, (_DATE.search(text), _TIME.search(text))):
-        values |= {unit: value.lower() for unit, value in found.groupdict().items() if value}
-    if "hour" in values:
-        hour = int(values["hour"])
-        hour = hour % 12 + 12 * (values["half"] == "p") if "half" in values else hour
-        values["half"] = "p" if hour >= 12 else "a"
-        values["hour"] = str((hour % 12 or 12) if "half" in units else hour)
+    order = "dmy" if [it for it in units if it in ("day", "month")][:1] == ["day"] else "mdy"
+    values = _parts_of(text, order, has_halves="half" in units)
     if all(unit in values for unit in units):
         return [values[unit] if unit == "half" else values[unit].zfill(2) for unit in units]
     written = re.findall(r"\d+", text)  # in the order that the field shows
     return [each.zfill(2) for each in written] if len(written) == len(units) else None
+
+
+def _parts_of(text: str, order: str, *, has_halves: bool) -> dict[str, str]:
+    written, clock = split_time(text)
+    clock = read_time(text) if clock is None else clock
+    parts: dict[str, object] = {}
+    if day := read_date(written, order, today=date.today()):
+        parts |= {"year": day.year, "month": day.month, "day": day.day}
+    elif month := read_month(written):
+        parts |= {"year": month.year, "month": month.month}
+    if clock is not None:
+        hour = (clock.hour % 12 or 12) if has_halves else clock.hour
+        parts |= {"hour": hour, "minute": clock.minute, "second": clock.second}
+        parts["half"] = "p" if clock.hour >= 12 else "a"
+    return {unit: str(value) for unit, value in parts.items()}

@@ -5,22 +5,38 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import NoReturn
 
-from otus.errors import NotEditable, NotReady, StaleRef, UserActive
-from otus.page.input import Command, clicks
-from otus.page.locator import aim_again
+from otus.errors import InvalidInput, NotEditable, NotReady, StaleRef, UserActive
+from otus.page.input import Command, clicks, strokes
+from otus.page.keys import Chord
+from otus.page.locator import Query, aim_again, require_readable
+from otus.page.reading import focused_frame
 from otus.policy.intent import Deed
 from otus.tools.acting import Permitted, pass_gate
+from otus.tools.call import Call
+from otus.tools.targets import TargetArguments
 
 
-async def begin_typing(aimed: Permitted, keys: list[str], text: str) -> None:
+async def target_or_focus(call: Call, args: TargetArguments) -> Query:
+    if args.given:
+        return args.query("field")
+    frame, _ = await focused_frame(await call.readable_tab())
+    require_readable(frame)
+    if field := await frame.run("focusedField"):
+        return Query.by_ref(frame.ref(field))
+    raise InvalidInput("No field has the focus. Give ref, or label.", fields=["ref", "label"])
+
+
+async def begin_typing(
+    aimed: Permitted, keys: list[str], text: str, *, keep_selection: bool = False
+) -> None:
     frame = aimed.frame
-    state = await frame.act("beginTyping", aimed.id, keys, text)
+    state = await frame.act("beginTyping", aimed.id, keys, text, keep_selection)
     if state in ("unfocused", "read_only"):  # some fields wake only under a click
         clicked = await pass_gate(
             aimed.call, lambda _: aim_again(aimed, "click"), lambda a: [a.intent(Deed.ACTIVATE)]
         )
         await clicked.send(clicks(clicked.point))
-        state = await frame.act("beginTyping", aimed.id, keys, text)
+        state = await frame.act("beginTyping", aimed.id, keys, text, keep_selection)
     if state == "person_typing":
         await _give_way(aimed)
     if state == "gone":
@@ -37,6 +53,13 @@ async def send_keys(aimed: Permitted, commands: list[Command]) -> None:
         await aimed.send(commands)
     if tab.presence.active:
         await _give_way(aimed)
+
+
+async def press_in_field(aimed: Permitted, chord: Chord, times: int = 1) -> None:
+    """Once typing has begun."""
+    if times:
+        await aimed.frame.act("continueTyping", chord.keys * times)
+        await send_keys(aimed, strokes(chord) * times)
 
 
 async def _give_way(aimed: Permitted) -> NoReturn:

@@ -111,3 +111,51 @@ def test_leaving_unsaved_work_asks(page, site):
     page.click(label="Edit")
     assert "beforeunload" in page.navigate(url=site.page("<h1>Elsewhere</h1>"))
     assert "Elsewhere" in page.handle_dialog(accept=True)
+
+
+def test_an_option_matches_whole_or_by_a_part_that_it_sets_apart(page):
+    names = ["Papua New Guinea", "Ann Lee (ann@a.test)", "Paris, Texas", "Paris, France"]
+    page.open(f"<select id=s aria-label=Pick>{''.join(f'<option>{it}' for it in names)}</select>")
+    assert '"Ann Lee (ann@a.test)"' in page.select_option(label="Pick", text="ann@a.test")
+    page.fails("ambiguous", "select_option", label="Pick", text="Paris")
+    page.fails("not_found", "select_option", label="Pick", text="Guinea")
+    assert page.value("s.selectedIndex") == 1
+
+
+def test_a_list_of_actions_goes_back_to_its_prompt(page, site):
+    options = "<option value=''>Actions<option>Print</select>"
+    page.open(
+        f"<select aria-label=Acts onchange='hit(value); value = ``'>{options}"
+        f"<select aria-label=Dead onchange='value = ``'>{options}"
+    )
+    assert "acted on it" in page.select_option(label="Acts", text="Print")
+    page.fails("value_mismatch", "select_option", label="Dead", text="Print")
+    assert site.hits == ["Print"]
+
+
+def test_a_list_with_no_roles_that_passes_its_choices_on_as_it_closes(page, site):
+    page.open(
+        "<nav style='position:fixed;right:0;top:300px'><a href=#no onclick=hit(0)>bug</a></nav>"
+        "<div><div id=c tabindex=0 style='position:relative;cursor:pointer'><span>Tags</span>"
+        "<div id=m hidden style='position:absolute;background:white'>"
+        "<a>debug<div>Tracing</div></a> <a>bug<div>Is broken</div></a> <a>docs</a></div></div>"
+        "<p id=shown></p></div><script>const picked = [];"
+        "c.onclick = ({target}) => m.hidden ? m.hidden = false"
+        " : picked.push(target.closest('a').firstChild.data);"
+        "c.onkeydown = () => { m.hidden = true; shown.textContent = picked.join(' ') }</script>"
+    )
+    page.select_option(label="Tags", text=["bug", "docs"])
+    assert (page.value("[shown.textContent, m.hidden]"), site.hits) == (["bug docs", True], [])
+
+
+def test_a_path_through_a_menu(page, site):
+    page.open(
+        "<style>li ul{display:none;position:absolute;left:100%;top:0}li:hover ul{display:block}"
+        "</style><button aria-haspopup=menu onclick='m.hidden = false'>File</button>"
+        "<ul id=m role=menu hidden style='position:absolute;margin:0' "
+        "onclick='hit(event.target.id); hidden = true'><li role=menuitem id=plain>Text"
+        "<li role=menuitem style='position:relative'>Export"
+        "<ul role=menu><li role=menuitem id=exported>Text</ul></ul>"
+    )
+    page.select_option(label="File", text="Export > Text")
+    assert site.hits == ["exported"]

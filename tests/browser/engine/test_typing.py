@@ -136,3 +136,74 @@ def test_a_batch_is_checked_first_and_stops_at_a_failure(page, site):
     missing = {"tool": "browser_click", "arguments": {"label": "Nine", "wait_seconds": 0}}
     assert "Step 2 failed" in page.fails("not_found", "batch", steps=[one, missing, two])
     assert site.hits == [1]
+
+
+def test_dates_and_times_as_a_person_writes_them(page):
+    kinds = ("date", "time", "month", "week", "datetime-local")
+    page.open(
+        "".join(f"<input type={kind} aria-label='A {kind} field'>" for kind in kinds)
+        + "<input aria-label=Frist placeholder=TT.MM.JJJJ><input aria-label=Title>"
+    )
+    texts = ("3 March 2031", "7pm", "May 2031", "2031-03-03", "Mar 3, 2031 at 7:05 am")
+    fields = {f"A {kind} field": text for kind, text in zip(kinds, texts, strict=True)}
+    page.fill_form(fields=fields | dict.fromkeys(("Frist", "Title"), "4 March 2031"))
+    assert page.value("[...document.querySelectorAll('input')].map(e => e.value)") == [
+        *("2031-03-03", "19:00", "2031-05", "2031-W10", "2031-03-03T07:05"),
+        *("04.03.2031", "4 March 2031"),
+    ]
+
+
+def test_a_part_of_a_text_is_changed_and_the_rest_is_kept(page):
+    page.open(
+        "<input id=a aria-label=Line value='cat scatter'>"
+        "<input id=m type=email aria-label=Mail value=ann@old.test>"
+        "<div id=e aria-label=Notes contenteditable><p><b>Big</b> red fox<p>red hen</div>"
+    )
+    page.type(label="Line", text="dog", replace="cat")
+    page.type(text="s", at="caret")
+    page.type(label="Line", text="A ", at="start")
+    page.type(label="Mail", text="new", replace="old")
+    assert page.value("[a.value, m.value]") == ["A dogs scatter", "ann@new.test"]
+    assert "2 times" in page.fails("ambiguous", "type", label="Notes", text="x", replace="red")
+    page.fails("not_found", "type", label="Notes", text="x", replace="owl")
+    page.type(label="Notes", text="owl", replace="red fox")
+    page.type(label="Notes", text="s", at="end")
+    page.select_text(label="Notes", text="red")
+    page.press_key(key="Control+i")
+    html = page.value("e.innerHTML").replace("&nbsp;", " ")
+    assert html == "<p><b>Big</b> owl</p><p><i>red</i> hens</p>"
+
+
+def test_the_focus_is_taken_back_and_a_swapped_field_is_followed(page):
+    page.open(
+        "<p><input id=a aria-label=Town> <input id=b aria-label=Street></p>"
+        "<p><input aria-label=Find onfocus='const heir = document.createElement(`input`);"
+        " heir.id = `c`; this.replaceWith(heir); heir.focus()'></p><script>"
+        "b.addEventListener('focus', () => queueMicrotask(() => a.focus()), {once: true})</script>"
+    )
+    page.fill_form(fields={"Town": "Ghent", "Street": "Korenlei", "Find": "owls"})
+    assert page.value("[a.value, b.value, c.value]") == ["Ghent", "Korenlei", "owls"]
+
+
+def test_boxes_for_one_code_are_one_field_and_their_neighbour_is_not(page):
+    box = "<input maxlength=2 size=2 value=00>"
+    page.open(
+        f"<p role=group aria-label=Sort>{box * 3}</p>"
+        "<p><input aria-label=Zip maxlength=4 oninput='value.length > 3 && city.focus()'>"
+        "<input id=city></p>"
+    )
+    page.type(label="Sort", text="123456")
+    page.fails("value_mismatch", "type", label="Zip", text="90001")
+    values = page.value("[...document.querySelectorAll('input')].map(e => e.value)")
+    assert values == ["12", "34", "56", "9000", ""]
+
+
+def test_a_canvas_takes_keys_but_no_newline(page):
+    page.open(
+        "<canvas width=300 height=80></canvas>"
+        "<script>let got = ''; document.onkeydown = event => got += event.key</script>"
+    )
+    page.click(coordinate_x=50, coordinate_y=40)
+    assert "no value to read back" in page.type(text="Net 4%")
+    page.fails("invalid_input", "type", text="rm\n")
+    assert page.value("got") == "Net 4%"

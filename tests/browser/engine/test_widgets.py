@@ -130,3 +130,47 @@ def test_typing_with_no_target_goes_to_the_focused_field(page, site):
     page.double_click(label="five")
     page.type(text="six")
     assert site.hits == ["six"]
+
+
+CALENDAR = """<html lang=de><label>Anreise <input id=f readonly></label>
+<div id=box hidden style="position:absolute;width:260px;background:white">
+<button data-by=-12>«</button><button data-by=-1>‹</button><b id=title></b>
+<button data-by=1>›</button><button data-by=12>»</button><div id=days></div></div><script>
+const first = new Date(2030, 0, 1); let turns = 0
+const draw = () => {
+  title.textContent = first.toLocaleDateString('de', {month: 'long', year: 'numeric'})
+  days.innerHTML = Array.from({length: 42}, (_, n) => {
+    const day = new Date(first.getFullYear(), first.getMonth(), n - 3)
+    return `<span data-day="${day.toLocaleDateString('de')}">${day.getDate()}</span>`
+  }).join(' ')
+}
+f.onclick = () => { box.hidden = false; draw() }
+box.onclick = ({target: {dataset: {by, day}}}) => {
+  if (by) { first.setMonth(first.getMonth() + +by); turns++; draw() }
+  else if (!day.startsWith('13.')) { f.value = day; box.hidden = true }
+}</script>"""
+
+
+def test_a_read_only_field_is_set_in_its_calendar(page):
+    page.open(CALENDAR)
+    page.fails("ambiguous", "type", label="Anreise", text="3/4/2031")
+    page.fill_form(fields={"Anreise": "30 March 2033"})
+    assert page.value("[f.value, turns]") == ["30.3.2033", 5]
+    assert "barred" in page.fails("value_mismatch", "type", label="Anreise", text="2033-02-13")
+
+
+def test_a_slider_with_no_role_goes_by_the_number_that_follows_it(page):
+    page.open(
+        "<p>Room 12</p><p>Warmth</p><div style='position:relative;width:200px;height:8px'>"
+        "<i id=h tabindex=0 style='position:absolute;left:0%;padding:8px'></i></div>"
+        "<p>Now: <b id=n>0</b></p><script>h.onkeydown = ({key}) => n.textContent -= "
+        "{ArrowLeft: 1, ArrowRight: -1, PageDown: 300, PageUp: -300}[key] ?? 0</script>"
+    )
+    page.type(label="Warmth", text="1475")
+    assert page.value("n.textContent") == "1475"
+
+
+def test_a_part_of_the_text_in_an_editors_model(page):
+    page.open(CODE_EDITOR.replace("'old', is", "'x = f(1)\\n' + '#\\n'.repeat(30), is"))
+    page.type(label="Query", text="2", replace="1")
+    assert page.value("model") == "x = f(2)\n" + "#\n" * 30

@@ -1,7 +1,9 @@
 // Editors whose text lives in a model, of which the page shows a part at most.
 // The clipboard in these events is Otus's own. The person's is neither read nor written.
-import { focusedElement } from "./tree.js";
-import { nextTask, noteChange } from "./watch.js";
+import { surfaceOf } from "./semantics.js";
+import { focusedElement, textOf } from "./tree.js";
+import { fieldTypedIn } from "./typing.js";
+import { nextFrame, nextTask, noteChange } from "./watch.js";
 
 /** @param {"copy" | "paste"} type @param {DataTransfer} clipboardData */
 function sendClipboardEvent(type, clipboardData) {
@@ -9,11 +11,12 @@ function sendClipboardEvent(type, clipboardData) {
   focusedElement()?.dispatchEvent(new ClipboardEvent(type, options));
 }
 
-/** What the focused editor says its selection holds. */
-export async function copiedText() {
+/** What the focused editor says its selection holds. @param {boolean} [onlyPlain] give none that has formatting */
+export async function copiedText(onlyPlain = false) {
   await nextTask();
   const clipboard = new DataTransfer();
   sendClipboardEvent("copy", clipboard);
+  if (onlyPlain && clipboard.types.includes("text/html")) return "";
   return clipboard.getData("text/plain").replaceAll("\r\n", "\n");
 }
 
@@ -24,4 +27,12 @@ export async function pasteText(text) {
   clipboard.setData("text/plain", text);
   sendClipboardEvent("paste", clipboard);
   noteChange();
+}
+
+/** Whether the editor that is being typed in draws this text. @param {string} text */
+export async function editorShows(text) {
+  await nextFrame();
+  const field = fieldTypedIn();
+  const drawn = textOf(surfaceOf(field) ?? field, 1_000_000);
+  return drawn.replace(/\s/g, "").includes(text.replace(/\s/g, ""));
 }

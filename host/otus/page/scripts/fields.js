@@ -1,21 +1,28 @@
 // Fields: what kind one is, getting it ready for keys, and reading back what it holds.
-import { changes, markBaseline } from "./changes.js";
+import { markBaseline } from "./changes.js";
 import { identityOf } from "./context.js";
 import { isPersonsField } from "./edits.js";
 import { keyFacts } from "./facts.js";
 import { expectKeys } from "./gesture.js";
-import { isPersonTyping } from "./presence.js";
+import { nameOf } from "./names.js";
 import { elementOf, nodeOf, refOf } from "./refs.js";
 import { isSecretField } from "./secrets.js";
-import { checkedOf, isEditor, isField, rawValue, roleOf, surfaceOf } from "./semantics.js";
+import {
+  checkedOf,
+  isControl,
+  isEditor,
+  isField,
+  rawValue,
+  roleOf,
+  surfaceOf,
+} from "./semantics.js";
+import { areCodeBoxes, nextCodeBox } from "./split-boxes.js";
 import { segmentsOf, takesKeys } from "./standins.js";
-import { allElements, closestWhere, encloses, focusedElement, lineageOf, textOf } from "./tree.js";
-import { nextChange, nextTask, noteChange } from "./watch.js";
+import { allElements, closestWhere, encloses, focusedElement, textOf } from "./tree.js";
+import { nextTask, noteChange } from "./watch.js";
 
+const MOST_BOXES = 12;
 const PICKED_TYPES = /^(date|time|datetime-local|month|week|range|color)$/;
-
-/** The fields that the current typing has reached, in order. @type {Element[]} */
-let typedInto = [];
 
 /** The field that a target stands for: itself, its label's, or the only one inside. @param {Element} element */
 export function editableIn(element) {
@@ -29,15 +36,26 @@ export function editableIn(element) {
   for (const each of allElements(element)) {
     if (segmentsOf(each).length) return each;
     const isTyped = (takesKeys(each) && each.localName !== "select") || isEditor(each);
-    if (isTyped && isField(each) && surfaceOf(each)) {
-      if (inside.push(each) > 1) break;
+    if ((isTyped || roleOf(each) === "slider") && isField(each) && surfaceOf(each)) {
+      if (inside.push(each) > MOST_BOXES) break;
     }
   }
-  return inside.length === 1 ? inside[0] : element;
+  return inside.length === 1 || areCodeBoxes(inside) ? inside[0] : element;
+}
+
+/** A sheet or a terminal, which acts on each key and has no text to select. @param {Element} element */
+function takesOnlyKeys(element) {
+  const surface = surfaceOf(element) ?? element;
+  if (element.matches("canvas")) return true;
+  const isHidden = takesKeys(element) && surface !== element;
+  if (!isHidden && (isControl(element) || !element.matches("[tabindex]"))) return false;
+  if (isHidden && /\bterminal\b/i.test(nameOf(element))) return true;
+  const area = (/** @type {Element} */ each) => each.clientWidth * each.clientHeight;
+  return [...surface.querySelectorAll("canvas")].some((it) => area(it) > area(surface) / 2);
 }
 
 /** @param {Element} element */
-function kindOf(element) {
+export function kindOf(element) {
   if (element instanceof HTMLSelectElement) return "select";
   if (checkedOf(element) !== null) return "tick";
   if (element instanceof HTMLInputElement) {
@@ -45,6 +63,7 @@ function kindOf(element) {
     if (!isField(element)) return "";
     return PICKED_TYPES.test(element.type) ? "picked" : "line";
   }
+  if (takesOnlyKeys(element)) return "keys";
   if (takesKeys(element) && surfaceOf(element) !== element) return "proxy";
   if (element instanceof HTMLTextAreaElement) return "lines";
   if (segmentsOf(element).length) return "segments";
@@ -70,16 +89,10 @@ export function fieldFacts(element) {
     persons: kind !== "" && holdsWork && isPersonsField(element),
     opens_list: element.matches("[aria-haspopup]:is([aria-haspopup=listbox], button)"),
     formats_keys: element.matches("input[role=spinbutton]:not([type=number])"),
-    one_character: element.getAttribute("maxlength") === "1",
+    is_split: nextCodeBox(element) !== null,
+    room: Number(element.getAttribute("maxlength")),
+    is_code: kind === "rich" && /mono/i.test(getComputedStyle(element).fontFamily),
   };
-}
-
-/** Whether a field may take the rest of the text, as the boxes of a code do. @param {Element} first @param {Element} next */
-function continuesIn(first, next) {
-  if (!(next instanceof HTMLInputElement) || !next.matches(":read-write") || isPersonsField(next))
-    return false;
-  if (isSecretField(next) && !isSecretField(first)) return false;
-  return [...lineageOf(first)].slice(1, 4).some((group) => encloses(group, next));
 }
 
 /** Focus without scrolling, and say whether it took. @param {number} id */
@@ -91,42 +104,15 @@ export function focusElement(id) {
   return encloses(element, focusedElement());
 }
 
-/**
- * Focus a field, select what it holds, and announce the input to come.
- * @param {number} id @param {string[]} keys @param {string} text
- */
-export function beginTyping(id, keys, text) {
-  const field = nodeOf(id);
-  if (!(field instanceof HTMLElement)) return "gone";
-  if (isPersonTyping()) return "person_typing"; // the host may not have heard yet
-  field.focus({ preventScroll: true });
-  if (!encloses(field, focusedElement())) return "unfocused";
-  if (field.matches("[readonly], [aria-readonly=true]")) return "read_only";
-  if (kindOf(field) !== "proxy") selectContent(field);
-  typedInto = [field];
-  /** @param {Element | null} focused */
-  const accepts = (focused) => {
-    if (typedInto.some((each) => encloses(each, focused))) return true;
-    return focused !== null && continuesIn(field, focused) && typedInto.push(focused) > 0;
-  };
-  expectKeys(keys, accepts, text);
-  return "ready";
-}
-
-/** @param {HTMLElement} field */
-function selectContent(field) {
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
-  else getSelection()?.selectAllChildren(field);
-}
-
-/** Announce more keys for the field that is being typed in. @param {string[]} keys */
-export function continueTyping(keys) {
-  expectKeys(keys, (focused) => typedInto.some((each) => encloses(each, focused)));
-}
-
 export function focusedField() {
   const focused = focusedElement();
-  return focused && kindOf(focused) ? refOf(focused) : null;
+  // A canvas that takes no focus hears keys on its document, once it has been clicked.
+  const field = focused === document.body && !isEditor(focused) ? clickedCanvas() : focused;
+  return field && kindOf(field) ? refOf(field) : null;
+}
+
+function clickedCanvas() {
+  return document.querySelector("canvas:hover");
 }
 
 /** The editor that fills this document, as in an editor's frame. */
@@ -144,21 +130,6 @@ export function describeSegments(id) {
     number: segment.ariaValueNow,
     text: textOf(segment, 40).replace(/\p{Cf}/gu, ""),
   }));
-}
-
-/** What the fields hold once the page has had its turn. @param {number} patience ms to wait for a change first */
-export async function typedValues(patience) {
-  await (patience ? nextChange(patience) : nextTask());
-  // Some pages swap the field for a new one as it is typed in.
-  const focused = focusedElement();
-  const replaced = !typedInto[0]?.isConnected && focused && isField(focused);
-  return (replaced ? [focused] : typedInto).map(rawValue);
-}
-
-/** The same, and what the typing changed if it is over, which saves a call. @param {string} text */
-export async function typedOutcome(text) {
-  const values = await typedValues(0);
-  return { values, difference: values.join("") === text ? await changes(0) : null };
 }
 
 /** Send the events that follow a choice in a control that the browser draws. @param {Element} field */
@@ -190,8 +161,7 @@ export async function readBack(id) {
   await nextTask();
   const element = nodeOf(id);
   if (!(element instanceof Element)) return null;
-  const number = element.getAttribute("aria-valuenow");
-  return { checked: checkedOf(element), number: number === null ? null : Number(number) };
+  return { checked: checkedOf(element) };
 }
 
 /** Announce a key for the focused element, and give the facts of what it would operate. @param {string[]} keys @param {boolean} withAlt */

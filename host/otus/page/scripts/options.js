@@ -1,83 +1,74 @@
-// The options of native selects and of custom lists.
-import { announceChoice } from "./fields.js";
+// The options of lists and menus that the page draws, with roles or without.
 import { nameOf } from "./names.js";
+import { bestOptions } from "./option-fit.js";
+import {
+  cameIntoSight,
+  controlledBy,
+  floats,
+  hangsFrom,
+  layerOf,
+  newPopups,
+  noteWhatShows,
+} from "./popups.js";
 import { elementOf, nodeOf, refOf } from "./refs.js";
 import { scrollOnward } from "./scroll.js";
-import { checkedOf, isDisabled, rawValue, roleOf, surfaceOf } from "./semantics.js";
+import {
+  checkedOf,
+  isDisabled,
+  isField,
+  looksClickable,
+  rawValue,
+  roleOf,
+  surfaceOf,
+} from "./semantics.js";
 import { allRoots } from "./shadow.js";
 import { isSpeck } from "./standins.js";
-import { FIT, fitter, fold, indexOfWords, placesOfText } from "./text-match.js";
+import { fold, indexOfWords } from "./text-match.js";
 import {
   allElements,
+  childrenOf,
   closestWhere,
+  elementAt,
   encloses,
+  flowsInline,
   focusedElement,
   lineageOf,
   parentOf,
-  referencedBy,
   textOf,
 } from "./tree.js";
-import { nextTask } from "./watch.js";
+import { nextChange } from "./watch.js";
 
 const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem], [role=radio], input[type=radio]";
+const ITEM_TAGS = "li, a, button, tr, label";
 const MAX_OPTIONS = 500;
+const LIST_FADES_MS = 500;
 
 /** Options in view before a list was opened, which belong to other lists. @type {WeakSet<Element>} */
 let optionsOfOthers = new WeakSet();
 /** @type {Element | null} */
 let focusedBefore = null;
 let hasWrapped = false;
+let isInSubmenu = false;
+/** The list as it was when an option was last found in it. @type {Element[]} */
+let lastOptions = [];
 
-/** @template T @param {T[]} options @param {(option: T) => number} fitOf */
-function bestFitting(options, fitOf) {
-  const fits = options.map(fitOf);
-  const fit = fits.reduce((least, each) => Math.min(least, each), FIT.none);
-  return { fit, best: options.filter((_, index) => fit !== FIT.none && fits[index] === fit) };
+/** @param {number} id */
+function liveControl(id) {
+  const node = nodeOf(id);
+  return node instanceof Element ? node : null;
 }
 
-/**
- * Choose in a native select: by label, then by value, then by a part of the label.
- * @param {number} id @param {(string | number)[]} wanted labels, or positions
- * @param {boolean} [onlyLook] name the options, and choose none
- */
-export async function chooseNative(id, wanted, onlyLook = false) {
-  const select = /** @type {HTMLSelectElement} */ (elementOf(id));
-  const options = [...select.options].filter((option) => !option.hidden);
-  if (wanted.length > 1 && !select.multiple) return { failure: "single" };
-  /** @type {HTMLOptionElement[]} */
-  const chosen = [];
-  for (const text of wanted) {
-    const fitOf = fitter(String(text));
-    const { best } = bestFitting(options, (option) => {
-      if (typeof text === "number") return option.index === text ? FIT.exact : FIT.none;
-      const fit = fitOf(option.label);
-      return fit > FIT.same && option.value === text ? FIT.same + 0.5 : fit;
-    });
-    const labels = (best.length ? best : options).slice(0, 30).map((option) => option.label);
-    if (new Set(best.map((option) => option.value)).size !== 1) {
-      return { failure: best.length ? "ambiguous" : "missing", text, labels };
-    }
-    if (best[0].matches(":disabled")) return { failure: "disabled", text: best[0].label };
-    chosen.push(best[0]);
-  }
-  const holds = () =>
-    [...select.options].every((option) => option.selected === chosen.includes(option));
-  if (!onlyLook && !holds()) {
-    select.focus({ preventScroll: true });
-    for (const option of select.options) option.selected = chosen.includes(option);
-    if (!select.multiple) chosen[0].selected = true;
-    announceChoice(select);
-    await nextTask();
-  }
-  const labels = chosen.map((option) => option.label);
-  const kept = onlyLook || holds() || !select.isConnected || rawValue(select) === labels.join(", ");
-  return kept ? { labels } : { failure: "reverted", text: rawValue(select) };
+/** What says whether the list is open: the control, or the widget around its caption. @param {Element} control */
+function expanderOf(control) {
+  const near = [...lineageOf(control)].slice(0, 3);
+  return near.find((each) => each.hasAttribute("aria-expanded")) ?? control;
 }
 
 /** @param {Element} control */
 function listsOf(control) {
-  const named = ["aria-controls", "aria-owns"].flatMap((name) => referencedBy(control, name));
-  return /^(listbox|radiogroup|tree|menu|group)$/.test(roleOf(control)) ? [control] : named;
+  const named = controlledBy(control);
+  if (/^(listbox|radiogroup|tree|menu|group)$/.test(roleOf(control))) return [control, ...named];
+  return named.length ? named : controlledBy(expanderOf(control));
 }
 
 function allOptions() {
@@ -94,66 +85,120 @@ function isDrawn(option) {
 
 /** @param {Element | null} control */
 function shownOptions(control) {
+  if (isInSubmenu) return submenuOptions();
   const lists = control ? listsOf(control) : [];
   const own = lists.flatMap((list) =>
-    [...allElements(list)].filter((each) => each.matches(OPTIONS)),
+    [...allElements(list)].filter((each) => each.matches(OPTIONS) && isDrawn(each)),
   );
-  const shown = own.filter(isDrawn);
-  if (shown.length) return shown;
   const isForms = (/** @type {Element} */ option) =>
     roleOf(option) === "radio" && !closestWhere(parentOf(option), floats);
-  return allOptions().filter((option) => !optionsOfOthers.has(option) && !isForms(option));
+  const withRoles = own.length
+    ? own
+    : allOptions().filter((option) => !optionsOfOthers.has(option) && !isForms(option));
+  if (withRoles.length) return withRoles;
+  const named = itemsIn(lists.filter((list) => list !== control || roleOf(list) === "listbox"));
+  if (named.length) return named;
+  const opened = itemsIn(newPopups(control));
+  return opened.length || !control ? opened : itemsIn(layersUnder(control));
+}
+
+/** From here on, only what the next item of a menu opens is looked at. */
+export function enterSubmenu() {
+  isInSubmenu = true;
+  noteWhatShows();
+}
+
+function submenuOptions() {
+  const withRoles = allOptions().filter(cameIntoSight);
+  return withRoles.length ? withRoles : itemsIn(newPopups(null));
+}
+
+/** A list that an earlier click or earlier typing has left open. @param {Element} control */
+function layersUnder(control) {
+  if (!control.matches(":focus-within, :hover") && !lastOptions.length) return [];
+  const { left, bottom, width } = control.getBoundingClientRect();
+  const under = elementAt(left + Math.min(width / 2, 30), bottom + 16);
+  const layer = under && layerOf(under, control);
+  const isOpaque = (/** @type {Element} */ each) =>
+    encloses(layer ?? each, each) && getComputedStyle(each).backgroundColor !== "rgba(0, 0, 0, 0)";
+  return layer && hangsFrom(layer, control) && closestWhere(under, isOpaque) ? [layer] : [];
+}
+
+/** What a person would click for each text in lists that have no roles. @param {Element[]} lists */
+function itemsIn(lists) {
+  /** @type {Set<Element>} */
+  const items = new Set();
+  for (const list of lists) {
+    for (const element of [list, ...allElements(list)]) {
+      const hasText = [...childrenOf(element)].some((it) => it instanceof Text && it.data.trim());
+      if (hasText && isDrawn(element)) items.add(itemAround(element, list));
+    }
+  }
+  return [...items];
+}
+
+/** @param {Element} element @param {Element} list */
+function itemAround(element, list) {
+  const lineage = [...lineageOf(element)];
+  // Where a list was filled as it was typed in, each new piece is itself an item.
+  const isPiece = list.matches(ITEM_TAGS);
+  const inside = lineage.slice(0, lineage.indexOf(list) + (isPiece ? 1 : 0));
+  const isOneOfMany = (/** @type {Element} */ each) =>
+    looksClickable(each) && !each.querySelector("li, a + a");
+  return (
+    inside.find((each) => each.matches(ITEM_TAGS)) ??
+    inside.find(isOneOfMany) ??
+    inside.find((each) => !flowsInline(getComputedStyle(each))) ??
+    (inside.length ? element : list)
+  );
+}
+
+/** @param {Element} option */
+function optionLabel(option) {
+  return option.matches(OPTIONS) ? nameOf(option) : textOf(option, 200);
 }
 
 /**
  * Whether the control's list shows already. Call it before opening the list.
- * @param {number} id @param {string} text the option that will be looked for
+ * @param {number} id @param {boolean} hasChosen an option has just been chosen in it
  */
-export function isListOpen(id, text) {
+export async function isListOpen(id, hasChosen) {
+  if (hasChosen && !isInSubmenu && (await lingers(id))) return true;
   const control = liveControl(id) ?? elementOf(id);
   focusedBefore = focusedElement();
-  hasWrapped = false;
-  const expanded = control.ariaExpanded === "true";
-  optionsOfOthers = new WeakSet(expanded ? [] : allOptions());
-  // The list that was used last may still be fading out.
-  const fading = text && control.ariaExpanded === "false" ? placesOfText(text) : [];
-  for (const { element } of fading) if (isDrawn(element)) optionsOfOthers.add(element);
-  return expanded || shownOptions(control).length > 0;
+  hasWrapped = isInSubmenu = false;
+  lastOptions = [];
+  const expanded = expanderOf(control).ariaExpanded;
+  optionsOfOthers = new WeakSet(expanded === "true" ? [] : allOptions());
+  noteWhatShows();
+  return expanded === "true" || (expanded !== "false" && shownOptions(control).length > 0);
 }
 
-/** @param {number} id */
-function liveControl(id) {
-  const node = nodeOf(id);
-  return node instanceof Element ? node : null;
+/** A second click would take it out again. @param {Element} option */
+function isChosenAlready(option) {
+  if (option.ariaSelected === "true" && option.closest("[aria-multiselectable=true]")) return true;
+  if (/radio/.test(roleOf(option))) return false;
+  const box = option.querySelector("input[type=checkbox]") ?? option;
+  return checkedOf(box) === true || option.matches(".checked, .is-checked");
 }
 
-/** @param {Element} element */
-function floats(element) {
-  return /absolute|fixed/.test(getComputedStyle(element).position);
+/** What tells two options of one name apart. @param {Element} option */
+function valueOfOption(option) {
+  return option.getAttribute("data-value") || option.getAttribute("value") || option;
 }
 
-/** The option of a custom list that fits a text. @param {number} id @param {string} text */
+/** The options of a drawn list that fit a text. @param {number} id @param {string} text */
 export function findOption(id, text) {
-  const control = liveControl(id);
-  const options = shownOptions(control);
-  const fitOf = fitter(text);
-  let { best, fit } = bestFitting(options, (option) => fitOf(nameOf(option)));
-  if (!options.length) {
-    // A list without roles is known by floating above the page.
-    const places = placesOfText(text).filter(({ element }) => {
-      const layer =
-        !optionsOfOthers.has(element) && isDrawn(element) && closestWhere(element, floats);
-      return layer && !(control && (encloses(layer, control) || encloses(control, element)));
-    });
-    const fitting = bestFitting(places, (place) => place.fit);
-    [best, fit] = [fitting.best.map((place) => place.element), fitting.fit];
-  }
-  const selected = best[0]?.ariaSelected === "true" || (best[0] && checkedOf(best[0]) === true);
+  lastOptions = shownOptions(liveControl(id));
+  const { best, whole, labels } = bestOptions(lastOptions, text, optionLabel);
+  const innermost = best.filter((one) => !best.some((it) => it !== one && encloses(one, it)));
+  const distinct =
+    new Set(innermost.map(valueOfOption)).size > 1 ? innermost : innermost.slice(0, 1);
   return {
-    ids: best.slice(0, 8).map(refOf),
-    whole: fit <= FIT.same,
-    several: selected && best[0].closest("[aria-multiselectable=true]") !== null,
-    labels: (best.length ? best : options).slice(0, 30).map(nameOf),
+    ids: distinct.slice(0, 8).map(refOf),
+    whole,
+    chosen: distinct.length === 1 && isChosenAlready(distinct[0]),
+    labels: distinct.length ? distinct.map(optionLabel) : labels,
   };
 }
 
@@ -175,15 +220,29 @@ function scrollerOfList(control) {
     box.clientHeight > 20 &&
     box.scrollHeight > box.clientHeight + 2 &&
     !/visible|clip/.test(getComputedStyle(box).overflowY);
-  const option = shownOptions(control).at(-1);
-  if (option) return closestWhere(option, (box) => !box.matches("html, body") && overflows(box));
+  const isOfList = (/** @type {Element} */ box) =>
+    !box.matches("html, body") && overflows(box) && !(control && encloses(box, parentOf(control)));
+  const option = lastOptions.at(-1);
+  if (option) return closestWhere(option, isOfList);
   const layer = control && closestWhere(listsOf(control)[0] ?? null, floats);
   return (layer && [...allElements(layer)].find(overflows)) ?? null;
 }
 
-/** Whether the control says that its list still shows. @param {number} id */
-export function staysOpen(id) {
-  return liveControl(id)?.ariaExpanded === "true";
+/** Whether the control says that its list shows. @param {number} id */
+export function saysOpen(id) {
+  const control = liveControl(id);
+  return control !== null && expanderOf(control).ariaExpanded === "true";
+}
+
+/** Whether a list that says nothing of itself still lies over the page. @param {number} id */
+export async function lingers(id) {
+  const control = liveControl(id);
+  if (!control || expanderOf(control).ariaExpanded !== null) return false;
+  const shows = () =>
+    lastOptions.some((each) => each.isConnected && cameIntoSight(each) && layerOf(each, control));
+  const until = performance.now() + LIST_FADES_MS;
+  while (shows() && performance.now() < until) await nextChange(until - performance.now());
+  return shows();
 }
 
 /** The field that filters an open list: the control itself, or one that took the focus. @param {number} id */
@@ -197,6 +256,13 @@ export function filterFieldOf(id) {
   return field ? refOf(field) : null;
 }
 
+/** Whether an option is a command, which leaves no value to read back. @param {number} id @param {number} optionId */
+export function isCommand(id, optionId) {
+  const [control, option] = [liveControl(id), elementOf(optionId)];
+  if (control && closestWhere(control, isField)) return false;
+  return roleOf(option) === "menuitem" || /^(button|link)$/.test(roleOf(option));
+}
+
 /**
  * Whether the control shows the choice, or the option is marked.
  * @param {number} id @param {number} optionId @param {string[]} wordings of the option
@@ -205,19 +271,32 @@ export function showsChoice(id, optionId, wordings) {
   const [control, option] = [liveControl(id), liveControl(optionId)];
   const stillListed = option !== null && surfaceOf(option) !== null;
   if (stillListed && (option.ariaSelected === "true" || checkedOf(option) === true)) return true;
+  if (stillListed && isChosenAlready(option)) return true;
+  const listed = new Set(lastOptions);
   const isList = (/** @type {Element} */ each) =>
-    each.matches(`${OPTIONS}, [role=listbox], [role=menu]`);
+    listed.has(each) || each.matches(`${OPTIONS}, [role=listbox], [role=menu]`);
   // A control that was drawn anew is looked for by its choice, outside any list.
   const around = control ? [...lineageOf(control)].slice(0, 4) : [];
   const boxes = around.filter((each) => each !== document.body && !isList(each));
+  // While the list stays, a field may show no more than what was typed to filter it.
+  const isFilter = stillListed && control?.matches(":read-write");
+  const own = control?.matches("input, textarea") && !isFilter ? rawValue(control) : "";
   const texts = control
-    ? [rawValue(control), nameOf(control), ...boxes.map((box) => textOf(box, 2000, isList))]
+    ? [own, control.ariaLabel ?? "", ...boxes.map((box) => textOf(box, 2000, isList))]
     : [textOf(document.body, 100_000, isList)];
   const shows = (/** @type {string} */ text, /** @type {string} */ part) =>
     indexOfWords(fold(text), fold(part)) >= 0;
   // A list may show more of an option than its field keeps, such as a code or a second line.
-  if (control && !stillListed && shows(wordings[0], texts[0])) return true;
+  const kept = own || (control && textOf(control, 200, isList));
+  if (kept && !stillListed && shows(wordings[0], kept)) return true;
   return texts.some((text) => wordings.some((wording) => shows(text, wording)));
+}
+
+/** Whether the options are the browser's own suggestions, so that the text is only typed. @param {number} id */
+export function takesTypedChoice(id) {
+  const control = liveControl(id);
+  if (!(control instanceof HTMLInputElement)) return false;
+  return control.list !== null || control.matches(":read-write[aria-haspopup=dialog]");
 }
 
 /** @param {number} id */
@@ -225,15 +304,22 @@ export function listOptionsOf(id) {
   const control = liveControl(id);
   const list = control instanceof HTMLInputElement ? control.list : null;
   const native = control instanceof HTMLSelectElement ? control : list;
-  const options = native ? [...native.options] : shownOptions(control);
+  if (!native) lastOptions = shownOptions(control);
+  const options = native ? [...native.options] : lastOptions;
+  const labelOf = (/** @type {Element} */ option) =>
+    option instanceof HTMLOptionElement
+      ? list
+        ? option.value
+        : option.label
+      : optionLabel(option);
   return {
     count: options.length,
     options: options.slice(0, MAX_OPTIONS).map((option) => ({
-      label:
-        option instanceof HTMLOptionElement ? (list ? option.value : option.label) : nameOf(option),
-      selected: option.matches(":checked, [aria-selected=true], [aria-checked=true]"),
+      label: labelOf(option),
+      selected:
+        option.matches(":checked, [aria-selected=true], [aria-checked=true]") ||
+        isChosenAlready(option),
       disabled: isDisabled(option),
     })),
-    suggested: list !== null || control?.matches("input:read-write[aria-haspopup=dialog]"),
   };
 }

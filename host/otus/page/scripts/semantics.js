@@ -1,6 +1,7 @@
 // Roles, values and states.
 import { labelsOf } from "./names.js";
 import { isSecretField, MASK } from "./secrets.js";
+import { isSliderHandle } from "./sliders.js";
 import { drawnBoxOf, isBackingField, isSpeck, takesKeys } from "./standins.js";
 import { clip, closestWhere, isVisible, parentOf, referencedBy, textOf } from "./tree.js";
 import { accessibility } from "./vendor/accessibility.js";
@@ -35,7 +36,7 @@ export function roleOf(element) {
     if (element.type === "hidden") return "";
     return element.type === "file" ? "button" : "textbox";
   }
-  return "";
+  return isSliderHandle(element) ? "slider" : "";
 }
 
 /** Whether it holds a value. @param {Element} element */
