@@ -17,6 +17,7 @@ from otus.runs.handover import hand_over, sign_in_wall
 from otus.runs.pending_input import LimitReached, since
 from otus.runs.performer import StepResult
 from otus.runs.planner_choice import PlannerChoice
+from otus.runs.proof import Proof
 from otus.runs.recovery import refuse_doubt
 from otus.runs.states import Event, event_for, is_for_the_person
 from otus.runs.step_performer import StepPerformer
@@ -46,7 +47,8 @@ class StepLoop:
         self._writer = tools.writer
         self._session = tools.writer.session
         self._planners = planners
-        self._performer = StepPerformer(tools)
+        self._proof = Proof(tools)
+        self._performer = StepPerformer(tools, self._proof)
         self._findings: list[Finding] = []
         self._plan_only = self._session.mode == Mode.PLAN
 
@@ -98,6 +100,7 @@ class StepLoop:
             plan = await self._planners.model.plan(brief, self._tools)
             self._writer.journal.set(planner="model")
         self._findings = []
+        self._proof.note_new_plan()
         if failure:
             self._writer.skip_the_rest("A new plan took its place.")
         self._add(plan)

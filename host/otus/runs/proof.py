@@ -32,6 +32,11 @@ class Proof:
         self._session = tools.writer.session
         self._not_yet: list[Check] = []  # those that did not hold before the last input
         self._url_before = ""
+        self._has_unseen_input = True  # as a resumed plan may have
+
+    def note_new_plan(self) -> None:
+        """The planner has seen what all input so far did."""
+        self._has_unseen_input = False
 
     async def look_ahead(self, step: Step, later: Sequence[Step]) -> None:
         """Before an input, try the checks that are to prove it."""
@@ -39,7 +44,7 @@ class Proof:
             return
         following = takewhile(lambda it: it.reads_only, later)
         checks = [(step.check, None), *((it.check, it.target) for it in following)]
-        self._not_yet, self._url_before = [], self._tools.url
+        self._not_yet, self._url_before, self._has_unseen_input = [], self._tools.url, True
         for check, target in checks:
             try:
                 if check and await fault_of(check, target, self._tools, 0):
@@ -60,14 +65,10 @@ class Proof:
             if fault:
                 said = f"The step was done, but against what was expected, {fault}."
                 return replace(result, text=f"{result.text}\n{said}", proved=False)
-        if not self._has_given_input() or self._is_news(step.check):
+        if not self._has_unseen_input or self._is_news(step.check):
             return replace(result, proved=True)
         said = "The check holds, but does not show what the last input did."
         return replace(result, text=f"{result.text}\n{said}")
-
-    def _has_given_input(self) -> bool:
-        goal = len(self._session.follow_ups)
-        return any(self._session.steps[it.step].goal == goal for it in self._session.actions)
 
     def _is_news(self, check: Check) -> bool:
         has_only_left_the_page = check.absent and self._tools.url != self._url_before

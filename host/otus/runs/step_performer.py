@@ -24,10 +24,10 @@ from otus.tools.reply import Reply
 class StepPerformer:
     """One for each run. The running step is the session's next."""
 
-    def __init__(self, tools: ToolCaller) -> None:
+    def __init__(self, tools: ToolCaller, proof: Proof) -> None:
         self._tools = tools
         self._session = tools.writer.session
-        self._proof = Proof(tools)
+        self._proof = proof
         self._actions_before = 0
 
     @property
