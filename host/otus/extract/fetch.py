@@ -16,6 +16,7 @@ from otus import __version__
 from otus.errors import InvalidInput, LoadFailed, NotReady, TimedOut, TooLarge, Unsupported
 from otus.extract.document import Document, Redact
 from otus.extract.fields import is_field
+from otus.pdf.document import PDF_TYPE, read_pdf
 from otus.policy.origins import web_url
 
 MAX_BYTES = 10_000_000  # after decompression
@@ -38,6 +39,7 @@ _SHELL_CHARS = 120
 class Fetched:
     url: str  # after redirects
     response: httpx2.Response
+    pdf_html: str | None = None
 
     @property
     def media_type(self) -> str:
@@ -45,9 +47,11 @@ class Fetched:
 
     @property
     def is_html(self) -> bool:
-        return self.media_type in _HTML
+        return self.media_type in _HTML or self.pdf_html is not None
 
     def document(self, redact: Redact) -> Document:
+        if self.pdf_html is not None:
+            return Document(self.pdf_html, self.url, redact)
         # Given bytes, the parser follows the page's own <meta charset>.
         source = self.response.text if self.response.charset_encoding else self.response.content
         document = Document(source, self.url, redact)
@@ -69,6 +73,8 @@ async def fetch(address: str, permit: Callable[[str], Awaitable[object]]) -> Fet
             raise InvalidInput("Static reads send no credentials. Take them out of the address.")
         response = await _get(url)
         if not response.has_redirect_location:
+            if _media_type(response) == PDF_TYPE:
+                return Fetched(url, response, (await read_pdf(response.content)).html())
             return Fetched(url, response)
         try:
             url = web_url(join_url(url, response.headers["location"]))
@@ -115,8 +121,8 @@ def _check(url: str, response: httpx2.Response) -> None:
             status=status,
         )
     kind = _media_type(response)
-    if kind not in _HTML and not _TEXT.fullmatch(kind):
-        raise Unsupported(f"{url} is {kind[:60]}, not a page or text. Download it in the browser.")
+    if kind not in (*_HTML, PDF_TYPE) and not _TEXT.fullmatch(kind):
+        raise Unsupported(f"{url} is {kind[:60]}, not a page, PDF or text. Use the browser.")
     if response.headers.get("content-encoding", "").lower() not in ("", "identity", "gzip"):
         # Layers of compression would multiply before the size could be checked.
         raise Unsupported(f"{url} came in an encoding that was not asked for. Use the browser.")

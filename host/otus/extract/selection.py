@@ -14,6 +14,7 @@ from typing import TypedDict
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from otus.apart import run_apart
 from otus.errors import InvalidInput, TooLarge
 
 SELECTOR_SECONDS = 10.0
@@ -105,22 +106,13 @@ def _match(node: LexborNode, enough: int = 2_000) -> Match:
 
 
 async def _select_apart(html: str, selector: str, window: tuple[int, int] | None) -> Selection:
-    """In a process of its own, which can be ended when the time is up."""
-    pipe = asyncio.subprocess.PIPE
-    child = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe
-    )
     try:
-        async with asyncio.timeout(SELECTOR_SECONDS):
-            output, _ = await child.communicate(json.dumps([html, selector, window]).encode())
+        given = json.dumps([html, selector, window]).encode()
+        output = await run_apart(__name__, given, SELECTOR_SECONDS)
     except TimeoutError:
         raise TooLarge(
             f"The selector took more than {SELECTOR_SECONDS:g} s on this page. Simplify it."
         ) from None
-    finally:
-        if child.returncode is None:
-            child.kill()
-            await child.wait()
     selection: Selection = json.loads(output)
     return selection
 

@@ -13,6 +13,7 @@ SURE_SIGN_SECONDS = 15.0  # for a busy region, a skeleton or a splash screen
 WEAK_SIGN_SECONDS = 2.0  # for what may be an ornament
 START_SECONDS = 20.0  # from its load, for an app that goes on fetching and drawing
 QUIET_SECONDS = 0.4  # with neither, after which it has started
+MAX_QUIET_SECONDS = 1.5
 STALLED_SECONDS = 3.0  # a request open for longer is a long poll, and so are ones that draw nothing
 _FETCHES = ("XHR", "Fetch")
 
@@ -70,7 +71,9 @@ def _seconds_starting(frame: Frame, requests: list[Request], now: float) -> floa
     if not any(each.kind in _FETCHES for each in requests):  # its server drew it
         return 0
     last = max(document.grew_at, *(each.ended or each.started for each in requests))
-    return last + QUIET_SECONDS - now
+    # An app that is slow to start also pauses for longer between its steps.
+    slowness = min((last - frame.committed_at) / 8, MAX_QUIET_SECONDS)
+    return last + max(QUIET_SECONDS, slowness) - now
 
 
 def is_fetching(frame: Frame, tape: Tape) -> bool:

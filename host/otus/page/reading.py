@@ -8,6 +8,7 @@ from typing import Any
 
 from otus.errors import NotReady
 from otus.page.frame import Frame, PageChanged
+from otus.page.pdfs import note_pdf
 from otus.page.readiness import START_SECONDS, is_fetching, seconds_to_wait
 from otus.page.tab import Tab
 
@@ -78,6 +79,9 @@ async def survey_frames(tab: Tab, *, wait: bool = True) -> tuple[dict[Frame, flo
         unread = [frame for frame in shares if not frame.readable]
         seen = await from_each([f for f in readable_frames(tab) if f in shares], "readiness")
         weights = {frame: each["weight"] for frame, each in seen.items()}
+        for frame in seen:
+            if seen[frame]["pdf"]:
+                note_pdf(frame)
         apps = [frame for frame in seen if shares[frame] >= APP_SHARE]
         loading = max((seconds_to_wait(f, seen[f], tab.tape) for f in apps), default=0)
         now = time.monotonic()

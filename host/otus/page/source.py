@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from otus.errors import TooLarge
+from otus.errors import TooLarge, Unsupported
+from otus.page.pdfs import pdf_of, shows_pdf
 from otus.page.reading import from_each
 
 if TYPE_CHECKING:
@@ -25,8 +26,14 @@ class Source:
     title: str
 
 
-async def read_sources(frames: list[Frame], form: Form) -> list[Source]:
-    results = await from_each(frames, "serializeDocument", form, MAX_HTML_CHARS)
+async def read_sources(frames: list[Frame], form: Form, max_elements: int) -> list[Source]:
+    results = await from_each(frames, "serializeDocument", form, MAX_HTML_CHARS, max_elements)
+    for frame in (each for each in results if shows_pdf(each)):
+        try:
+            results[frame]["html"] = (await pdf_of(frame)).html()
+        except Unsupported:  # the page around it can still be read
+            if frame is frames[0]:
+                raise
     if any(result["html"] is None for result in results.values()):
         raise TooLarge(
             f"The page has more than {MAX_HTML_CHARS:,} characters of HTML. "

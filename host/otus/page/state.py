@@ -6,11 +6,14 @@ import asyncio
 import hashlib
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate, groupby
 from typing import Any
 
 from otus.cdp.session import Json
+from otus.errors import NoBrowser, TooLarge, Unsupported
 from otus.page.frame import Frame
 from otus.page.locator import require_readable
+from otus.page.pdfs import pdf_of, shows_pdf
 from otus.page.readiness import loading_notes
 from otus.page.reading import survey_frames, surviving
 from otus.page.tab import Tab
@@ -22,6 +25,7 @@ MAX_URL_CHARACTERS = 500
 MAX_TITLE_CHARACTERS = 200
 MAX_UNREAD_LISTED = 8
 KEPT_SNAPSHOTS = 4
+REATTACHES = 3  # while Chrome's PDF viewer loads, it counts as another extension's frame
 KEPT_MENUS = 40
 INNER_REF = "\x01"  # as in lines.js
 _NOTE_ROOM = 330  # for one frame's heading and what is said of its remainder
@@ -75,7 +79,22 @@ async def read_state(
 ) -> State:
     """A glance does not wait for the page, and leaves out the items of menus that were sent."""
     request: Json = {"mode": mode, "links": links, "knownMenus": tab.menus_sent if glance else []}
-    weights, unread = await survey_frames(tab, wait=not glance)
+    attempts_left = REATTACHES if glance else 0  # any other reading is tried again whole
+    while True:
+        try:
+            return await _read(tab, dict(request), budget, focus_ref, from_ref, wait=not glance)
+        except NoBrowser:
+            if tab.session.close_reason != "foreign_frame" or not attempts_left:
+                raise
+        attempts_left -= 1
+        await tab.attach()
+        tab.fence.put_up()
+
+
+async def _read(
+    tab: Tab, request: Json, budget: int, focus_ref: str | None, from_ref: str | None, *, wait: bool
+) -> State:
+    weights, unread = await survey_frames(tab, wait=wait)
     frames = list(weights)
     for name, ref in (("focus", focus_ref), ("start", from_ref)):
         if ref:
@@ -91,15 +110,40 @@ async def read_state(
     views = surviving(frames, await asyncio.gather(*asked, return_exceptions=True))
     title = views[tab.main]["title"] if tab.main in views else await tab.main.run("documentTitle")
     title = cut(tab.policy.redact(title), MAX_TITLE_CHARACTERS)
+    for frame in (each for each in views if shows_pdf(each)):
+        views[frame]["pdf"] = await _pdf_lines(tab, frame)
     views = {
         frame: view
         for frame, view in views.items()
-        if view["lines"] or view["menus"] or (frame.parent and not weights.get(frame))
+        if view["lines"]
+        or view["menus"]
+        or "pdf" in view
+        or (frame.parent and not weights.get(frame))
     }
     sent = [*tab.menus_sent, *(key for view in views.values() for key in view["menuKeys"])]
     tab.menus_sent = list(dict.fromkeys(sent))[-KEPT_MENUS:]
-    lines = _join(views, room, mode, several=any(frame.parent for frame in views))
+    lines = _join(views, room, request["mode"], several=any(frame.parent for frame in views))
     return State(title, [url, f"Title: {quote(title)}"], lines + notes)
+
+
+async def _pdf_lines(tab: Tab, frame: Frame) -> list[str]:
+    try:
+        pdf = await pdf_of(frame)
+    except (TooLarge, Unsupported) as error:
+        return [error.message]
+    count = f"{len(pdf.pages)} {'page' if len(pdf.pages) == 1 else 'pages'}"
+    lines = [f"A PDF of {count}, open in the browser's viewer. browser_download_pdf saves it."]
+    for number, on_page in groupby(pdf.lines(), key=lambda line: line[0]):
+        lines += [f"Page {number}:"] if len(pdf.pages) > 1 else []
+        lines += [f"{kind} {quote(tab.policy.redact(words))}" for _, kind, words in on_page]
+    return lines
+
+
+def _pdf_section(lines: list[str], room: int) -> list[str]:
+    ends = accumulate(len(line) + 1 for line in lines)
+    fitting = max(1, sum(end <= room - _NOTE_ROOM for end in ends))
+    rest = '… The rest is left out. Use browser_search_page, or browser_extract_content for "text".'
+    return [*lines[:fitting], rest] if fitting < len(lines) else lines
 
 
 def _unread_note(frame: Frame) -> str:
@@ -127,13 +171,15 @@ def _join(views: dict[Frame, Json], room: int, mode: str, *, several: bool) -> l
 
 
 def _size(view: Json) -> int:
-    texts = [text for _, _, text in (*view["lines"], *view["menus"])]
+    texts = [text for _, _, text in (*view["lines"], *view["menus"])] + view.get("pdf", [])
     return sum(len(text) + 8 + 4 * text.count(INNER_REF) for text in texts)
 
 
 def _section(frame: Frame, view: Json, room: int, mode: str, several: bool) -> list[str]:
     tab = frame.tab
     heading = f"Frame {cut(shown_url(tab, frame.url), 100)}" if frame.parent else "Top page"
+    if "pdf" in view:
+        return ([f"{heading}:"] if several else []) + _pdf_section(view["pdf"], room)
     if not (view["lines"] or view["menus"]):
         return [f"{heading}: an empty shell so far."]
     section = [f"{heading}:"] if several else []

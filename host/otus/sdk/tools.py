@@ -102,6 +102,10 @@ class Tools(ABC, Generic[R]):
             modifiers=modifiers,
         )
 
+    def download_pdf(self) -> R:
+        """Download the PDF that the tab or one of its frames shows."""
+        return self.call("browser_download_pdf")
+
     def drag_to(
         self,
         *,
@@ -397,6 +401,10 @@ class Tools(ABC, Generic[R]):
         """Do many plain steps in one call, such as 'Type 'Ada' into Name, click Next and tell me
         the total'. Saved as a resumable session."""
         return self.call("browser_run_goal", goal=goal, url=url)
+
+    def save_as_pdf(self) -> R:
+        """Print the page to a PDF file. Secrets and ungranted frames are grey."""
+        return self.call("browser_save_as_pdf")
 
     def save_state(self, *, path: str | PathLike[str] | None = None) -> R:
         """Save the current origin's sign-in (cookies and storage) to an encrypted file."""

@@ -10,11 +10,12 @@ from pydantic import Field
 
 from otus.errors import NotReady, Unsupported
 from otus.extract.answer import METADATA_ROOM, Request, answer, cut, finish
-from otus.extract.document import Document
+from otus.extract.document import MAX_ELEMENTS, Document
 from otus.extract.export import MAX_REPLY_CHARS
 from otus.extract.labelled import learn_labelled
 from otus.extract.markdown import main_text
 from otus.extract.query import Route, read_query
+from otus.page.readiness import loading_notes
 from otus.page.source import Form, Source, read_sources, unread_frames
 from otus.policy.intent import Deed, Intent
 from otus.tools.call import Call
@@ -54,7 +55,7 @@ async def extract_content(call: Call, arguments: ExtractContent) -> Reply:
     links". output_schema (JSON Schema) shapes and types the rows."""
     request = _request(call, arguments)
     sources = await page_sources(call, "visible")
-    notes = unread_frames(await call.tab())
+    notes = unread_frames(await call.tab()) + loading_notes([each.frame for each in sources])
 
     def extract() -> Reply:
         documents = [Document(each.html, each.url, request.redact, each.title) for each in sources]
@@ -99,7 +100,7 @@ async def web_fetch(call: Call, arguments: WebFetch) -> Reply:
 
 
 async def page_sources(call: Call, form: Form) -> list[Source]:
-    sources = await read_sources(await call.frames(), form)
+    sources = await read_sources(await call.frames(), form, MAX_ELEMENTS)
     await call.learn_cookies()  # now, since text is about to be matched, escaped and cut
     return sources
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import asyncio
 import base64
 import struct
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from otus.errors import NotReady, TimedOut
 from otus.page.masks import MASK_SECONDS, Masks
@@ -22,6 +23,8 @@ MAX_FULL_PAGE_REACH = 8_000  # CSS pixels; more would be scaled past reading
 MAX_PNG_CHARS = 1_000_000  # of base64; a heavier picture is sent as JPEG
 
 _ATTEMPTS = 3
+
+T = TypeVar("T")
 
 
 class Screenshot(Arguments):
@@ -41,7 +44,7 @@ class Shot:
 async def screenshot(call: Call, arguments: Screenshot) -> Reply:
     """A picture of the viewport or the page, for canvas and images. Secret fields and ungranted
     frames are grey."""
-    shot, masked = await _masked_shot(call, arguments.full_page)
+    shot, masked = await under_masks(call, lambda tab: _shoot(tab, arguments.full_page))
     image = shot.image
     sentences = [f"Screenshot, {image.width}×{image.height} pixels."]
     if shot.scale != 1:
@@ -64,7 +67,8 @@ async def screenshot(call: Call, arguments: Screenshot) -> Reply:
     return Reply(text=" ".join(sentences), data=data, image=image)
 
 
-async def _masked_shot(call: Call, full_page: bool) -> tuple[Shot, int]:
+async def under_masks(call: Call, capture: Callable[[Tab], Awaitable[T]]) -> tuple[T, int]:
+    """What is captured while secrets are grey, and how many things were."""
     for _ in range(_ATTEMPTS):
         tab = await call.tab()
         masks = Masks(await call.frames(), call.redactor.text)
@@ -72,7 +76,7 @@ async def _masked_shot(call: Call, full_page: bool) -> tuple[Shot, int]:
         try:
             async with asyncio.timeout(MASK_SECONDS - 5):
                 await masks.put_on(tab.main)
-                shot = await _shoot(tab, full_page)
+                shot = await capture(tab)
         except TimeoutError:
             raise TimedOut("The tab did not paint. Read it with browser_get_state.") from None
         finally:

@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from otus.errors import InvalidInput, TooLarge
+from otus.errors import InvalidInput, TooLarge, Unsupported
+from otus.extract.document import MAX_ELEMENTS
+from otus.page.frame import Frame
+from otus.page.pdfs import pdf_of, shows_pdf
 from otus.page.readiness import loading_notes
 from otus.page.reading import from_each
 from otus.page.state import DEFAULT_CHARACTERS, render_lines
@@ -38,32 +41,54 @@ async def search_page(call: Call, args: SearchPage) -> Reply:
     pattern = _compiled(args)
     frames = await call.frames()
     words = [word for word in args.pattern.lower().split() if word.isascii() and not args.regex]
-    blocks = await from_each(frames, "textBlocks", max(words, key=len, default=""))
+    blocks = await from_each(frames, "textBlocks", max(words, key=len, default=""), MAX_ELEMENTS)
     await call.learn_cookies()
     lines: list[str] = []
     matches: list[dict[str, str]] = []
     total, room = 0, DEFAULT_CHARACTERS
+    notes = loading_notes(frames)
     for frame, texts in blocks.items():
-        found = await asyncio.to_thread(_excerpts, pattern, [call.redactor.text(t) for t in texts])
+        try:
+            pdf = (await pdf_of(frame)).lines() if shows_pdf(frame) else []
+        except (TooLarge, Unsupported) as error:
+            notes.append(error.message)
+            continue
+        safe = [call.redactor.text(text) for text in [words for *_, words in pdf] or texts]
+        found = await asyncio.to_thread(_excerpts, pattern, safe)
         total += len(found)
-        shown = list(found)[: args.max_results - len(matches)]
-        described = await frame.act("describeBlocks", shown) if shown else []
-        for index, block in zip(shown, described, strict=True):
-            ref = frame.ref(block["id"])
-            controls = [f"  {line.strip()}" for line in render_lines(frame, block["controls"])]
-            entry = [f"{ref} {quote(found[index])}", *controls]
-            if block["row"]:
-                row = call.redactor.text(render_lines(frame, [block["row"]])[0].strip())
-                # The row's line may cut a long text short, or part a match with a ref.
-                whole = await asyncio.to_thread(_excerpts, pattern, [row])
-                entry = [row] if whole else [*entry, f"  {row}"]
-            if (room := room - sum(map(len, entry)) - len(entry)) > 100:
+        shown = dict(list(found.items())[: args.max_results - len(matches)])
+        if pdf:
+            entries = [("", [f"PDF page {pdf[at][0]}: {quote(shown[at])}"]) for at in shown]
+        else:
+            entries = await _entries(call, frame, pattern, shown)
+        for excerpt, (ref, entry) in zip(shown.values(), entries, strict=True):
+            if entry[0] in lines and not pdf:  # a second match in one row
+                total -= 1
+            elif (room := room - sum(map(len, entry)) - len(entry)) > 100:
                 lines += entry
-                matches.append({"ref": ref, "text": found[index], "url": frame.url})
+                matches.append({"ref": ref, "text": excerpt, "url": frame.url})
     headline = f"{total} {'match' if total == 1 else 'matches'}"
     headline += f"; the first {len(matches)}:" if total > len(matches) else ":" if total else "."
     data: dict[str, Any] = {"total": total, "matches": matches}
-    return Reply(text="\n".join([headline, *lines, *loading_notes(frames)]), data=data)
+    return Reply(text="\n".join([headline, *lines, *notes]), data=data)
+
+
+async def _entries(
+    call: Call, frame: Frame, pattern: Pattern[str], excerpts: dict[int, str]
+) -> list[tuple[str, list[str]]]:
+    """The ref and the lines of each match: its whole row, or its block with the controls in it."""
+    described = await frame.act("describeBlocks", list(excerpts)) if excerpts else []
+    rows = [render_lines(frame, [each["row"]])[0] if each["row"] else "" for each in described]
+    rows = [call.redactor.text(row.strip()) for row in rows]
+    # A row's line may cut a long text short, or part a match with a ref.
+    showing = await asyncio.to_thread(_excerpts, pattern, rows)
+    entries = []
+    for at, (excerpt, block) in enumerate(zip(excerpts.values(), described, strict=True)):
+        ref = frame.ref(block["id"])
+        below = [rows[at]] if rows[at] else render_lines(frame, block["controls"])
+        entry = [f"{ref} {quote(excerpt)}", *(f"  {line.strip()}" for line in below)]
+        entries.append((ref, below if rows[at] and at in showing else entry))
+    return entries
 
 
 def _compiled(args: SearchPage) -> Pattern[str]:

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import asyncio
 import time
+from contextlib import suppress
 
 from pydantic import Field
 
-from otus.errors import InvalidInput, StaleRef, TimedOut
+from otus.errors import InvalidInput, StaleRef, TimedOut, TooLarge, Unsupported
 from otus.page.locator import NotYet, keep_trying, require_readable
 from otus.page.outcome import Outcome, Watch
+from otus.page.pdfs import pdf_of, shows_pdf
 from otus.page.reading import frame_shares, from_each, readable_frames
 from otus.page.tab import Tab
 from otus.steps.target import quote
+from otus.text.names import fold
 from otus.tools.acting import conclude
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
@@ -84,6 +87,10 @@ async def _shows(tab: Tab, args: WaitForElement) -> bool:
             return False
     answers = await from_each(readable_frames(tab), "showsText", args.text)
     having = [frame for frame, has in answers.items() if has]
+    for frame in (each for each in answers if not having and shows_pdf(each)):
+        with suppress(TooLarge, Unsupported):
+            words = " ".join(words for *_, words in (await pdf_of(frame)).lines())
+            having += [frame] if fold(args.text or "") in fold(words) else []
     return tab.main in having or (bool(having) and any(map((await frame_shares(tab)).get, having)))
 
 

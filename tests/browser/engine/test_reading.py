@@ -145,3 +145,13 @@ def test_evaluate(page):
     assert page.value("async () => ({a: [1, await 2]})") == {"a": [1, 2]}
     assert page.value("const x = await Promise.resolve(3); x * 2") == 6
     assert "boom" in page.fails("script_failed", "evaluate", code="throw new Error('boom')")
+
+
+def test_a_page_past_the_element_limit_is_refused_and_kept(page):
+    page.open(
+        "<h1>Vast</h1><div hidden id=d></div>"
+        "<script>d.innerHTML = '<i></i>'.repeat(250_001)</script>"
+    )
+    assert "250,000 elements" in page.fails("too_large", "extract_content", query="table")
+    page.fails("too_large", "search_page", pattern="vast")
+    assert "Vast" in page.get_state()

@@ -1,5 +1,6 @@
 // How much of an app a document is, and the signs that it has not drawn its content yet.
 import { inView } from "./context.js";
+import { isPdf } from "./pdf.js";
 import { NESTED_CONTROLS } from "./semantics.js";
 import { allRoots } from "./shadow.js";
 import { isInSight } from "./sight.js";
@@ -11,6 +12,7 @@ export const LOADING_WORDS =
   /^\W*(loading|please wait|one moment|saving|searching|wird geladen|chargement|cargando)\b.{0,30}$/i;
 const SITE_PARTS = "nav, header, footer, [role=navigation], [role=banner], [role=contentinfo]";
 const SKELETONS = "[class*=skeleton i], [class*=shimmer i]";
+const PDF_WEIGHT = 15; // about that of a small app
 const MAX_SCANNED_TEXTS = 1500;
 const SPINNER_PIXELS = [14, 160];
 
@@ -19,13 +21,13 @@ const signsSeenAt = new WeakMap();
 
 /** The document's weight and size, and the freshest sign that it is loading. */
 export function readiness() {
-  const weight = weigh();
+  const weight = isPdf() ? PDF_WEIGHT : weigh();
   const now = performance.now();
   const signs = (weight ? loadingSigns() : []).map(({ element, ...sign }) => {
     if (!signsSeenAt.has(element)) signsSeenAt.set(element, now);
     return { ...sign, seconds: (now - (signsSeenAt.get(element) ?? now)) / 1000 };
   });
-  return { weight, signs, elements: document.getElementsByTagName("*").length };
+  return { weight, signs, pdf: isPdf(), elements: document.getElementsByTagName("*").length };
 }
 
 /** How much of a working app this document is. An empty shell has no weight. */
@@ -69,6 +71,7 @@ function loadingSigns() {
     { what: "a splash screen", sure: true, element: splashScreen() },
     { what: "a spinner", sure: false, element: movingPlaceholder() },
     { what: "a loading message", sure: false, element: loadingMessage() },
+    { what: "an empty main part", sure: false, element: emptyMain() },
     { what: "only its menus", sure: false, element: showsOnlyMenus() ? pageRoot() : null },
   ].flatMap(({ element, ...sign }) => (element ? [{ ...sign, element }] : []));
 }
@@ -137,4 +140,13 @@ function showsOnlyMenus() {
   if (textOf(pageRoot(), 2, (part) => part.matches(SITE_PARTS))) return false;
   const things = document.querySelectorAll("input, button, canvas, video, img, iframe, embed");
   return !firstOf(things, 100).some((each) => !each.closest(SITE_PARTS) && isVisible(each));
+}
+
+function emptyMain() {
+  const main = document.scripts.length ? document.querySelector("main, [role=main]") : null;
+  if (!main || !isVisible(main) || textOf(main, 2)) return null;
+  const things = main.querySelectorAll(
+    "input, textarea, button, canvas, video, img, svg, iframe, embed",
+  );
+  return firstOf(things, 100).some(isVisible) ? null : main;
 }

@@ -8,6 +8,7 @@ import { outlineOf } from "./outline.js";
 import { refOf } from "./refs.js";
 import { CELLS, isDataRow } from "./rows.js";
 import { fieldValue, isField } from "./semantics.js";
+import { refusePastElements } from "./serialize.js";
 import { isTransparent } from "./sight.js";
 import { pageRoot } from "./snapshot.js";
 import { childrenOf, flowsInline, lineageOf, squeeze, UNREAD_TAGS } from "./tree.js";
@@ -17,8 +18,9 @@ const ROW_DEPTH = 10;
 /** @type {Element[]} */
 let blockElements = [];
 
-/** @param {string} word keep only the blocks that hold it, in any case */
-export function textBlocks(word) {
+/** @param {string} word keep only the blocks that hold it, in any case @param {number} maxElements */
+export function textBlocks(word, maxElements) {
+  refusePastElements(maxElements);
   /** @type {string[]} */
   const texts = [];
   blockElements = [];

@@ -1,7 +1,9 @@
 // The flat tree as HTML, with live values, and without secrets or scripts.
+import { Problem } from "./dispatch.js";
 import { refOf } from "./refs.js";
 import { assignsASecret, isSecretName } from "./secret-words.js";
 import { isSecretField, MASK } from "./secrets.js";
+import { isTransparent } from "./sight.js";
 import { childrenOf, flowsInline, parentOf, UNREAD_TAGS } from "./tree.js";
 
 const CHILDLESS_TAGS = new Set(
@@ -22,14 +24,26 @@ let numberedElements = [];
  * `visible` is what extraction reads: only what is shown, with every tag prefixed so that an HTML
  * parser cannot rearrange it. `markup` is the whole document; `numbered` also marks each element.
  * @param {"visible" | "markup" | "numbered"} form @param {number} maxCharacters
+ * @param {number} maxElements
  */
-export function serializeDocument(form, maxCharacters) {
+export function serializeDocument(form, maxCharacters, maxElements) {
+  refusePastElements(maxElements);
   const serializer = new Serializer(form, maxCharacters);
   numberedElements = [];
   const root = (form === "visible" && document.body) || document.documentElement;
   if (root) serializer.write(root, true, 0);
   const html = serializer.html.length > maxCharacters ? null : serializer.html.toWellFormed();
   return { html, url: document.baseURI, title: document.title.toWellFormed() };
+}
+
+/** Walking such a page would keep it from answering. @param {number} limit */
+export function refusePastElements(limit) {
+  if (!document.getElementsByTagName("*")[limit]) return;
+  const size = `The page has more than ${limit.toLocaleString("en")} elements.`;
+  throw new Problem(
+    "too_large",
+    `${size} Read it in parts with browser_get_state, or narrow it with its own filters.`,
+  );
 }
 
 /** Refs for elements of the last numbered serialization. @param {number[]} numbers */
@@ -70,6 +84,7 @@ class Serializer {
     // Without visibility, a box may still hold something that has it.
     const gone =
       style.display === "none" || (!shown && element.matches("input, select, textarea, img"));
+    if (!element.matches("input, select, textarea") && isTransparent(element, style)) return;
     if (gone && !isDrawnByLabel(element)) return;
     const attributes = liveAttributes(element, (name) => EXTRACTED_ATTRIBUTE.test(name));
     if (!flowsInline(style) && !style.display.startsWith("inline-")) {

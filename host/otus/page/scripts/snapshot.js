@@ -3,6 +3,7 @@ import { DIALOGS, openDialogs } from "./context.js";
 import { withoutIdleGroups, withRefs } from "./lines.js";
 import { keyOfMenu, siteMenusOf, spellMenus } from "./menus.js";
 import { describeElement, outlineOf } from "./outline.js";
+import { isPdf } from "./pdf.js";
 import { elementOf, nodeOf, refOf } from "./refs.js";
 import { isSeen } from "./sight.js";
 import { closestWhere, focusedElement, isVisible } from "./tree.js";
@@ -91,6 +92,7 @@ function focusRoot(id) {
 export function frameShares(ids) {
   return ids.map((id) => {
     const owner = nodeOf(id);
+    if (isPdf()) return 0; // they are the viewer's own
     if (!(owner instanceof Element) || !isVisible(owner)) return 0;
     const { width, height } = owner.getBoundingClientRect();
     if (width < 4 || height < 4) return 0;
