@@ -17,6 +17,11 @@ LABELLED = """
 DB_PASSWORD=zq-hunter2</pre>
 <h2>Recovery codes</h2><p>8 codes left</p><ul><li>zq1f3-9ac2e<li>zqkfe-pwodn</ul>
 <h2>Mail</h2>
+<p>The password has been reset to <b>zq-Elk-55x</b>. zq-Yak-78x is your new password.</p>
+<p>Backup codes: zq111-9ac2e, zq222-8bd3f</p>
+<p><label>Key <input value="zqn4Rt6Yu8Io0Pa2Sd4F"></label></p>
+<p>Invitation link <input readonly value="https://a.example/j/zqo5Gh7Jk9Lz1Xc3Vb5"></p>
+<a href="/team-invite/zqs2We4Rt6Yu8Io0Pl9">Team</a>
 <a href="/account/reset/MQ/zq7xK2pLw9Zr4Tn8Vb3">Go on</a>
 <a href="/r/zq9Lm2Xc7Vb4Nn1Kd8">Accept invitation</a>
 """
@@ -28,6 +33,7 @@ ORDINARY = """
 <table><tr><td>Forgot password<td>TCK-20931<tr><td>Reset your password<td>10:32</table>
 <p><a href="/o/invite/commit/9fceb02d0ae598e95dc970b7">Fix the password reset</a>
   9fceb02d0ae598e95dc970b7</p>
+<p>Password reset INC-204881 was closed by admin2024</p>
 <p>Order 3f2b8c1e-7a4d-4e9b-b6c2-91d0e5a7f3c8, parcel 1Z999AA10123456784, DE89370400440532013000</p>
 <script>Object.assign(localStorage, {last: "3f2b8c1e-7a4d-4e9b-b6c2-91d0e5a7f3c8",
   parcel: "1Z999AA10123456784", payee: "DE89370400440532013000",
@@ -36,6 +42,7 @@ ORDINARY = """
 SHOWN = """
 prod-2024a PROJ-1234 Managed 7a1c9e3b5d2f4a6c8e0b B-1204 db-7.internal left 4532015112830366
 4556737586899855 required AAAAC3NzaC1lZDI1NTE5 TCK-20931 10:32 9fceb02d0ae598e95dc970b7
+INC-204881 admin2024
 3f2b8c1e-7a4d-4e9b-b6c2-91d0e5a7f3c8 1Z999AA10123456784 DE89370400440532013000
 """
 

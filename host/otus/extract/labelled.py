@@ -69,7 +69,7 @@ def _runs(node: Node, role: Role) -> Iterator[tuple[str, Role, Node] | None]:
         yield None
     if node.tag in ("input", "textarea", "select"):
         is_shown = "readonly" in node.attrs or "disabled" in node.attrs
-        yield (node.text, "code", node) if is_shown and node.text else ("", "field", node)
+        yield node.text, "code" if is_shown and node.text else "field", node
     elif role == "code" and all(each.tag == "span" for each in node.elements):
         yield node.raw_text.strip(), role, node
     else:

@@ -58,7 +58,9 @@ class _Part(NamedTuple):
 
 def secrets_in(goal: str) -> list[str]:
     """Longest first, so that replacing them in order leaves no part of one behind."""
-    found = {secret for secret in (*_named(goal), *_after_a_user_name(goal)) if secret.strip()}
+    found = {
+        secret for secret in (*values_named_in(goal), *_after_a_user_name(goal)) if secret.strip()
+    }
     return sorted(found, key=lambda secret: (-len(secret), secret))
 
 
@@ -71,9 +73,9 @@ def _parts(text: str) -> list[_Part]:
     return parts
 
 
-def _named(goal: str) -> Iterator[str]:
-    for kind, start, end in mentions_in(goal):
-        head, tail = goal[max(0, start - REACH) : start], goal[end : end + REACH]
+def values_named_in(text: str) -> Iterator[str]:
+    for kind, start, end in mentions_in(text):
+        head, tail = text[max(0, start - REACH) : start], text[end : end + REACH]
         if re.match(r"[\w@/]|[-.]\w", tail, re.ASCII) or re.search(r"/\S*$", head):
             continue  # part of an address or of a value
         if head.count('"') % 2 and (closing := tail.find('"')) >= 0:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
+from otus.policy.goal_secrets import values_named_in
 from otus.policy.secret_values import could_be
 from otus.policy.secret_words import Kind, kind_ending, mentions_in, words_of
 from otus.policy.shapes import is_sign_in_wording, stated_secrets
@@ -40,13 +41,15 @@ _DEED = re.compile(
     r"|expired|missing|max|total|used|no|about|with|without"
 )
 _PRESENTING = re.compile(r"\b(?:your|new|copy|save|store|generated|created|here|below)\b|:$", re.I)
+_UNMISTAKABLE = re.compile(r"(?<!\S)(?=\S*\d)(?=\S*[a-z])\S{8,}")
 _AFTER_TERM = re.compile(r"\s*\(.*\)\W*$|\s+(?:for|of)\s.*|\s+(?:is|value)\W*$", re.I)
 
 
 def secrets_at(mention: Mention) -> Iterator[str]:
     label, following = mention.label, mention.following
-    if mention.address and is_sign_in_wording(label.text):
-        yield from _tokens_in_address(mention.address)
+    if is_sign_in_wording(label.text):
+        beside = [piece.text for piece in following[:1] if piece.text.startswith("http")]
+        yield from _tokens_in_address(mention.address or "".join(beside))
     term = _kind_of_term(label.text)
     if mention.column:
         for piece in mention.column if term else ():
@@ -56,10 +59,22 @@ def secrets_at(mention: Mention) -> Iterator[str]:
     line = " ".join(piece.text for piece in (label, *rest) if piece.role != "field")
     yield from (line[start:end] for start, end in stated_secrets(line, any_word=True))
     named = [kind for kind, _, _ in mentions_in(line)]
+    prose = " ".join(it.text for it in (label, *rest) if it.role not in ("field", "control"))
+    yield from _in_prose(prose, "recovery" in named)
     if term and label.role != "control":
         yield from _under_term(term, following, label.role == "heading")
     elif named and (term or _PRESENTING.search(line)):
         yield from _presented(named[-1], line, rest, following[len(rest) :])
+
+
+def _in_prose(prose: str, has_codes: bool) -> Iterator[str]:
+    """As in a goal, but a page says much about passwords, so only an unmistakable value counts."""
+    if _UNMISTAKABLE.search(prose):
+        for value in values_named_in(prose):
+            if _UNMISTAKABLE.fullmatch(value) and could_be("password", value):
+                yield value
+    if has_codes:
+        yield from _values("recovery", Piece(prose.partition(":")[2], "text", True))
 
 
 def _kind_of_term(label: str) -> Kind | None:
@@ -73,6 +88,9 @@ def _kind_of_term(label: str) -> Kind | None:
 def _under_term(kind: Kind, following: Sequence[Piece], is_heading: bool) -> Iterator[str]:
     section = list(takewhile(lambda piece: piece.role not in ("heading", "field"), following))
     shown = [piece for piece in section if piece.role != "control" and piece.text not in ":*="]
+    for piece in () if shown else following[len(section) :][:1]:
+        if piece.role == "field" and could_be("key", piece.text):
+            yield piece.text
     for piece in shown[:1]:
         yield from _values(kind, piece)
     for piece in shown[1:]:

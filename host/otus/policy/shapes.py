@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from otus.policy.secret_values import could_be
 from otus.policy.secret_words import (
+    IDENTIFIERS,
     LINK_WORDS,
     PHRASES,
     is_secret_name,
@@ -76,7 +77,9 @@ _LINK_FILLERS = frozenset(
     str.split("password email mail account user your my the this accept link set address now here")
 )
 _LINK_STEMS = {
-    stem: re.compile(rf"{stem}[\w-]{{0,24}}+((?:/[\w.~%=:-]+){{0,4}}/?(?:[?#][\w.~%=&-]+)?)")
+    stem: re.compile(
+        rf"{stem}[\w-]{{0,24}}+(?:\.\w{{2,4}}\b)?((?:/[\w.~%=:-]+){{0,4}}/?(?:[?#][\w.~%=&-]+)?)"
+    )
     for stem in sorted({word[:5] for word in LINK_WORDS})
 }
 _SEGMENT_START = re.compile(r"/[\w-]{0,24}$")
@@ -121,7 +124,7 @@ def stated_secrets(text: str, *, any_word: bool) -> Iterator[Span]:
 def is_sign_in_wording(text: str) -> bool:
     """Such as "Reset your password", but not "Confirm" or "Fix the password reset"."""
     words = words_of(text)
-    return len(words) > 1 and _names_a_link(words)
+    return len(words) > 1 and _names_a_link(words) and set(words) <= LINK_WORDS | _LINK_FILLERS
 
 
 def has_card_shape(text: str) -> bool:
@@ -153,7 +156,8 @@ def _stated(text: str, lower: str, labels: str, *, any_word: bool) -> Iterator[S
 
 
 def _names_a_link(words: list[str]) -> bool:
-    return not LINK_WORDS.isdisjoint(words) and set(words) <= LINK_WORDS | _LINK_FILLERS
+    """Not /confirm-order, whose random part is the order's id."""
+    return len(words) <= 4 and not LINK_WORDS.isdisjoint(words) and IDENTIFIERS.isdisjoint(words)
 
 
 def _link_tokens(text: str, lower: str) -> Iterator[Span]:

@@ -1,6 +1,6 @@
 // Where the page names a secret, and what stands beside or under that name. policy/labelled.py judges.
 import { labelsOf } from "./names.js";
-import { mayNameASecret } from "./secret-words.js";
+import { mayNameASecret, namesAKindOfSecret, namesRecoveryCodes } from "./secret-words.js";
 import { childrenOf, squeeze, UNREAD_TAGS } from "./tree.js";
 import { watched } from "./watch.js";
 
@@ -20,7 +20,9 @@ const PIECE_ROLES = [
 ];
 const ANY_PIECE_ROLE = PIECE_ROLES.map(([, selector]) => selector).join(", ");
 const LONG_NUMBER = /^\W{0,20}[2-6](?:[ \u00a0-]?\d){13,18}\s*$/;
+const ODD_RUN = /\S{12}|(?=\S{0,7}\d)\S{8}/;
 const MAX_PIECE_CHARACTERS = 4000;
+const MAX_NEARBY_PIECES = 12;
 const MAX_FOLLOWING_PIECES = 40;
 const MAX_FOLLOWING_NODES = 300;
 const MAX_REVISITED_LABELS = 200;
@@ -51,11 +53,17 @@ export function newLabelled(changedFields) {
   for (const [label, told] of secretLabels) {
     const mention = label.isConnected && label.parentElement ? mentionAt(label) : null;
     const telling = JSON.stringify(mention);
-    if (mention && telling !== told) mentions.push(mention);
+    if (mention && telling !== told && mayHoldAValue(mention)) mentions.push(mention);
     if (!mention || (surplus-- > 0 && !mention[2].length)) secretLabels.delete(label);
     else secretLabels.set(label, telling);
   }
   return { mentions, numbers };
+}
+
+/** Spares the host a page full of "Reset password" links. @param {ReturnType<typeof mentionAt>} mention */
+function mayHoldAValue([[label, role], following, column, address]) {
+  if (column.length || (role !== "control" && namesAKindOfSecret(label))) return true;
+  return [label, address, ...following.map(([text]) => text)].some((text) => ODD_RUN.test(text));
 }
 
 /** The text that is new since the last call. @returns {Generator<Text>} */
@@ -80,16 +88,29 @@ function* unscreenedTexts() {
 function mentionAt(label) {
   const holder = /** @type {Element} */ (label.parentElement);
   const column = label.length <= 80 ? cellsUnder(holder) : [];
-  const following = [];
-  for (const piece of column.length ? [] : piecesIn(nodesAfter(label))) {
-    if (following.push(piece) >= MAX_FOLLOWING_PIECES || piece[1] === "heading") break;
-  }
+  const following = column.length ? [] : piecesFollowing(label);
   return [
     [label.data.trim().slice(0, 10 * MAX_PIECE_CHARACTERS), roleOfText(holder), true],
     following,
     column.flatMap((cell) => [...piecesIn([cell])]),
     holder.closest("a")?.getAttribute("href") ?? "",
   ];
+}
+
+/** The rest of its line and the start of the next, or a whole section. @param {Text} label */
+function piecesFollowing(label) {
+  const headsAList =
+    roleOfText(label.parentElement) === "heading" || namesRecoveryCodes(label.data);
+  const pieces = [];
+  let [isBelow, wanted] = [false, headsAList ? Infinity : 2];
+  for (const piece of piecesIn(nodesAfter(label))) {
+    const [, role, startsLine] = piece;
+    isBelow ||= startsLine;
+    if (pieces.push(piece) >= MAX_FOLLOWING_PIECES || role === "heading") break;
+    if (isBelow && role !== "control") wanted--;
+    if (!wanted || (!headsAList && pieces.length >= MAX_NEARBY_PIECES)) break;
+  }
+  return pieces;
 }
 
 /** @param {Element | null} holder */
@@ -136,7 +157,7 @@ function wholePiece(node) {
   if (node instanceof Text) return [squeeze(node.data), roleOfText(node.parentElement)];
   if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) {
     if (node.type === "hidden") return ["", "text"];
-    return node.readOnly || node.disabled ? [node.value.trim(), "code"] : ["", "field"];
+    return [node.value.trim(), node.readOnly || node.disabled ? "code" : "field"];
   }
   if (node instanceof HTMLSelectElement) return ["", "field"];
   const isCode = node instanceof Element && node.matches(PIECE_ROLES[0][1]);

@@ -13,6 +13,8 @@ const SECRET_MENTION = new RegExp(
   `(?:${anyPhrase(...SECRET_KINDS, SECRET_WORDS.keys, SECRET_WORDS.links)})s?(?![a-z])`,
   "i",
 );
+const SECRET_KIND = new RegExp(anyPhrase(...SECRET_KINDS), "i");
+const RECOVERY_CODES = new RegExp(anyPhrase(SECRET_WORDS.kinds.recovery), "i");
 const SECRET_NAME = new RegExp(
   [
     ...anyPhrase(SECRET_WORDS.kinds.password, SECRET_WORDS.kinds.token)
@@ -40,6 +42,16 @@ export function isWordedAsSecret(label) {
 /** Generous, since the host decides. @param {string} text */
 export function mayNameASecret(text) {
   return SECRET_MENTION.test(text);
+}
+
+/** As against a bare "key", or a link's wording. @param {string} text */
+export function namesAKindOfSecret(text) {
+  return SECRET_KIND.test(text);
+}
+
+/** @param {string} text */
+export function namesRecoveryCodes(text) {
+  return RECOVERY_CODES.test(text);
 }
 
 /** For names that programs make, whose words may run together. @param {string} name */
