@@ -1,23 +1,10 @@
 // The cards for what waits for the owner. They stand above every view.
 
-import { actions, button, byId, facts, h, meta, showAll } from "./dom.js";
+import { factsOf, questionOf, scopeOf } from "./approval-text.js";
+import { actions, button, byId, h, meta, showAll } from "./dom.js";
 
 /** A card that has just appeared or moved must not catch a click meant for what was there. */
 const SETTLE_MS = 500;
-
-/** @type {Record<string, [string, string]>} by action: the verb, and the name of its detail */
-const ACTIONS = {
-  read: ["Read this site", "Detail"],
-  go: ["Go on", "To"],
-  input: ["Fill in", "Input"],
-  activate: ["Press", "Detail"],
-  enter_secret: ["Type a secret into", "Detail"],
-  upload: ["Upload to", "File"],
-  download: ["Download", "From"],
-  evaluate: ["Run a script", "Script"],
-  accept_dialog: ["Accept a dialog", "It says"],
-  change_identity: ["Change the sign-in", "Change"],
-};
 
 /** @type {Record<string, string>} */
 const PARTS = { site: "Site", frame: "Frame inside the page", sign_in: "Sign-in provider" };
@@ -37,33 +24,27 @@ export function attentionView(link, run) {
   };
 
   /** @param {any} approval */
-  function approvalCard({
-    id,
-    action,
-    control,
-    context,
-    origin,
-    values,
-    detail,
-    reason,
-    client,
-    client_id,
-  }) {
-    const [verb, detailName] = ACTIONS[action] ?? [action, "Detail"];
-    const question = `${control ? `${verb} ${control}` : verb.replace(/ (to|into|in)$/, "")}?`;
-    const approve = consent("approvals.approve", { id }, client_id);
+  function approvalCard(approval) {
+    const { id, answers, scope, client, client_id } = approval;
+    /** @param {string} answer @param {string} label @param {"primary"} [kind] */
+    const answerButton = (answer, label, kind) =>
+      answers.includes(answer) &&
+      consenting(button(label, consent("approvals.approve", { id, answer }, client_id), { kind }));
     return card(
       "Approval needed",
-      question,
-      h("p", {}, "on ", h("span", { class: "origin" }, origin)),
-      context && h("p", { class: "meta goal plain" }, context),
-      facts(values),
-      detail && facts({ [detailName]: detail }),
-      meta(`Otus asks because ${reason}`, askedBy(client)),
+      questionOf(approval),
+      ...factsOf(approval),
+      meta(`Otus asks because ${approval.reason}`, askedBy(client)),
       actions(
-        consenting(button("Approve once", approve, { kind: "primary" })),
+        answerButton("once", "Approve once", "primary"),
         button("Deny", () => link.ask("approvals.deny", { id })),
       ),
+      scope && scopeOf(scope),
+      answers.length > 1 &&
+        actions(
+          answerButton("run", "Approve for this run"),
+          answerButton("reads", "This only reads"),
+        ),
     );
   }
 

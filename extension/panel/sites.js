@@ -19,7 +19,7 @@ import { fromNow } from "./format.js";
 
 /** @type {Record<string, string>} */
 const POWERS = {
-  commit: "Submit, pay, send and delete",
+  commit: "Save, submit, pay, send and delete",
   files: "Upload and download",
   credentials: "Type passwords, cards and codes",
   evaluate: "Run scripts",
@@ -47,7 +47,7 @@ export function sitesView(link, here) {
       const { covered_by } = await link.ask("grants.revoke", { origin });
       tell(covered_by ? `${origin} is still allowed by ${covered_by}.` : `Revoked ${origin}.`);
     }
-    return originRow(
+    const row = originRow(
       origin,
       meta(
         read_only ? "Read only" : "Read and fill in",
@@ -57,6 +57,19 @@ export function sitesView(link, here) {
       button("Edit", () => editor.edit(grant), { kind: "quiet", about: origin }),
       button("Revoke", revoke, { kind: "danger", about: origin }),
     );
+    if (grant.reads.length > 0) row.append(readsOf(grant));
+    return row;
+  }
+
+  /** @param {any} grant */
+  function readsOf({ origin, reads }) {
+    const rows = reads.map((/** @type {any} */ request) => {
+      const about = `${request.method} ${request.address} ${request.operation}`.trim();
+      const remove = () => link.ask("grants.unmark_reads", { origin, request });
+      const text = h("div", { class: "grow" }, meta(about));
+      return h("div", { class: "row" }, text, button("Remove", remove, { kind: "quiet", about }));
+    });
+    return h("details", {}, h("summary", {}, `Marked as only reading (${reads.length})`), ...rows);
   }
 
   /** @param {any} entry */

@@ -120,3 +120,9 @@ def password_manager(folder):
         ?.addEventListener("focus", showMenu, {once: true});
     """)
     return folder
+
+
+def is_attached(chromium, url):
+    """Whether the extension's debugger is attached to the tab."""
+    ping = "tab => chrome.debugger.sendCommand({tabId: tab.id}, 'Page.getNavigationHistory')"
+    return evaluate(chromium, WORKER, f"{_tab_at(url)}.then({ping}).then(() => true, () => false)")

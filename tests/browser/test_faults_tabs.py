@@ -8,6 +8,7 @@ import pytest
 
 from otus.errors import OutcomeUnknown, Stopped, TimedOut
 from tests.browser import faults, saboteur
+from tests.browser.counting import asked, visit
 from tests.browser.faults import CHECK, assert_works, client_of, fail_in_mid_click, share
 from tests.rig.screen import Screen
 from tests.rig.waiting import wait_until
@@ -190,13 +191,15 @@ def test_a_cancelled_debugging_bar_stops_otus_until_the_owner_asks(offline, site
     offline.env |= screen.env
     offline.start_browser("--test-type", headless=False)  # the flag hides every other bar
     offline.allow(site.origin())
+    offline.allow(site.origin("guarded"))
     url = site.page(CHECK)
     with client_of(offline, focus_policy="activate") as caller:
-        caller.call("browser_navigate", url=url)
+        held = visit(caller, site, "<button onclick='store(1)'>Oak</button>")
+        asked(caller, label="Oak")  # a write that waits must not leave as the debugger does
 
         def cancel_the_bar():
             cross = "[screenX + outerWidth - 30, screenY + outerHeight - innerHeight - 32]"
-            x, y = saboteur.evaluate(offline.browser, url, cross)
+            x, y = saboteur.evaluate(offline.browser, held, cross)
             screen.click(x, y)
             return saboteur.evaluate(offline.browser, saboteur.WORKER, STOPPED)
 

@@ -1,5 +1,7 @@
 """Test pages on loopback. Every `*.test` name reaches them, and each name is a site of its own."""
 
+import base64
+import hashlib
 import itertools
 import json
 import mimetypes
@@ -14,11 +16,16 @@ from urllib.parse import unquote, urlsplit
 from tests.rig.waiting import wait_until
 
 # Synchronous, so hits arrive in order and before the event handler returns: an empty list then
-# proves that the page got nothing. Chromium refuses that while a page unloads, hence the beacon.
+# proves that the page got nothing. Chromium refuses that while a page unloads, hence the fetch.
+# `hit()` is a GET, unless its value is too long for an address. `store()` is a write.
 HIT_SCRIPT = """<script>function hit(value) {
-  const url = "%s", body = JSON.stringify(value ?? null), request = new XMLHttpRequest();
-  try { request.open("POST", url, false); request.send(body); }
-  catch { navigator.sendBeacon(url, body); }
+  const url = "%(path)s", json = JSON.stringify(value ?? null), request = new XMLHttpRequest();
+  const isLong = json.length > 5000, get = url + "?" + encodeURIComponent(json);
+  try { request.open(isLong ? "POST" : "GET", isLong ? url : get, false); request.send(json); }
+  catch { fetch(get, {keepalive: true}); }
+}
+store = (value) => {
+  return fetch("%(path)s", {method: "POST", body: JSON.stringify(value ?? null)});
 }</script>"""
 DOCTYPE = re.compile(r"\A\s*<!doctype[^>]*>", re.IGNORECASE)
 HTML = "text/html; charset=utf-8"
@@ -42,7 +49,7 @@ class Response:
 
 
 class Site:
-    """`hits` is what pages passed to `hit()`, and `requests` is everything else that arrived."""
+    """`hits` is what pages passed to `hit()` and `store()`; `requests` is all else that came."""
 
     def __init__(self):
         self._numbers = itertools.count(1)
@@ -84,7 +91,7 @@ class Site:
 
     def html(self, markup):
         """`markup` with a doctype and `hit()`, for the body of a `Response`."""
-        return "<!doctype html>" + HIT_SCRIPT % self._hit_path + DOCTYPE.sub("", markup)
+        return "<!doctype html>" + HIT_SCRIPT % {"path": self._hit_path} + DOCTYPE.sub("", markup)
 
     def wait_hits(self, count=1, seconds=15):
         """Wait for at least `count` hits, and return them all."""
@@ -93,7 +100,7 @@ class Site:
 
     def answer(self, request):
         if request.path == self._hit_path:
-            self.hits.append(json.loads(request.body))
+            self.hits.append(json.loads(request.body or unquote(request.query)))
             return Response(headers={"Access-Control-Allow-Origin": "*"})
         if request.path == "/favicon.ico":
             return Response(status=204)
@@ -112,6 +119,9 @@ class _Server(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def respond(self):
+        if self.headers.get("Upgrade") == "websocket":
+            self.take_frames()
+            return
         address = urlsplit(self.path)
         host = urlsplit("//" + self.headers.get("Host", "")).hostname
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -130,6 +140,18 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             if self.command != "HEAD":
                 self.wfile.write(body)
+
+    def take_frames(self):
+        """Any WebSocket's short text frames are hits."""
+        key = self.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
+        accept = base64.b64encode(hashlib.sha1(key.encode()).digest())
+        self.wfile.write(b"HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n")
+        self.wfile.write(b"Sec-WebSocket-Accept: " + accept + b"\r\n\r\n")
+        hits = self.server.site.hits
+        with suppress(ConnectionError):
+            while len(head := self.rfile.read(6)) == 6 and head[0] == 0x81:
+                masked = self.rfile.read(head[1] & 0x7F)
+                hits.append(bytes(b ^ head[2 + i % 4] for i, b in enumerate(masked)).decode())
 
     do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = respond
 

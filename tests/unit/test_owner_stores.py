@@ -34,6 +34,8 @@ def vault(tmp_path):
 def test_the_first_formats_still_load(tmp_path, vault):
     grant = GrantStore(FORMATS / "grants-1.json").find("https://eu.shop.example")
     assert grant.to_json()["powers"] == ["commit", "files"]
+    [marked] = GrantStore(FORMATS / "grants-2.json").find("https://erp.example").reads
+    assert (grant.reads, str(marked)) == (set(), "POST https://erp.example/rpc/* totals")
     assert SettingsStore(FORMATS / "settings-1.json").current.hooks[0].tools == ["browser_click"]
     assert vault.unseal(FORMATS / "sign-in-1.json", SITE) == SIGN_IN
     shutil.copy(FORMATS / "events-1.jsonl", tmp_path / "events.jsonl")
@@ -56,7 +58,7 @@ def test_grants_persist_privately_and_so_does_a_revocation(tmp_path):
         ("{", "damaged"),
         ("[]", "damaged"),
         ('{"version": 1, "grants": [{"origin": 3}]}', "damaged"),
-        ('{"version": 2}', "Upgrade"),
+        ('{"version": 3}', "Upgrade"),
     ],
 )
 def test_an_unreadable_grants_file_opens_nothing_and_is_kept(tmp_path, content, cause):

@@ -54,6 +54,7 @@ class Browser(ABC):
 
     id: str  # the same for one profile across restarts
     life = ""  # changes when the browser restarts, if it may then use a tab's id again
+    page_key: str  # lasts as long as the browser runs, and no page can guess it
     kind: Literal["extension", "direct"]
     product: str
 

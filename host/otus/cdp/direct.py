@@ -33,6 +33,7 @@ class DirectBrowser(Browser):
         self._outbox: asyncio.Queue[list[str]] = asyncio.Queue()
         super().__init__(Connection(self._outbox.put_nowait))
         self.id = "direct-" + hashlib.sha256(urlsplit(url).netloc.encode()).hexdigest()[:8]
+        self.page_key = hashlib.sha256(url.encode()).hexdigest()[:32]  # it ends in a random id
         self._http = http
         self._socket = socket
         self._attached: dict[str, Session] = {}

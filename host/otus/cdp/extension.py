@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import hashlib
 import json
 import logging
 from collections.abc import Sequence
@@ -40,6 +41,7 @@ class ExtensionBrowser(Browser):
         super().__init__(Connection(self._write))
         self.id = profile
         self.life = life
+        self.page_key = hashlib.sha256(f"{profile} {life}".encode()).hexdigest()[:32]
         self.product = product
         self.panel_message: Signal[Json] = Signal()
         self._writer = writer

@@ -49,7 +49,10 @@ class Inbox:
 
     def matters(self) -> list[dict[str, Any]]:
         """Oldest first. Each has an `id`, a `title` and a `message`, for a notification."""
-        matters = [_approval_matter(each.to_json()) for each in self._kernel.approvals.pending()]
+        matters = [
+            _approval_matter(each.to_json(for_owner=True))
+            for each in self._kernel.approvals.pending()
+        ]
         for client_id, request in list(self._requests.items()):
             request.add_frames()
             request.origins = {

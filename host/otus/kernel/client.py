@@ -9,15 +9,19 @@ from typing import Any
 
 from otus.cdp.browser import Browser
 from otus.cdp.session import Json, Session
-from otus.errors import NotFound, OtusError, TooLarge
+from otus.errors import NoBrowser, NotFound, OtusError, TooLarge
 from otus.kernel.options import ClientOptions
+from otus.kernel.scope import Scope
 from otus.kernel.secrets import learn_from_page
 from otus.kernel.shared import Shared
 from otus.page.refs import RefNumbers
 from otus.page.tab import Tab
+from otus.policy.origins import origin_of
+from otus.policy.writes import RequestKind
 from otus.signals import Signal
 
 MAX_TABS = 50
+ATTACH_ATTEMPTS = 3
 DETACH_SECONDS = 600  # of idleness; the tabs stay the client's, and are attached again on use
 
 
@@ -34,6 +38,10 @@ class Client:
         self.moved: Signal[None] = Signal()  # its tabs may show other pages
         self.copied = False  # the clipboard holds what this client put there
         self.refs = RefNumbers()
+        # For a run to set:
+        self.scope: Scope | None = None  # what the owner may approve all at once
+        self.watches_limits = False  # writes wait for its hooks, even with `commit`
+        self.kept_to: set[str] | None = None  # any other origin takes an approval
         self._idle_timers: list[asyncio.TimerHandle] = []
         self._errands: set[asyncio.Task[None]] = set()
 
@@ -56,13 +64,31 @@ class Client:
         }
 
     def may_read(self, origin: str) -> bool:
-        return self._shared.gate.may_read(origin, self.id)
+        return self.may_use(origin) and self._shared.gate.may_read(origin, self.id)
 
     def may_load(self, url: str) -> bool:
-        return self._shared.gate.may_load(url)
+        gate, origin = self._shared.gate, origin_of(url) or ""
+        return gate.may_load(url) and (self.may_use(origin) or gate.is_sign_in_only(origin))
+
+    def may_use(self, origin: str) -> bool:
+        return self.kept_to is None or origin in self.kept_to
+
+    def holds_writes(self, origin: str) -> bool:
+        is_watched = self.watches_limits and bool(origin) and self.may_read(origin)
+        return is_watched or self._shared.gate.holds_writes(origin, self.scope)
+
+    def origins_held(self) -> list[str]:
+        gate = self._shared.gate
+        return gate.loadable() if self.watches_limits else gate.origins_held()
+
+    def only_reads(self, origin: str, kind: RequestKind) -> bool:
+        return self._shared.gate.only_reads(origin, kind)
 
     def loadable(self) -> list[str]:
-        return self._shared.gate.loadable()
+        patterns = self._shared.gate.loadable()
+        if self.kept_to is None:
+            return patterns
+        return sorted(each for each in {*patterns, *self.kept_to} if self.may_load(each))
 
     def learn_secrets(self, found: Json) -> None:
         learn_from_page(self._shared.redactor, found)
@@ -170,7 +196,7 @@ class Client:
         popup.fence.put_up()
         popup.fence.rest()
         try:
-            await popup.attach()
+            await _attach_past_foreign_frames(popup)
         except OtusError:
             self.forget(popup)  # it closed at once, as a tab that only downloads does
         else:
@@ -233,3 +259,14 @@ class Client:
         errand = asyncio.create_task(quietly())
         self._errands.add(errand)
         errand.add_done_callback(self._errands.discard)
+
+
+async def _attach_past_foreign_frames(tab: Tab) -> None:
+    """Chrome's PDF viewer is an extension, whose frame bars attaching while it loads."""
+    for attempt in range(1, ATTACH_ATTEMPTS + 1):
+        try:
+            await tab.attach()
+            return
+        except NoBrowser as error:
+            if error.details.get("reason") != "foreign_frame" or attempt == ATTACH_ATTEMPTS:
+                raise

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import time
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from otus.errors import Denied, NeedsApproval, NotGranted
-from otus.kernel.approvals import Approval, Approvals, describe_control
+from otus.kernel.approval_card import describe_control
+from otus.kernel.approvals import Approval, Approvals
 from otus.kernel.hooks import Hooks
+from otus.kernel.scope import Scope
 from otus.policy.grants import Grant, Power
-from otus.policy.intent import Deed, Intent
+from otus.policy.intent import ControlFacts, Deed, Intent
 from otus.policy.modes import Mode, tightest
 from otus.policy.origins import host_and_port, origin_of, origin_pattern
 from otus.policy.paths import why_protected
 from otus.policy.redaction import Redactor
+from otus.policy.risk import leads_to_page
 from otus.policy.rules import Decision, Verdict, commit_reason, decide
 from otus.policy.sensitive import is_sensitive
+from otus.policy.writes import RequestKind
 from otus.signals import Signal
 from otus.store.eventlog import EventLog
 from otus.store.grants import GrantStore
@@ -26,8 +31,11 @@ from otus.store.settings import SettingsStore
 
 SENSITIVE_READ_SECONDS = 900  # how long one approval lets one client read a sensitive site
 SIGN_IN_SECONDS = 900  # how long `let_load` lasts
+MAX_LINKS_STOPPED = 500
 
 _NAME_FILES = (Deed.UPLOAD, Deed.SAVE_STATE, Deed.LOAD_STATE)
+_LEAVES = Decision(Verdict.ASK, "the run did not start there, and its goal does not name it")
+_RUN_COVERS = (Power.COMMIT, Power.FILES)
 _SENSITIVE = Decision(Verdict.ASK, "the site is on the sensitive list", Power.SENSITIVE)
 
 
@@ -39,6 +47,15 @@ class Asker:
     mode: Mode
     approval_timeout: float
     progress: Callable[[str], object]
+    scope: Scope | None = None
+    is_confirmation: bool = False  # of a deed that the owner has just approved
+    asked: list[Approval] = field(default_factory=list)  # filled in by the gate
+
+    @property
+    def was_approved(self) -> bool:
+        """Whether the owner agreed to the deed itself, and not only to reading the site."""
+        given = (each for each in self.asked if each.state == "used" and each.answer != "reads")
+        return any(each.intent.deed not in (Deed.READ, Deed.LEAVE) for each in given)
 
 
 class Gate:
@@ -57,8 +74,9 @@ class Gate:
         self._own_ports: set[int] = set()
         self._may_read_until: dict[tuple[str, str], float] = {}  # by client and sensitive origin
         self._may_load_until: dict[str, float] = {}
+        self.links_stopped: deque[ControlFacts] = deque(maxlen=MAX_LINKS_STOPPED)
         self.log = EventLog(home / "log", redactor)
-        self.approvals = Approvals(redactor, self.log, events)
+        self.approvals = Approvals(grants, redactor, self.log, events)
         self.hooks = Hooks(settings, redactor, self.log)
         grants.changed.connect(self._grants_changed)
 
@@ -83,11 +101,33 @@ class Gate:
             return False
         return bool(self._grants.find(origin)) or self._may_load_until.get(origin, 0) > time.time()
 
+    def is_sign_in_only(self, origin: str) -> bool:
+        return self._grant(origin) is None and self.may_load(origin)
+
     def loadable(self) -> list[str]:
         now = time.time()
         patterns = [grant.origin for grant in self._grants.all()]
         patterns += (origin for origin, until in self._may_load_until.items() if until > now)
         return [pattern for pattern in patterns if not self._is_own(pattern)]
+
+    def holds_writes(self, origin: str, scope: Scope | None) -> bool:
+        grant = self._grant(origin) if origin else None
+        return bool(grant and Power.COMMIT not in grant.powers) and not self.approvals.covers(
+            scope, origin
+        )
+
+    def origins_held(self) -> list[str]:
+        return [each.origin for each in self._grants.all() if Power.COMMIT not in each.powers]
+
+    def only_reads(self, origin: str, kind: RequestKind) -> bool:
+        grant = self._grant(origin)
+        return grant is not None and kind in grant.reads
+
+    async def permit_leaving(self, origin: str, asker: Asker) -> bool:
+        """Ask whether a run that is kept to some origins may use another. True if it waited."""
+        intent = Intent(Deed.LEAVE, origin)
+        self._require_grant(intent, asker)
+        return await self._ask(intent, _LEAVES, asker)
 
     def commits(self, intent: Intent) -> bool:
         return commit_reason(intent) is not None
@@ -101,6 +141,9 @@ class Gate:
         grant = self._require_grant(intent, asker)
         decision = self._decide(intent, grant, asker)
         waited = False
+        link = intent.control
+        if link and leads_to_page(link) and not link.link_method and self.commits(intent):
+            self.links_stopped.append(link)
         if decision.verdict is not Verdict.DENY and self._needs_leave_to_read(
             intent.origin, grant, asker.client_id
         ):
@@ -160,6 +203,12 @@ class Gate:
             for path in (intent.detail, *intent.detail.splitlines()):
                 if reason := why_protected(path, self._home):
                     return Decision(Verdict.ASK, reason)
+        if decision.verdict is Verdict.ASK and decision.power in _RUN_COVERS:
+            is_confirmed = asker.is_confirmation and decision.power is Power.COMMIT
+            if is_confirmed or self.approvals.covers(asker.scope, intent.origin):
+                # What is left to ask is what the mode asks.
+                powers = grant.powers.union(_RUN_COVERS)
+                return self._decide(intent, replace(grant, powers=powers), asker)
         return decision
 
     def _needs_leave_to_read(self, origin: str, grant: Grant, client_id: str) -> bool:
@@ -172,25 +221,31 @@ class Gate:
 
     async def _ask(self, intent: Intent, decision: Decision, asker: Asker) -> bool:
         approval = self.approvals.request(
-            intent, decision.reason, tool=asker.tool, client_id=asker.client_id, client=asker.label
+            intent,
+            decision.reason,
+            tool=asker.tool,
+            client_id=asker.client_id,
+            client=asker.label,
+            scope=asker.scope if decision.power in _RUN_COVERS else None,
         )
+        asker.asked.append(approval)
         must_wait = approval.state == "pending" and asker.approval_timeout > 0
         if must_wait:
-            asker.progress(f"Waiting for approval {approval.id}: {_summary(approval)}.")
+            asker.progress(f"Waiting for approval {approval.id}: {summary_of(approval)}.")
             await self.approvals.wait(approval, asker.approval_timeout)
         if approval.state == "approved":
             self.approvals.use(approval)
             return must_wait
         if approval.state == "denied":
             self._record(intent, asker, "deny", "the owner refused")
-            refusal = f"The owner refused: {_summary(approval)}. Do not try it another way."
+            refusal = f"The owner refused: {summary_of(approval)}. Do not try it another way."
             raise Denied(refusal, by="owner")
         if approval.state != "pending":
             self._require_grant(intent, asker)
             raise Denied(f"Approval {approval.id} is void: things changed. Call again to ask anew.")
         self._record(intent, asker, "ask", decision.reason)
         raise NeedsApproval(
-            f"{_summary(approval)}. Nothing was done. The owner can approve it in the Otus popup "
+            f"{summary_of(approval)}. Nothing was done. The owner can approve it in the Otus popup "
             f"or with `otus approve {approval.id}`; then make the same call again.",
             origin=intent.origin,
             approval=approval.to_json(),
@@ -208,9 +263,7 @@ class Gate:
         )
 
     def _grants_changed(self, _: None) -> None:
-        for approval in self.approvals.unused():
-            if self._grant(approval.origin) is None:
-                self.approvals.void(approval)
+        self.approvals.void_ungranted()
         self._may_read_until = {
             key: until for key, until in self._may_read_until.items() if self._grant(key[1])
         }
@@ -220,8 +273,10 @@ class Gate:
         self._events.emit({"type": "grants", "grants": [g.to_json() for g in self._grants.all()]})
 
 
-def _summary(approval: Approval) -> str:
-    what = approval.control or approval.action.replace("_", " ")
+def summary_of(approval: Approval) -> str:
+    intent = approval.intent
+    what = "using the site" if intent.deed is Deed.LEAVE else intent.deed.replace("_", " ")
+    what = approval.card["control"] or what
     return f"{what} on {approval.origin} needs approval, because {approval.reason}"
 
 

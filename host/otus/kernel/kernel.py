@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import difflib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +23,15 @@ from otus.errors import (
 from otus.kernel.browsers import Browsers
 from otus.kernel.client import Client
 from otus.kernel.clients import Clients
+from otus.kernel.consent import IntentHook
 from otus.kernel.gate import Gate
+from otus.kernel.held_calls import run_with_writes
+from otus.kernel.repeats import Repeats
 from otus.kernel.secrets import Harvester
 from otus.kernel.shared import Shared
-from otus.kernel.tool_call import IntentHook, ToolCall
+from otus.kernel.tool_call import ToolCall
 from otus.page.frame import PageChanged
+from otus.page.reading import survey_frames
 from otus.page.tab import Tab
 from otus.page.tab_session import ANSWER_SECONDS
 from otus.policy.modes import Mode, tightest
@@ -60,7 +64,13 @@ class Kernel:
         self.vault = Vault(home)
         self.browsers = Browsers(self.settings, self.events)
         self._shared = Shared(
-            self.gate, self.browsers, self.redactor, self.harvester, self.vault, self.events
+            self.gate,
+            self.browsers,
+            self.redactor,
+            self.harvester,
+            self.vault,
+            Repeats(),
+            self.events,
         )
         self.clients = Clients(self._shared)
 
@@ -106,6 +116,16 @@ class Kernel:
             finally:
                 client.rest()
 
+    async def keep_to_start(self, client: Client, named: Iterable[str]) -> None:
+        """Keep a client to its tab's origin, the app in that page's working frame, and `named`."""
+        origins = set(named)
+        if (tab := await client.attached_tab()) and tab.main.readable:
+            origins.add(tab.origin)
+            if not tab.dialog:
+                weights, _ = await survey_frames(tab)
+                origins.update(frame.origin for frame in list(weights)[:1])
+        client.kept_to = origins
+
     async def perform(self, call: ToolCall, arguments: dict[str, Any]) -> Reply:
         tool = _tool_named(call.tool)
         checked = validated(tool.arguments, arguments, tool.name)
@@ -114,7 +134,7 @@ class Kernel:
             url = call.client.current.url if call.client.current else None
             await self.gate.hooks.before(tool.name, arguments, label, url=url)
             call.ask_for_cookies()
-            reply = await self._run(call, tool, checked)
+            reply = await run_with_writes(call, arguments, lambda: self._run(call, tool, checked))
         except OtusError as error:
             code = error.code
             await call.learn_cookies()

@@ -7,6 +7,7 @@ from typing import Any
 
 from otus.kernel.browsers import Browsers
 from otus.kernel.gate import Gate
+from otus.kernel.repeats import Repeats
 from otus.kernel.secrets import Harvester
 from otus.policy.redaction import Redactor
 from otus.signals import Signal
@@ -20,4 +21,5 @@ class Shared:
     redactor: Redactor
     harvester: Harvester
     vault: Vault
+    repeats: Repeats
     events: Signal[dict[str, Any]]

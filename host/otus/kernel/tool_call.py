@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,15 +12,19 @@ from otus.cdp.browser import Browser
 from otus.errors import LoadFailed, NotFound
 from otus.kernel.client import Client
 from otus.kernel.clients import Clients
+from otus.kernel.consent import Consent, IntentHook
 from otus.kernel.gate import Asker
 from otus.kernel.options import ClientOptions
+from otus.kernel.repeats import is_same_deed
 from otus.kernel.secrets import CookieQuestion
 from otus.kernel.shared import Shared
 from otus.page.frame import Frame
 from otus.page.permit import Permit
 from otus.page.reading import survey_frames
 from otus.page.tab import Tab
-from otus.policy.intent import Deed, Intent
+from otus.page.write import Cause
+from otus.policy.confirmation import confirms
+from otus.policy.intent import ControlFacts, Deed, Intent
 from otus.policy.modes import Mode
 from otus.policy.redaction import Redactor
 from otus.store.vault import Vault
@@ -27,7 +32,6 @@ from otus.tools.declaration import Reply
 from otus.tools.run_service import Runs
 
 COOKIE_SECONDS = 2.0
-IntentHook = Callable[[Intent, bool], Awaitable[None]]
 
 
 @dataclass
@@ -44,9 +48,16 @@ class ToolCall:
     on_permitted: IntentHook | None
     runs: Runs | None
     committed: bool = False
+    is_inner: bool = False
+    approved_before: Intent | None = None  # for a write that could not wait
+    _is_confirmation: bool = False
     _cookies: CookieQuestion | None = None
     _allowed: list[Intent] = field(default_factory=list)
+    _approved: list[Intent] = field(default_factory=list)
     _permits: list[Permit] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.consent = Consent(self.shared.gate, self._asker, self.before_input, self.on_permitted)
 
     @property
     def input_sent(self) -> bool:
@@ -125,22 +136,64 @@ class ToolCall:
     def may_load(self, url: str) -> bool:
         return self.client.may_load(url)
 
+    def links_stopped(self, address: str) -> list[ControlFacts]:
+        return [
+            link
+            for link in self.shared.gate.links_stopped
+            if link.href.partition("#")[0] == address
+        ]
+
+    def holds_writes(self, origin: str) -> bool:
+        return self.client.holds_writes(origin)
+
     async def require(self, intent: Intent) -> bool:
         waited = await self.ask_gate(intent)
         await self._proceed(intent)
         return waited
 
     async def ask_gate(self, intent: Intent) -> bool:
-        if self.before_input and intent.deed is not Deed.READ:
-            await self.before_input(intent, self.shared.gate.commits(intent))
-        label = self.options.label
-        asker = Asker(
-            self.client.id, label, self.tool, self.mode, self.approval_timeout, self._waiting
-        )
-        waited = await self.shared.gate.permit(intent, asker)
-        if intent.deed is not Deed.READ:
-            self._allowed.append(intent)
+        gate, client, waited = self.shared.gate, self.client, False
+        if client.kept_to is not None and intent.origin not in client.kept_to:
+            waited = await gate.permit_leaving(intent.origin, self._asker())
+            client.kept_to.add(intent.origin)
+        if intent.deed is Deed.READ:
+            return await gate.permit(intent, self._asker()) or waited
+        if client.current:
+            self.shared.repeats.check_input(client.current, self.tool, intent)
+        if self.before_input:
+            await self.before_input(intent, gate.commits(intent))
+        asker = replace(self._asker(), is_confirmation=self._confirms(intent))
+        waited |= await gate.permit(intent, asker)
+        self._allowed.append(intent)
+        self._is_confirmation |= asker.is_confirmation
+        if asker.was_approved and intent.deed is not Deed.DOWNLOAD:
+            self._approved.append(intent)
+        elif asker.is_confirmation or intent.deed is Deed.EVALUATE:
+            self._approved.append(intent)  # `evaluate` trusts the script with all that it sends
+        elif self.approved_before and is_same_deed(self.approved_before, intent):
+            self._approved.append(intent)
         return waited
+
+    def _asker(self) -> Asker:
+        label, timeout = self.options.label, self.approval_timeout
+        scope = self.client.scope
+        return Asker(self.client.id, label, self.tool, self.mode, timeout, self._waiting, scope)
+
+    def _confirms(self, intent: Intent) -> bool:
+        first = self.client.current.writes.last_given if self.client.current else None
+        if not (first and first.approved and first.may_be_confirmed) or first.wrote:
+            return False
+        return confirms(first.intent, intent, first.revealed)
+
+    async def wait_for_owner(self, tab: Tab, cause: Cause) -> None:
+        """For the answer about a write that an earlier call caused."""
+        cause.patient_until = time.monotonic() + self.approval_timeout
+        try:
+            if cause.approval and cause.is_awaited:
+                self._waiting(f"Waiting for approval {cause.approval['id']}.")
+            await cause.wait_for_owner(tab.changed)
+        finally:
+            cause.patient_until, cause.was_waited_for = 0, True
 
     def _waiting(self, message: str) -> None:
         if self.client.current:  # while the owner thinks, what they load in the tab is their own
@@ -150,10 +203,27 @@ class ToolCall:
     async def permit_input(self, tab: Tab, intents: Sequence[Intent]) -> Permit:
         if not intents or any(intent not in self._allowed for intent in intents):
             raise PermissionError("Input needs an intent that the gate has allowed in this call.")
+        await self.consent.require_sent()
+        # Approval holds for the intent as it is now, and not for one that has changed since.
+        self.consent.approved |= any(intent in self._approved for intent in intents)
+        cause = self.consent.cause(tab, intents[-1])
+        cause.may_be_confirmed = (
+            self.shared.gate.commits(cause.intent) and not self._is_confirmation
+        )
+        await tab.before_input(cause)
         for intent in intents:
             await self._proceed(intent)
-        self._permits.append(permit := Permit(tab))
+        self._permits.append(permit := Permit(tab, cause))
         return permit
+
+    def before_load(self, tab: Tab, intent: Intent) -> None:
+        self.consent.approved |= intent in self._approved
+        tab.hold.before_load(self.consent.cause(tab, intent))
+
+    async def let_late_writes_pass(self, tab: Tab) -> None:
+        for cause in tab.hold.held.causes:
+            if cause.ended and not cause.was_waited_for:
+                await self.wait_for_owner(tab, cause)
 
     async def _proceed(self, intent: Intent) -> None:
         if intent.deed is Deed.READ:
@@ -171,7 +241,17 @@ class ToolCall:
         self.shared.events.emit(self.redactor.data(event))
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
-        inner = replace(self, tool=tool, committed=False, _allowed=[], _permits=[])
+        inner = replace(
+            self,
+            tool=tool,
+            committed=False,
+            is_inner=True,
+            approved_before=None,
+            _is_confirmation=False,
+            _allowed=[],
+            _approved=[],
+            _permits=[],
+        )
         try:
             return await self.perform(inner, arguments)
         finally:

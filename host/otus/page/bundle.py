@@ -5,6 +5,7 @@ They run in the order of their names, so a top-level constant must not use a lat
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections import Counter
 from functools import cache
@@ -23,14 +24,24 @@ _DECLARED = re.compile(
 )
 
 
+def page_script(page_key: str) -> str:
+    start = f'serve(allExported, "{person_signal(page_key)}");'
+    return f'(() => {{"use strict";\n{_modules()}\n{start}}})()'
+
+
+def person_signal(page_key: str) -> str:
+    """The event by which the isolated world tells the hold of a person's input."""
+    return hashlib.sha256(page_key.encode()).hexdigest()[:24]
+
+
 @cache
-def page_script() -> str:
+def _modules() -> str:
     joined = "\n".join(path.read_text(encoding="utf-8") for path in sorted(SCRIPTS.rglob("*.js")))
     if twice := [name for name, count in Counter(_DECLARED.findall(joined)).items() if count > 1]:
         raise RuntimeError(f"The page scripts share one scope, but declare {twice} twice.")
     body = _EXPORT.sub("", _IMPORT.sub("", _JSON_IMPORT.sub(_inlined, joined)))
     exported = ",".join(_EXPORTED_FUNCTION.findall(joined))
-    return f'(() => {{"use strict";\n{body}\nserve({{{exported}}});}})()'
+    return f"{body}\nconst allExported = {{{exported}}};"
 
 
 def _inlined(json_import: re.Match[str]) -> str:

@@ -17,11 +17,11 @@ from otus.errors import OtusError
 from otus.page.frame_tree import FrameTree
 from otus.page.tab_session import TabSession
 from otus.policy.origins import origin_of
+from otus.signals import Signal
 
 LINGER_SECONDS = 30.0
 # The page's word that it asked for a navigation can come just after the request itself.
 CAUSE_SECONDS = 0.05
-_DOCUMENTS = {"patterns": [{"resourceType": "Document", "requestStage": "Request"}]}
 _USED_BY_HAND = ("anchorClick", "formSubmissionGet", "formSubmissionPost")
 
 
@@ -30,7 +30,7 @@ class Stop(NamedTuple):
     is_plain_load: bool  # a GET of the tab's own page, which can be made again as it was
 
 
-class _Cause(NamedTuple):
+class _Asked(NamedTuple):
     """A page's word that it asked for a frame's next document."""
 
     reason: str
@@ -41,11 +41,12 @@ class Fence:
     def __init__(self, tab: TabSession, tree: FrameTree) -> None:
         self._tree = tree
         self._tab = tab
+        self.passed: Signal[tuple[Session, Json]] = Signal()  # a paused request, for the hold
         self.up = False
         self.acting = False  # a call is driving the tab right now
         self.blocked_url: str | None = None
         self.last_stop: Stop | None = None  # kept until the next action, for a hand-over
-        self._causes: dict[str, _Cause] = {}
+        self._causes: dict[str, _Asked] = {}
         self._asked_for: dict[str, str] = {}  # each frame's last request, before any redirect
         self._aimed_at: str | None = None  # the origin that the agent's link or form leads to
         self._skipping_workers = False
@@ -61,7 +62,6 @@ class Fence:
         session.on("Page.frameRequestedNavigation", self._requested)
         session.on("Page.frameNavigated", self._arrived)
         session.on("Page.frameDetached", lambda event: self._settled(event["frameId"]))
-        session.send("Fetch.enable", _DOCUMENTS)
         if self.up:
             session.send("Page.setInterceptFileChooserDialog", {"enabled": True})
 
@@ -110,6 +110,10 @@ class Fence:
         if self._linger:
             self._linger.cancel()
 
+    def page_asked(self, frame_id: str) -> bool:
+        """Whether a page, and not the browser or Otus, began the frame's navigation."""
+        return frame_id in self._causes
+
     def note_blocked(self, url: str, *, is_plain_load: bool = False) -> None:
         self.blocked_url, self.last_stop = url, Stop(url, is_plain_load)
         self._tab.stir()
@@ -131,7 +135,7 @@ class Fence:
 
     def _requested(self, event: Json) -> None:
         if event["disposition"] == "currentTab":
-            self._causes[event["frameId"]] = _Cause(event["reason"], urldefrag(event["url"]).url)
+            self._causes[event["frameId"]] = _Asked(event["reason"], urldefrag(event["url"]).url)
         elif event["disposition"] in ("newTab", "newWindow"):  # a link with Control or Shift
             self._tab.popup_requested.note(True)
 
@@ -149,6 +153,9 @@ class Fence:
         self._asked_for.pop(frame_id, None)
 
     def _paused(self, session: Session, event: Json) -> None:
+        if event["resourceType"] != "Document":
+            self.passed.emit((session, event))
+            return
         frame_id, url = event["frameId"], event["request"]["url"]
         if "redirectedRequestId" not in event:
             cause = self._causes.get(frame_id)
@@ -174,7 +181,7 @@ class Fence:
                     CAUSE_SECONDS, self._judge, session, event, False
                 )
                 return
-        session.send("Fetch.continueRequest", request)
+        self.passed.emit((session, event))
 
     def _is_agents(self, frame_id: str) -> bool:
         frame = self._tree.frames.get(frame_id)

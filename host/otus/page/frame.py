@@ -204,7 +204,10 @@ class Frame:
             try:
                 params = {"frameId": self.id, "worldName": WORLD}
                 world = await self.tab.ask(self.session, "Page.createIsolatedWorld", params)
-                params = {"expression": page_script(), "contextId": world["executionContextId"]}
+                params = {
+                    "expression": page_script(self.tab.browser.page_key),
+                    "contextId": world["executionContextId"],
+                }
                 await self.tab.ask(self.session, "Runtime.evaluate", params)
             except CdpError as error:
                 raise self._failure(error) from None

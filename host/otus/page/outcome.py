@@ -53,6 +53,7 @@ class Watch:
         self._gone: list[str] = []
         self._busy = False
         self._looked_at = self._began
+        self._resumed = self._began  # or when the owner answered about a write
         self._moment = moment()
         if not only_waits:  # a wait is there to see what the last action has announced
             tab.downloads.begin_action()
@@ -84,7 +85,12 @@ class Watch:
         tab = self.tab
         deadline = self._began + SLOW_LOAD_SECONDS
         while time.monotonic() < deadline and not (tab.dialog or tab.session.close_reason):
-            if self._navigating():
+            if (cause := tab.writes.cause) and cause.is_awaited:
+                asked = time.monotonic()
+                await cause.wait_for_owner(tab.changed)
+                self._resumed = time.monotonic()
+                deadline += self._resumed - asked
+            elif self._navigating():
                 await self._follow_navigation(deadline)
             elif self._requests():
                 await tab.wait_until(
@@ -128,7 +134,7 @@ class Watch:
     def _work(self) -> list[Request]:
         """The requests that the action made, for as long as they are waited for."""
         since = max(self._began, self.tab.main.committed_at)
-        if time.monotonic() > since + REQUEST_SECONDS:
+        if time.monotonic() > max(since, self._resumed) + REQUEST_SECONDS:
             return []
         requests = [each for each in self.tab.tape.made_since(since) if each.kind in _WORK]
         if not (self._added or self._gone or self._new_frames()) or self._busy:
@@ -178,6 +184,12 @@ class Watch:
         if tab.session.close_reason:
             outcome.lines.append("The tab closed.")
             return outcome
+        if cause := tab.writes.cause:
+            cause.revealed |= {
+                f"{frame.document.unique_id}/{line[0]}": str(line[2])
+                for frame, line in self._added
+                if frame.document
+            }
         new = [frame for frame in self._new_frames() if frame.url.startswith("http")]
         outcome.navigated = tab.main in new or tab.url != self._url
         if tab.main in new or any(frame.readable for frame in new):

@@ -13,13 +13,15 @@ from otus.errors import DialogOpen
 from otus.page.frame import Frame
 from otus.page.input import Command
 from otus.page.tab import Tab
+from otus.page.write import Cause
 
 
 class Permit:
     """Leave to give input in one tab. Only the kernel makes one, once the gate has agreed."""
 
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: Tab, cause: Cause) -> None:
         self._tab = tab
+        self._cause = cause
         self.used = False  # input has left, so the call must not be repeated unasked
 
     async def send(self, session: Session, commands: Sequence[Command]) -> None:
@@ -40,22 +42,26 @@ class Permit:
 
     def post(self, session: Session, command: Command) -> asyncio.Future[Json]:
         """Send one command that acts on the page, and leave the waiting to the caller."""
-        self.used = True
+        self._use(command)
         return session.send_input(*command)
 
     async def act(
         self, frame: Frame, function: str, *arguments: Any, seconds: float | None = None
     ) -> Any:
         """Call a page function that stands in for input, such as one that sets a value."""
-        self.used = True
+        self._use()
         return await frame.act(function, *arguments, seconds=seconds)
 
     async def act_on_node(
         self, frame: Frame, function: str, backend_node_id: int, *arguments: Any
     ) -> Any:
-        self.used = True
+        self._use()
         return await frame.act_on_node(function, backend_node_id, *arguments)
 
     def take_back(self) -> None:
         """The page has confirmed that it saw none of the input."""
         self.used = False
+
+    def _use(self, command: Command | None = None) -> None:
+        self.used = True
+        self._tab.writes.note_input(self._cause, command)

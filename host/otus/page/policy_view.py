@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Protocol
 
 from otus.cdp.session import Json, Session
+from otus.policy.writes import RequestKind
 
 
 class PolicyView(Protocol):
@@ -16,6 +17,14 @@ class PolicyView(Protocol):
 
     def learn_secrets(self, found: Json) -> None:
         """What the page script has come across."""
+
+    def holds_writes(self, origin: str) -> bool: ...
+
+    def origins_held(self) -> list[str]:
+        """The patterns of all origins whose writes are held."""
+
+    def only_reads(self, origin: str, kind: RequestKind) -> bool:
+        """Whether the owner has said so."""
 
     def watch_traffic(self, session: Session) -> None: ...
 

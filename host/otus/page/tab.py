@@ -16,23 +16,22 @@ from otus.page.downloads import Downloads
 from otus.page.fence import Fence
 from otus.page.frame import Frame
 from otus.page.frame_tree import FrameTree
+from otus.page.hold import Hold
 from otus.page.policy_view import PolicyView
 from otus.page.presence import Presence
 from otus.page.refs import Refs
 from otus.page.tab_session import SLOW_LOAD_SECONDS, Dialog, TabSession
 from otus.page.tape import Tape
+from otus.page.write import Cause
+from otus.page.write_watcher import WriteWatcher
 from otus.policy.origins import origin_of
 from otus.signals import Latest
 
 __all__ = ["SLOW_LOAD_SECONDS", "Tab"]
 
-_AUTO_ATTACH = {
-    "autoAttach": True,
-    "waitForDebuggerOnStart": True,
-    "flatten": True,
-    # Chrome holds a new worker back even where the filter leaves it out, and then for good.
-    "filter": [{"type": "iframe"}, {"type": "worker"}, {"type": "worklet"}],
-}
+# Chrome holds a new worker back even where the filter leaves it out, and then for good.
+_CHILDREN = ("iframe", "worker", "worklet")
+_NO_BODIES_KEPT = {"maxTotalBufferSize": 0, "maxPostDataSize": 0}
 
 
 class Tab(TabSession):
@@ -61,13 +60,16 @@ class Tab(TabSession):
         self.navigated = self.tree.navigated
         self.tape = Tape(self.tree, self.stir)
         self.fence = Fence(self, self.tree)
-        self.presence = Presence(self.fence.lower)
+        self.writes = WriteWatcher(self, self.tree)
+        self.hold = Hold(self, self.tree, self.tape, self.fence, self.writes)
+        self.presence = Presence(self._person_acted)
         self.downloads = Downloads(self, self.fence)
         self.popup_followed = Latest[Tab]()
         self.file_requested = Latest[Json]()
         self.snapshots: dict[str, list[str]] = {}  # the last few, by hash
         self.menus_sent: list[int] = []  # a hash of each folded menu that a reply has spelled out
         self._attaching = asyncio.Lock()
+        self._with_service_workers: set[Session] = set()
 
     @property
     def fetching_document(self) -> bool:
@@ -103,6 +105,7 @@ class Tab(TabSession):
             self.dialog = None
             self.downloads.follow(session)
             session.closed.connect(lambda _: self.fence.forget())
+            session.closed.connect(lambda _: self.hold.forget())
             ready = self._prepare(session)
             # Without these, a tab that was never shown acknowledges input and drops it.
             session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
@@ -124,6 +127,7 @@ class Tab(TabSession):
     async def detach(self) -> None:
         if not hasattr(self, "session") or self.session.close_reason:
             return
+        self.hold.held.abandon_all()
         released = [frame.measure("release") for frame in self.frames if frame.document]
         with suppress(TimeoutError):
             async with asyncio.timeout(0.5):
@@ -131,10 +135,29 @@ class Tab(TabSession):
         with suppress(OtusError):  # with the link gone, the browser has detached by itself
             await self.browser.detach(self.id)
 
+    async def before_input(self, cause: Cause) -> None:
+        """Put up the hold, if the input's origin needs one."""
+        if self.policy.holds_writes(cause.intent.origin):
+            # Only now, since a service worker that is attached to is never stopped for idleness.
+            sessions = {
+                frame.session for frame in self.frames if frame.origin == cause.intent.origin
+            }
+            self._with_service_workers = {
+                it for it in self._with_service_workers if not it.close_reason
+            }
+            for session in sessions - self._with_service_workers:
+                self._with_service_workers.add(session)
+                attached = _attach_children(session, (*_CHILDREN, "service_worker"))
+                if not self.dialog:
+                    await self.until(attached)
+        await self.hold.before_input(cause)
+
     def _prepare(self, session: Session) -> asyncio.Future[Json]:
         self.tree.watch(session)
         self.tape.watch(session)
         self.fence.watch(session)
+        self.writes.watch(session)
+        self.hold.watch_frames(session)
         self.downloads.watch(session)
         self.policy.watch_traffic(session)
         session.on("Target.attachedToTarget", partial(self._child_attached, session))
@@ -146,21 +169,34 @@ class Tab(TabSession):
         session.send("Page.enable")
         self.tree.reload(session)
         session.send("Page.setLifecycleEventsEnabled", {"enabled": True})
-        session.send("Network.enable", {"maxTotalBufferSize": 0, "maxPostDataSize": 0})
+        session.send("Network.enable", _NO_BODIES_KEPT)
         session.send("Runtime.addBinding", {"name": BINDING, "executionContextName": WORLD})
         session.send("Runtime.enable")
-        script = {"source": page_script(), "worldName": WORLD, "runImmediately": True}
+        script = {
+            "source": page_script(self.browser.page_key),
+            "worldName": WORLD,
+            "runImmediately": True,
+        }
         installed = session.send("Page.addScriptToEvaluateOnNewDocument", script)
-        session.send("Target.setAutoAttach", _AUTO_ATTACH)
+        _attach_children(session, _CHILDREN)
         session.send("Runtime.runIfWaitingForDebugger")
         return installed
 
     def _child_attached(self, session: Session, event: Json) -> None:
         child = session.child(event["sessionId"])
-        if event["targetInfo"]["type"] == "iframe":
+        kind = event["targetInfo"]["type"]
+        if kind == "iframe":
             self._prepare(child)
-        else:
-            child.send("Runtime.runIfWaitingForDebugger")
+            return
+        if kind in ("worker", "service_worker"):
+            self.writes.watch(child)
+            child.send("Network.enable", _NO_BODIES_KEPT)
+            self.hold.watch_worker(child, kind)
+        child.send("Runtime.runIfWaitingForDebugger")
+
+    def _person_acted(self) -> None:
+        self.fence.lower()
+        self.hold.lift()
 
     def _heard(self, session: Session, event: Json) -> None:
         news = event["payload"]
@@ -184,3 +220,10 @@ class Tab(TabSession):
 
     def _popup_coming(self, _: Json) -> None:
         self.popup_requested.note(True)
+
+
+def _attach_children(session: Session, kinds: tuple[str, ...]) -> asyncio.Future[Json]:
+    settings = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+    return session.send(
+        "Target.setAutoAttach", {**settings, "filter": [{"type": k} for k in kinds]}
+    )

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
 from otus.errors import InvalidInput
 from otus.policy.origins import patterns_covering
+from otus.policy.writes import RequestKind
 
 
 class Power(StrEnum):
@@ -25,6 +26,7 @@ class Grant:
     read_only: bool = False
     powers: frozenset[Power] = frozenset()
     expires_at: float | None = None  # seconds since the epoch
+    reads: frozenset[RequestKind] = frozenset()  # requests that, the owner says, only read
 
     def holds_at(self, now: float) -> bool:
         return self.expires_at is None or now < self.expires_at
@@ -35,6 +37,7 @@ class Grant:
             "read_only": self.read_only,
             "powers": [power.value for power in Power if power in self.powers],
             "expires_at": self.expires_at,
+            "reads": [asdict(kind) for kind in sorted(self.reads)],
         }
 
 

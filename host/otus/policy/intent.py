@@ -5,12 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from otus.policy.outgoing import Outgoing
+
 
 class Deed(StrEnum):
     READ = "read"
     GO = "go"  # load, scroll or hover: the page is given no data
     INPUT = "input"  # type, choose, drag, or press a key that activates nothing
     ACTIVATE = "activate"  # a click, Enter or Space; `control` decides whether it commits
+    WRITE = "write"  # let go what the page sends because of an input
+    LEAVE = "leave"  # use an origin that the run did not start on
     ENTER_SECRET = "enter_secret"
     UPLOAD = "upload"
     DOWNLOAD = "download"
@@ -49,6 +53,19 @@ class ControlFacts:
 
 
 @dataclass(frozen=True)
+class Around:
+    """What lay around the control. An approval is not bound to it."""
+
+    label: str = ""  # a field's name, after that of its group: "From › Account"
+    hidden: str = ""  # a digest of the form's hidden values
+    inputs: int = 0  # changes with each input in the tab
+    in_row: bool = False
+    records: str = ""  # the text of its row, or else of what is selected and what stands by it
+    selected: int = 0  # rows
+    dialogs: tuple[str, ...] = ()  # the start of each open one
+
+
+@dataclass(frozen=True)
 class Intent:
     deed: Deed
     origin: str  # of the frame that gets the input
@@ -56,4 +73,7 @@ class Intent:
     element: str = ""  # names one element of one live document; an approval is bound to it
     values: dict[str, str] = field(default_factory=dict)  # the form's fields, secrets masked
     detail: str = ""  # the path, address, script, dialog message or text to be typed
-    unseen: str = ""  # a digest of the form's hidden and secret values: binds, and is never shown
+    unseen: str = ""  # a digest of the form's secret and long values: binds, and is never shown
+    around: Around = field(default=Around(), compare=False)
+    requests: tuple[Outgoing, ...] = field(default=(), compare=False)  # of a write
+    after: Deed | None = None  # the input that caused a write

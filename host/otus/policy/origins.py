@@ -73,6 +73,12 @@ def domains_of(host: str) -> Iterator[str]:
         host = host.partition(".")[2]
 
 
+@lru_cache(maxsize=1024)
+def site_of(host: str) -> str:
+    """The domain that one owner has registered, such as example.co.uk."""
+    return _suffixes().privatesuffix(host) or host
+
+
 def host_and_port(origin: str) -> tuple[str, int]:
     """Split an origin or a pattern that is already normalised."""
     scheme, _, authority = origin.partition("://")

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from otus.policy.commit_words import commands, normalise, phrases, without_ending
 from otus.policy.intent import ControlFacts, FormFacts
+from otus.policy.writes import is_signed_action
 
 _LABEL_CHARS = 200
 _BUTTON_WORDS = 8  # past this it is a sentence or a row, and only its first word is a verb
@@ -21,6 +22,7 @@ _NAMES_A_RECORD = re.compile(r"(?i:order|post|transfer|comment) ?#\S+")
 _ICONS = ("🗑", "➤")
 _PAGER_ARROWS = frozenset({"«", "»", "‹", "›", "<", ">", "<<", ">>", "←", "→"})
 _GRAVE = "its wording says that it destroys, spends or publishes"
+_SIGNED = "its address carries an action with an anti-forgery token"
 _CHANGES = "its wording says that it submits or changes something"
 
 
@@ -31,7 +33,8 @@ def commits(control: ControlFacts) -> str | None:
     acting = [clause for clause in clauses if not _only_browses(clause)]
     return (
         key_commits(control)
-        or (_by_link(control, acting) if _leads_to_page(control) else _by_wording(control, acting))
+        or (_SIGNED if is_signed_action(control.href) and control.href[-1] != "#" else None)
+        or (_by_link(control, acting) if leads_to_page(control) else _by_wording(control, acting))
         or _by_structure(control, clauses, is_browsing=bool(clauses) and not acting)
         or _by_surroundings(control, clauses)
     )
@@ -45,7 +48,7 @@ def _clauses(control: ControlFacts) -> list[str]:
     for text in (control.name, control.text):
         label = normalise(text[:_LABEL_CHARS])
         explains = text.endswith(("?", "？")) and control.has_popup
-        if _words(label) > _BUTTON_WORDS or _leads_to_page(control):
+        if _words(label) > _BUTTON_WORDS or leads_to_page(control):
             clauses.append(label)
         elif not explains and not _NAMES_A_RECORD.fullmatch(text):
             clauses += phrases("conjunctions").split(label)
@@ -172,7 +175,7 @@ def _by_surroundings(control: ControlFacts, clauses: list[str]) -> str | None:
     return None
 
 
-def _leads_to_page(control: ControlFacts) -> bool:
+def leads_to_page(control: ControlFacts) -> bool:
     href = control.href.lower()
     leads_nowhere = href.endswith(("#", "#!", "#0")) or href.startswith("javascript:")
     return bool(href) and not leads_nowhere and control.role != "button"

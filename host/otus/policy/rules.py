@@ -8,7 +8,7 @@ from enum import StrEnum
 from otus.policy.grants import Grant, Power
 from otus.policy.intent import Deed, Intent
 from otus.policy.modes import Mode
-from otus.policy.risk import commits, key_commits
+from otus.policy.risk import commits, key_commits, leads_to_page
 
 
 class Verdict(StrEnum):
@@ -39,6 +39,8 @@ _WITHOUT_POWER = {
 
 def commit_reason(intent: Intent) -> str | None:
     """Why the intent may do what cannot be undone, or None."""
+    if intent.deed is Deed.WRITE:
+        return "the page is sending something that may change the site"
     if intent.deed is Deed.ACCEPT_DIALOG:
         return "it accepts the page's question"
     if intent.control and intent.deed is Deed.ACTIVATE:
@@ -54,12 +56,19 @@ def _opens_program(intent: Intent) -> bool:
     return ":" in href and not href.startswith(_LINKS_WITHIN_BROWSER)
 
 
+def _follows_plain_link(intent: Intent) -> bool:
+    control = intent.control
+    if intent.deed is not Deed.ACTIVATE or control is None or control.key not in ("", "Enter"):
+        return False
+    return control.href.startswith("http") and leads_to_page(control) and not commits(control)
+
+
 def decide(intent: Intent, grant: Grant, mode: Mode) -> Decision:
     if intent.deed in (Deed.READ, Deed.GO):
         return _ALLOWED
     if mode is Mode.PLAN:
         return Decision(Verdict.DENY, "the mode is plan, which only reads")
-    if grant.read_only:
+    if grant.read_only and not _follows_plain_link(intent):
         return Decision(Verdict.DENY, "its grant is read-only")
     if intent.deed is Deed.ACTIVATE and _opens_program(intent):
         return Decision(Verdict.DENY, "the link is for another program, not for http or https")
@@ -68,6 +77,6 @@ def decide(intent: Intent, grant: Grant, mode: Mode) -> Decision:
         lacking = Decision(Verdict.ASK, reason, Power.COMMIT)
     if lacking and lacking.power not in grant.powers:
         return lacking
-    if mode is Mode.MANUAL:
+    if mode is Mode.MANUAL and intent.deed is not Deed.WRITE:
         return Decision(Verdict.ASK, "the mode is manual")
     return _ALLOWED

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from otus.errors import InvalidInput, NotFound
+from otus.errors import InvalidInput, NotFound, TooLarge
 from otus.policy.grants import Grant, Power, grant_for, parse_powers
 from otus.policy.origins import origin_pattern
+from otus.policy.writes import RequestKind
 from otus.signals import Signal
 from otus.store.files import damaged, read_json, write_json
 
-VERSION = 1
+VERSION = 2  # 1 had no `reads`
+MAX_READS = 1000  # for one grant
 MAX_GRANT_SECONDS = 10 * 365 * 86_400
 
 
@@ -30,26 +33,48 @@ class GrantStore:
         powers: Iterable[str] = (),
         seconds: float | None = None,
     ) -> Grant:
-        """Grant an origin, in place of any grant that it had."""
+        """Grant an origin, in place of any grant that it had. What only reads there stays known."""
         named = parse_powers(powers)
         if read_only and named - {Power.SENSITIVE}:
             raise InvalidInput("A read-only grant can have no power but `sensitive`.")
         if seconds is not None and not 0 < seconds <= MAX_GRANT_SECONDS:
             raise InvalidInput("A grant must last more than no time, and at most ten years.")
         expires_at = None if seconds is None else time.time() + seconds
-        grant = Grant(origin_pattern(origin), read_only, named, expires_at)
+        pattern = origin_pattern(origin)
+        before = next((each for each in self.all() if each.origin == pattern), Grant(pattern))
+        grant = Grant(pattern, read_only, named, expires_at, before.reads)
+        self._replace([*self.all(), grant])
+        return grant
+
+    def mark_reads(self, origin: str, kinds: Iterable[RequestKind]) -> None:
+        if (grant := self.find(origin)) is None:
+            raise NotFound(f"{origin} is no longer granted. See `otus grants`.")
+        if len(reads := grant.reads.union(kinds)) > MAX_READS:
+            raise TooLarge(
+                f"A grant can mark {MAX_READS:,} requests as reads. "
+                f"Clear them with `otus revoke {grant.origin} --reads`."
+            )
+        self._replace([*self.all(), replace(grant, reads=reads)])
+
+    def unmark_reads(self, origin: str, kind: RequestKind | None = None) -> Grant:
+        """One kind, or all."""
+        grant = self._own_grant(origin)
+        grant = replace(grant, reads=grant.reads - {kind} if kind else frozenset())
         self._replace([*self.all(), grant])
         return grant
 
     def revoke(self, origin: str) -> Grant:
+        grant = self._own_grant(origin)
+        self._replace(each for each in self.all() if each is not grant)
+        return grant
+
+    def _own_grant(self, origin: str) -> Grant:
         pattern = origin if origin in self._grants else origin_pattern(origin)
         if pattern not in self._grants:
             wider = self.find(pattern)
             hint = f"The grant {wider.origin} covers it." if wider else "See `otus grants`."
             raise NotFound(f"{pattern} has no grant of its own. {hint}")
-        grant = self._grants[pattern]
-        self._replace(each for each in self.all() if each is not grant)
-        return grant
+        return self._grants[pattern]
 
     def find(self, origin: str) -> Grant | None:
         return grant_for(origin, self._grants, time.time())
@@ -78,6 +103,13 @@ class GrantStore:
         self.changed.emit(None)
 
 
-def _from_json(origin: str, read_only: bool, powers: list[str], expires_at: float | None) -> Grant:
+def _from_json(
+    origin: str,
+    read_only: bool,
+    powers: list[str],
+    expires_at: float | None,
+    reads: Iterable[dict[str, str]] = (),
+) -> Grant:
+    kinds = frozenset(RequestKind(**each) for each in reads)
     expiry = None if expires_at is None else float(expires_at)
-    return Grant(origin.lower(), bool(read_only), parse_powers(powers), expiry)
+    return Grant(origin.lower(), bool(read_only), parse_powers(powers), expiry, kinds)

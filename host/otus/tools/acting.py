@@ -6,7 +6,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,9 @@ from otus.page.locator import TARGET_SECONDS, Aimed, HoverFirst, Query, locate
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.page.permit import Permit
 from otus.page.tab import Tab
-from otus.policy.intent import Deed, Intent
+from otus.policy.intent import Around, Deed, Intent
 from otus.policy.origins import origin_of
+from otus.policy.rules import commit_reason
 from otus.tools.call import Call
 from otus.tools.declaration import Reply
 
@@ -45,6 +46,7 @@ class Permitted(Aimed):
 async def take_turn(call: Call) -> Tab:
     """The current tab, once the person has left it alone, and fenced."""
     tab = await call.tab()
+    await call.let_late_writes_pass(tab)
     await tab.presence.quiet(call.approval_timeout)
     tab = await call.readable_tab()
     tab.fence.put_up()
@@ -74,7 +76,7 @@ async def pass_gate(
                 raise
             await _hover_first(call, hidden.host)
             continue
-        wanted, waited = intents(aimed) or [aimed.intent(Deed.GO)], False
+        wanted, waited = await _with_surroundings(call, aimed, intents(aimed)), False
         for intent in wanted:
             if intent not in allowed:
                 waited |= await call.ask_gate(intent)
@@ -84,6 +86,16 @@ async def pass_gate(
     tab.fence.expect(aimed.facts["control"])
     permit = await call.permit_input(tab, wanted)
     return Permitted(**{**vars(aimed), "call": call, "permit": permit})
+
+
+async def _with_surroundings(call: Call, aimed: Aimed, intents: Sequence[Intent]) -> list[Intent]:
+    facts, last = aimed.facts, aimed.tab.writes.last_given
+    hidden = str(hash(facts["hidden"]))
+    around = Around(facts["label"], hidden, inputs=last.began if last else 0)
+    if call.holds_writes(aimed.origin) and any(map(commit_reason, intents)):
+        seen = await aimed.frame.act("surroundingsOf", facts["operated"])
+        around = replace(around, **{**seen, "dialogs": tuple(seen["dialogs"])})
+    return [replace(each, around=around) for each in intents or [aimed.intent(Deed.GO)]]
 
 
 async def _hover_first(call: Call, host: Query) -> None:

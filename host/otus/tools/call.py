@@ -9,7 +9,7 @@ from otus.cdp.browser import Browser
 from otus.page.frame import Frame
 from otus.page.permit import Permit
 from otus.page.tab import Tab
-from otus.policy.intent import Intent
+from otus.policy.intent import ControlFacts, Intent
 from otus.policy.modes import Mode
 from otus.policy.redaction import Redactor
 from otus.store.vault import Vault
@@ -105,6 +105,17 @@ class Call(Protocol):
 
     async def permit_input(self, tab: Tab, intents: Sequence[Intent]) -> Permit:
         """The means to give the input that `ask_gate` has allowed. It is to leave now."""
+
+    def before_load(self, tab: Tab, intent: Intent) -> None:
+        """Say that the load which `require` allowed begins now."""
+
+    def links_stopped(self, address: str) -> list[ControlFacts]:
+        """The links to an address that the gate has asked about lately."""
+
+    def holds_writes(self, origin: str) -> bool: ...
+
+    async def let_late_writes_pass(self, tab: Tab) -> None:
+        """Give the owner time to answer about a late save, so that it goes before new input."""
 
     def progress(self, message: str) -> None: ...
 

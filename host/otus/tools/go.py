@@ -8,11 +8,15 @@ from pydantic import Field
 
 from otus.cdp.session import CdpError, Json
 from otus.errors import DialogOpen, LoadFailed, NotFound, TimedOut
+from otus.page.frame import PageChanged
 from otus.page.outcome import Watch, glance
+from otus.page.reading import from_each, readable_frames
 from otus.page.tab import Tab
 from otus.page.tab_session import PING, SLOW_LOAD_SECONDS
-from otus.policy.intent import Deed, Intent
+from otus.policy.intent import ControlFacts, Deed, Intent
 from otus.policy.origins import origin_of, web_url
+from otus.policy.risk import commits
+from otus.policy.writes import is_signed_action
 from otus.tools.acting import conclude, refuse_blocked
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
@@ -30,10 +34,38 @@ async def navigate(call: Call, args: Navigate) -> Reply:
     """Load an address on a granted origin, and answer with the start of the page."""
     url = web_url(args.url)
     await call.browser()
-    await call.require(Intent(Deed.GO, origin_of(url) or "", detail=url))
-    tab = None if args.new_tab else await call.client.attached_tab()
+    intent = await _intent_to_load(call, url)
+    await call.require(intent)
+    return await load_address(call, intent, url, new_tab=args.new_tab)
+
+
+async def load_address(call: Call, allowed: Intent, url: str, *, new_tab: bool) -> Reply:
+    tab = None if new_tab else await call.client.attached_tab()
     tab = tab or await call.client.open_tab()
+    call.before_load(tab, allowed)
     return await _load(call, tab, "Page.navigate", {"url": url}, "Loaded.")
+
+
+async def _intent_to_load(call: Call, url: str) -> Intent:
+    """An address that the gate would stop as a link is judged as that link."""
+    origin, address = origin_of(url) or "", url.partition("#")[0]
+    links = [ControlFacts(role="link", href=url)]
+    shown = call.client.current.url.partition("#")[0] if call.client.current else ""
+    if call.holds_writes(origin) and address != shown:
+        links[:0] = [*await _links_to(call, address), *call.links_stopped(address)]
+    if link := next(filter(commits, links), None):
+        return Intent(Deed.ACTIVATE, origin, link, detail=url)
+    return Intent(Deed.GO, origin, detail=url)
+
+
+async def _links_to(call: Call, address: str) -> list[ControlFacts]:
+    tab = call.client.current
+    if tab is None or not tab.attached or tab.dialog or tab.main.navigating:
+        return []
+    with suppress(TimedOut, PageChanged):  # leaving is the way out of a page that is stuck
+        found = await from_each(readable_frames(tab), "linksTo", address)
+        return [ControlFacts(**link) for links in found.values() for link in links]
+    return []
 
 
 async def _load(call: Call, tab: Tab, method: str, params: Json, headline: str) -> Reply:
@@ -95,7 +127,11 @@ async def _through_history(call: Call, offset: int, headline: str) -> Reply:
     entry = history["entries"][index] if 0 <= index < len(history["entries"]) else None
     if entry is None or not (origin := origin_of(entry["url"])):
         raise NotFound("There is no web page that way in this tab's history. Use browser_navigate.")
-    await call.require(Intent(Deed.GO, origin, detail=entry["url"]))
+    intent = Intent(Deed.GO, origin, detail=entry["url"])
+    if is_signed_action(entry["url"]):
+        intent = await _intent_to_load(call, entry["url"])
+    await call.require(intent)
+    call.before_load(tab, intent)
     if offset:
         return await _load(
             call, tab, "Page.navigateToHistoryEntry", {"entryId": entry["id"]}, headline

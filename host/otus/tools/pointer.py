@@ -9,11 +9,13 @@ from otus.page.input import Command, clicks, hovering
 from otus.page.locator import Aimed, Query, locate
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.policy.intent import Deed, Intent
+from otus.policy.origins import origin_of
 from otus.steps.step import Modifier
 from otus.steps.target import quote
 from otus.tools.acting import Permitted, conclude, count_twins, deliver, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
+from otus.tools.go import load_address
 from otus.tools.menu_path import open_path
 from otus.tools.native_select import choose_native
 from otus.tools.targets import PointerArguments
@@ -115,8 +117,11 @@ async def _open_link(call: Call, query: Query) -> Reply:
     href = aimed.facts["control"]["href"]
     if not href.startswith("http"):
         raise InvalidInput(f"{aimed} is no link to a page, so leave new_tab out.")
-    await call.require(aimed.intent(Deed.ACTIVATE))
-    opened = await call.call("browser_navigate", {"url": href, "new_tab": True})
+    await call.require(intent := aimed.intent(Deed.ACTIVATE))
+    if origin_of(href) == aimed.origin:  # the gate has judged it, and is not asked twice
+        opened = await load_address(call, intent, href, new_tab=True)
+    else:
+        opened = await call.call("browser_navigate", {"url": href, "new_tab": True})
     return Reply(text=opened.text, data={**opened.data, "target": aimed.target})
 
 

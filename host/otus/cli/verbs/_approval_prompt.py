@@ -19,6 +19,7 @@ class ApprovalPrompt:
 
     def __init__(self) -> None:
         self._waiting: str | None = None
+        self._further: list[str] = []  # the answers beyond yes and no
         self._reader: threading.Thread | None = None
 
     @property
@@ -33,7 +34,13 @@ class ApprovalPrompt:
         self._waiting = approval["id"]
         _discard_typed_ahead()
         note(describe(approval))
-        print("Approve once? [y/n] ", end="", file=sys.stderr, flush=True)
+        self._further = [each for each in approval["answers"] if each != "once"]
+        print(
+            f"Approve once? [{'/'.join(['y', 'n', *self._further])}] ",
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )
         if self._reader is None:
             self._reader = threading.Thread(target=self._read, daemon=True)
             self._reader.start()
@@ -47,14 +54,16 @@ class ApprovalPrompt:
         # Unbuffered: a thread that holds the lock of a buffered stream aborts the exit.
         with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as terminal:
             while line := terminal.readline():
-                answer = read_answer(line.decode(errors="replace"))
+                typed = line.decode(errors="replace").strip().lower()
+                reach = {"answer": typed} if typed in self._further else {}
+                answer = bool(reach) or read_answer(typed)
                 if self._waiting and answer is None:
                     print("Type y or n: ", end="", file=sys.stderr, flush=True)
                 elif self._waiting:
                     waiting, self._waiting, self._reader = self._waiting, None, None
                     verdict = "approvals.approve" if answer else "approvals.deny"
                     with suppress(NotFound):  # answered elsewhere meanwhile
-                        ask(verdict, {"id": waiting})
+                        ask(verdict, {"id": waiting, **reach})
                     return
 
 

@@ -1,7 +1,7 @@
 """Open an origin to agents, in place of any grant that it had.
 
 A plain grant allows reading and ordinary input. Powers add to that:
-  commit       submit, buy, send or delete without an approval
+  commit       change the site (submit, save, send, delete) without an approval
   files        upload and download without an approval
   credentials  type into password, card and code fields, and change cookies
   evaluate     run script, which can get around every other limit on that origin
@@ -27,7 +27,11 @@ if TYPE_CHECKING:
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("origin", help="scheme, host and port; a bare host means https")
-    add("--read-only", action="store_true", help="allow reading and moving about, but no input")
+    add(
+        "--read-only",
+        action="store_true",
+        help="allow reading and following plain links, but no other input",
+    )
     add("--with", dest="powers", action="append", metavar="P,P", help="powers to add")
     add("--for", dest="seconds", type=duration, metavar="TIME", help="end it after 30m, 2h, 7d")
 

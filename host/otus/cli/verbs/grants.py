@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from otus.cli.daemon import ask
 from otus.cli.grant_text import access, local_time
-from otus.cli.output import show, table
+from otus.cli.output import one_line, show, table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,5 +23,9 @@ def run(args: Namespace) -> int:
         for each in listed["grants"]
     ]
     nothing = "No origin is granted. Open one with `otus allow ORIGIN`."
-    show(args, listed, table(("ORIGIN", "ALLOWS", "UNTIL"), rows) if rows else nothing)
+    lines = [table(("ORIGIN", "ALLOWS", "UNTIL"), rows) if rows else nothing]
+    for grant in (each for each in listed["grants"] if each["reads"]):
+        lines.append(f"\nMarked as only reading, on {grant['origin']}:")
+        lines += (f"  {one_line(' '.join(kind.values()))}" for kind in grant["reads"])
+    show(args, listed, "\n".join(lines))
     return 0

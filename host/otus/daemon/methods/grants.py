@@ -10,6 +10,7 @@ from otus.daemon.declaration import Context, Params, method
 from otus.policy.grants import Power
 from otus.policy.origins import origin_pattern
 from otus.policy.sensitive import is_sensitive
+from otus.policy.writes import RequestKind
 
 
 class Origin(Params):
@@ -20,6 +21,10 @@ class Allowing(Origin):
     read_only: bool = False
     powers: list[str] = Field([], description=f"any of {', '.join(Power)}")
     seconds: float | None = Field(None, description="how long it lasts; leave out for no end")
+
+
+class Unmarking(Origin):
+    request: RequestKind | None = Field(None, description="one of the grant's `reads`, or all")
 
 
 @method("grants.list", Params, owner=True, offline=True)
@@ -47,6 +52,14 @@ async def revoke(context: Context, params: Origin) -> dict[str, Any]:
     kernel.log.record("grant", change="revoke", origin=origin)
     wider = kernel.grants.find(origin)
     return {"origin": origin, "covered_by": wider and wider.origin}
+
+
+@method("grants.unmark_reads", Unmarking, owner=True, offline=True)
+async def unmark_reads(context: Context, params: Unmarking) -> dict[str, Any]:
+    """Ask again about requests that were marked as only reading."""
+    grant = context.kernel.grants.unmark_reads(params.origin, params.request)
+    context.kernel.log.record("grant", change="unmark_reads", origin=grant.origin)
+    return grant.to_json()
 
 
 @method("grants.let_load", Origin, owner=True, offline=True)

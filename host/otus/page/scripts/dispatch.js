@@ -1,6 +1,6 @@
 // The one entry into the isolated world, and the one way to speak unasked.
 import { forgetNames } from "./names.js";
-import { listenForInput, stopListening } from "./presence.js";
+import { listenForInput, signalPersonAs, stopListening } from "./presence.js";
 import { newSecrets } from "./secrets.js";
 import { hasSuspects } from "./shadow.js";
 import { reportNextChange, startWatching, stopWatching } from "./watch.js";
@@ -30,9 +30,11 @@ function wellFormed(_key, value) {
   return typeof value === "string" ? value.toWellFormed() : value;
 }
 
-/** @param {Record<string, Function>} functions */
-export function serve(functions) {
+/** @param {Record<string, Function>} functions @param {string} personSignal */
+export function serve(functions, personSignal) {
   Reflect.get(globalThis, "otus")?.("release", "");
+  Reflect.get(globalThis, "otusDirect")?.signalPersonAs?.("");
+  signalPersonAs(personSignal);
   listenForInput();
   /**
    * @param {string} name @param {string} readable the origin that was found granted, or ""

@@ -15,6 +15,7 @@ import { clip, closestWhere, focusedElement, referencedBy, textOf } from "./tree
 
 const FIELDS = "input, select, textarea, [contenteditable], [role=textbox], [role=combobox]";
 const SUBMITTERS = "button:not([type=button], [type=reset]), input[type=submit], input[type=image]";
+const GROUPS = "fieldset, [role=group], [role=radiogroup]";
 const MAX_FORM_VALUES = 60;
 const MAX_BOUND_FIELDS = 2000;
 const MAX_BOUND_HIDDEN = 2000; // characters; a framework's view state can run to megabytes
@@ -61,6 +62,13 @@ function fieldName(field) {
   return nameOf(field) || field.getAttribute("name") || field.localName;
 }
 
+/** A field's name after that of its group, which tells "From" from "To". @param {Element} field */
+function fieldLabel(field) {
+  const group = closestWhere(field, (each) => each !== field && each.matches(GROUPS));
+  const [groupName, name] = [group ? clip(nameOf(group), 80) : "", fieldName(field)];
+  return groupName && groupName !== name ? `${groupName} › ${name}` : name;
+}
+
 /** @param {Element} form @param {Element | null} submitter */
 function formFacts(form, submitter) {
   const fields = fieldsIn(form);
@@ -88,7 +96,7 @@ function valuesAround(control) {
   for (const field of fieldsIn(scope, scope instanceof HTMLFormElement)) {
     const checked = checkedOf(field);
     const value = checked === null ? fieldValue(field) : checked && "checked";
-    let name = fieldName(field);
+    let name = fieldLabel(field);
     while (name in values) name += "′";
     if (value) values[name] = clip(value, 2000);
   }
@@ -98,13 +106,16 @@ function valuesAround(control) {
 /**
  * All that a form would send. It binds an approval to what is not shown: hidden and secret values,
  * the end of a long text, and the fields past the first few.
- * @param {Element | null} form
+ * @param {Element | null} form @param {boolean} hidden its hidden fields, or all the others
  */
-function unseenValues(form) {
+function unseenValues(form, hidden) {
   if (!(form instanceof HTMLFormElement)) return "";
   // Not FormData, which runs the page's handlers, nor form.elements, which a field's name can hide.
   const fields = Reflect.get(HTMLFormElement.prototype, "elements", form);
-  const values = [...fields].slice(0, MAX_BOUND_FIELDS).map((field) => {
+  const wanted = [...fields].filter(
+    (field) => (Reflect.get(field, "type") === "hidden") === hidden,
+  );
+  const values = wanted.slice(0, MAX_BOUND_FIELDS).map((field) => {
     const { name, type, value = "", checked } = /** @type {HTMLInputElement} */ (field);
     return [name, checked, type === "hidden" ? value.slice(0, MAX_BOUND_HIDDEN) : value];
   });
@@ -135,7 +146,9 @@ export function factsOf(control, sentForm = null) {
   return {
     operated: refOf(control),
     values: valuesAround(control),
-    unseen: unseenValues(form ?? formOf(control)),
+    unseen: unseenValues(form ?? formOf(control), false),
+    hidden: unseenValues(form ?? formOf(control), true),
+    label: isField(control) ? fieldLabel(control) : "",
     downloads: link?.hasAttribute("download") ?? false,
     control: {
       role: roleOf(control),

@@ -19,6 +19,7 @@ let isListening = false;
 let personActedAt = -Infinity;
 let personTypedAt = -Infinity;
 let personActedLast = false;
+let signalName = "";
 
 /** @param {Event} event */
 function hearInput(event) {
@@ -36,7 +37,20 @@ function hearInput(event) {
     yieldGesture();
     const escapes = event instanceof KeyboardEvent && event.key === "Escape";
     report(escapes ? "escape" : event instanceof MouseEvent ? "pointer" : "key");
+    dispatchEvent(new Event(signalName));
   }
+}
+
+/** The hold, in the page's own world, listens for this event. @param {string} name */
+export function signalPersonAs(name) {
+  signalName = name;
+}
+
+/** Otus has let go, so any input is the person's. @param {Event} event */
+function hearAfterwards(event) {
+  if (!event.isTrusted) return;
+  if (signalName) dispatchEvent(new Event(signalName));
+  for (const type of PERSON_EVENTS) removeEventListener(type, hearAfterwards, true);
 }
 
 /** @param {Event} event */
@@ -58,6 +72,7 @@ export function listenForInput() {
   isListening = true;
   for (const type of HEARD_EVENTS) {
     addEventListener(type, hearInput, { capture: true, passive: type === "wheel" });
+    removeEventListener(type, hearAfterwards, true);
   }
 }
 
@@ -65,4 +80,7 @@ export function stopListening() {
   rememberFields();
   isListening = false;
   for (const type of HEARD_EVENTS) removeEventListener(type, hearInput, true);
+  for (const type of PERSON_EVENTS) {
+    addEventListener(type, hearAfterwards, { capture: true, passive: true });
+  }
 }
