@@ -30,6 +30,14 @@ def home() -> Path:
     return Path(home_folder())
 
 
+def downloads_folder() -> Path:
+    """Where files that Otus makes go: to the person's downloads, unless all state is moved."""
+    from platformdirs import user_downloads_path
+
+    is_moved = home_folder() != home_folder(os.path.join(_user_data(), "otus"))
+    return home() / "downloads" if is_moved else user_downloads_path()
+
+
 def bundled(name: str) -> Path:
     """The `extension` or `manifests` folder: inside the wheel, or beside `host/` in a checkout."""
     from pathlib import Path

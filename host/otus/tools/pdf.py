@@ -10,12 +10,11 @@ from pathlib import Path
 
 from otus.cdp.session import CdpError
 from otus.errors import Ambiguous, NotFound, Unsupported
-from otus.home import home
+from otus.home import downloads_folder
 from otus.page.pdfs import shows_pdf
 from otus.page.tab import Tab
 from otus.pdf.document import PDF_SECONDS
 from otus.policy.intent import Deed, Intent
-from otus.store.files import make_private_folder
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 from otus.tools.screenshot import under_masks
@@ -71,8 +70,8 @@ async def _print(tab: Tab) -> bytes:
 
 def _write(name: str, content: bytes) -> Path:
     """Not through the page, which could then read what its frames of other origins show."""
-    folder = home() / "downloads"
-    make_private_folder(folder)
+    folder = downloads_folder()
+    folder.mkdir(parents=True, exist_ok=True)
     names = (f"{name} ({number}).pdf" if number else f"{name}.pdf" for number in itertools.count())
     path = next(folder / each for each in names if not (folder / each).exists())
     with path.open("xb") as file:

@@ -177,3 +177,21 @@ def test_what_is_loading_is_waited_for(page, site):
         f"await new Promise(go => setTimeout(go, 80)) }} {draw} }})()</script>"
     )
     assert "Drawn" in page.get_state()
+
+
+def test_an_open_menu_comes_first_and_a_form_in_a_table_stays_a_form(page):
+    page.open("""<table><tr><th><label for=p>Pier</label><td><input id=p></table>
+        <a href="/in?access_token=Zk3vQ9xLm2Tn8Rb4">Enter</a>
+        <ul role=menu id=m tabindex=-1 style="position:absolute"><li role=menuitem>Open
+          <li aria-haspopup=true tabindex=0>Send to<li role=separator tabindex=0 style="height:4px">
+        </ul><script>m.focus()</script>""")
+    state = page.get_state(include_links=True)
+    assert bare(state)[4:9] == [
+        "menu",
+        ' menuitem "Open"',
+        ' menuitem "Send to" [has submenu]',
+        "table",
+        ' textbox "Pier"',
+    ]
+    assert "/in?access_token=" in state
+    assert "Zk3v" not in state

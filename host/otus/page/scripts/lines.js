@@ -72,11 +72,14 @@ export function withRefs(lines) {
  * @param {{textLimit?: number, codeLimit?: number, links?: boolean}} [options]
  */
 export function lineOf(element, role, { textLimit = 200, codeLimit = textLimit, links } = {}) {
-  const name = nameOf(element);
+  const name = nameOf(element) || (role === "clickable" ? textOf(element, 200) : "");
   const line = newLine(element, "control", role || element.localName, name);
   const [field, control] = [isField(element), isControl(element) || role === "clickable"];
   line.states = statesOf(element);
   if (control && !element.matches("input, textarea, select")) addClassStates(line, element);
+  if (role === "menuitem" && !element.ariaExpanded && /true|menu/.test(`${element.ariaHasPopup}`)) {
+    line.states.push("has submenu");
+  }
   const details = [];
   const value = isEditor(element) ? linesOf(element, codeLimit) : fieldValue(element);
   if (value) details.push(`= ${quoted(clip(value, codeLimit))}`);

@@ -11,7 +11,7 @@ const MAX_FOLDED_ITEMS = 70;
 const MAX_MENU_CONTROLS = 400;
 const MAX_MENU_CHARACTERS = 20_000;
 const MAX_ITEM_NAME = 80;
-const UNSAID_IN_MENU = /^(collapsed|bold|draggable)$/;
+const UNSAID_IN_MENU = /^(collapsed|has submenu|bold|draggable)$/;
 
 /** A header or footer is a menu only where it is the whole page's. @param {Element} element @param {string} role */
 export function isMenu(element, role) {

@@ -260,8 +260,9 @@ class Outline {
   /** One whose words are a control's is left to that control. @param {Element} heading @param {CSSStyleDeclaration} style */
   addHeading(heading, style) {
     const controls = [...heading.querySelectorAll(NESTED_CONTROLS)];
-    if (controls.some((control) => control.textContent.trim())) return false;
-    const unseen = (/** @type {Element} */ part) => isOffstage(part, getComputedStyle(part));
+    if (controls.some((control) => /[\p{L}\p{N}]/u.test(control.textContent))) return false;
+    const unseen = (/** @type {Element} */ part) =>
+      controls.includes(part) || isOffstage(part, getComputedStyle(part));
     const words = textOf(heading, 200, unseen) || nameOf(heading);
     if (words) this.add(newLine(heading, "text", "heading", words));
     if (controls.some(nameOf))

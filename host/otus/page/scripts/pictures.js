@@ -51,6 +51,8 @@ export function isSmallClickable(element, style, inRow) {
   const onlyFocusable = !grips && !element.matches("a, [onclick], [draggable=true]");
   const isIcon = !words && element.matches("img, :has(*), [title]:not([title=''])");
   if (inRow && onlyFocusable && !isIcon) return false;
+  if (!words && onlyFocusable && /^(presentation|none|separator)$/.test(`${element.role}`))
+    return false;
   const { width, height } = element.getBoundingClientRect();
   return Boolean(words) || (width > 1 && height > 1);
 }

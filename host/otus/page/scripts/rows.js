@@ -16,7 +16,20 @@ const UNSAID_IN_ROW = /^(unchecked|collapsed)$/;
 /** A row short enough to read as one line; others only lay out the page. @param {Element} element */
 export function isDataRow(element) {
   if (element.localName !== "tr" && element.getAttribute("role") !== "row") return false;
-  return !element.querySelector("table, h1") && element.textContent.length < MAX_ROW_CHARACTERS;
+  return (
+    !element.querySelector("table, h1") &&
+    !laysOutField(element) &&
+    element.textContent.length < MAX_ROW_CHARACTERS
+  );
+}
+
+/** A caption beside its field, as old forms are built. @param {Element} row */
+function laysOutField(row) {
+  if (row.childElementCount === 2 && row.querySelector(":scope > th + td > fieldset")) return true;
+  return [...row.querySelectorAll("label")].some(({ control }, at, labels) => {
+    const entered = control && !control.matches("[type=checkbox], [type=radio]");
+    return entered && row.contains(control) && control.closest(CELLS) !== labels[at].closest(CELLS);
+  });
 }
 
 /** One line for the element's lines, or none if they say nothing. @param {Element} element @param {Line[]} lines @param {Repeats | null} repeats to be terse in a long list */

@@ -31,6 +31,7 @@ export function roleOf(element) {
   // An editable block is typed into, whatever else it calls itself.
   if (isEditor(element) && !CONTROL_ROLES.has(role ?? "") && !/cell$/.test(role ?? ""))
     return "textbox";
+  if (role === "listitem" && element.matches("[role=menu] > [aria-haspopup]")) return "menuitem";
   if (role && role !== "presentation" && role !== "none") return role;
   if (element instanceof HTMLInputElement) {
     if (element.type === "hidden") return "";

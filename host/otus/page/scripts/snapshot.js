@@ -38,7 +38,7 @@ export function snapshot({ mode, budget, focus, start, links, knownMenus }) {
     const part = outlineOf(focusRoot(focus), options);
     return { ...view, lines: withRefs(part.lines), rest: part.rest && refOf(part.rest) };
   }
-  const dialogs = from ? [] : openDialogs().filter(isSeen).slice(-1);
+  const dialogs = from ? [] : topmostParts();
   const first = dialogs.map((dialog) => outlineOf(dialog, options))[0];
   const others = {
     ...options,
@@ -65,6 +65,15 @@ export function snapshot({ mode, budget, focus, start, links, knownMenus }) {
     rest: rest && refOf(rest),
     banded,
   };
+}
+
+/** The open menu that has the keyboard, or else the top dialog. */
+function topmostParts() {
+  const menu = closestWhere(focusedElement(), (each) => each.role === "menu");
+  const floats =
+    menu && !menu.ariaExpanded && /absolute|fixed/.test(getComputedStyle(menu).position);
+  const dialogs = openDialogs().filter(isSeen).slice(-1);
+  return floats && isVisible(menu) && !dialogs.length ? [menu] : dialogs;
 }
 
 /** @param {string} mode @param {import("./outline.js").OutlineOptions} options */
