@@ -11,7 +11,8 @@ from otus.extract.document import Document, Node, is_chrome, squeeze
 from otus.extract.fields import form_fields
 from otus.extract.group import shown_text
 from otus.extract.pairs import key_values
-from otus.extract.tables import grids
+from otus.extract.tables import Grid, grids
+from otus.text.names import same_name
 
 MAX_VALUE_CHARACTERS = 1_000
 _PRINTED_LINE = re.compile(r"^\s*([^\W\d][^:\n]{0,59}): +(\S.*)$", re.M)
@@ -41,17 +42,18 @@ def _shown(document: Document) -> Iterator[tuple[str, str]]:
                 ("yes" if value else "no") if isinstance(value, bool) else str(value),
             )
     for grid in grids(document):
-        for line in grid.body:
-            texts = [
-                text
-                for cell in dict.fromkeys(line.values())
-                if (text := shown_text(document, cell))
-            ]
-            if len(texts) == 2:
-                yield texts[0], texts[1]
+        yield from _from_rows(document, grid)
     for node in document.nodes:
         if node.tag == "pre":
             yield from ((it[1], squeeze(it[2])) for it in _PRINTED_LINE.finditer(node.raw_text))
+
+
+def _from_rows(document: Document, grid: Grid) -> Iterator[tuple[str, str]]:
+    """Where a column is headed "Value", the one before it says of what."""
+    headings = grid.head[-1] if grid.head else {}
+    for column in (at for at, cell in headings.items() if same_name(cell.text, "value")):
+        for line in (it for it in grid.body if column in it and column - 1 in it):
+            yield shown_text(document, line[column - 1]), shown_text(document, line[column])
 
 
 def _hinted(document: Document) -> Iterator[tuple[str, str]]:

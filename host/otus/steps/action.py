@@ -26,6 +26,8 @@ class Action(StrEnum):
     HANDLE_DIALOG = "handle_dialog"
     SWITCH_TAB = "switch_tab"
     CLOSE_TAB = "close_tab"
+    DOWNLOAD_PDF = "download_pdf"
+    SAVE_AS_PDF = "save_as_pdf"
     WAIT = "wait"
     WAIT_FOR_ELEMENT = "wait_for_element"
     # So are these, whose replies go to the planner and are not stored.

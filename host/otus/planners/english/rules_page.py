@@ -207,6 +207,16 @@ def _search(found: Found, reader: Reader) -> Iterator[Step]:
         yield Step(do=Action.SEARCH, values=Values(text=reader.value(found[1])))
 
 
+@rule(r"(?:save|print|download) (?:this|the) page (?:as|to) (?:a )?pdf")
+def _print(found: Found, reader: Reader) -> Iterator[Step]:
+    yield Step(do=Action.SAVE_AS_PDF)
+
+
+@rule(r"download (?:this pdf|it)")
+def _download_shown(found: Found, reader: Reader) -> Iterator[Step]:
+    yield step_on(Action.DOWNLOAD, [Target(name="download")], Values(mode="shown"))
+
+
 @rule(r"download (.+)")
 def _download(found: Found, reader: Reader) -> Iterator[Step]:
     targets: list[Target] = []

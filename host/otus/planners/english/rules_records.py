@@ -148,7 +148,8 @@ def _any_verb(found: Found, reader: Reader) -> Iterator[Reading]:
     """The first words are a control, and the rest its record. Or they are a field and its value."""
     reader.loosely()
     words = found[1].split(" ")
-    if len(words) <= MAX_COMMAND_WORDS and not has_quote(found[1]):
+    is_about_it = re.fullmatch(PRONOUN, words[-1]) and reader.subject
+    if len(words) <= MAX_COMMAND_WORDS and not has_quote(found[1]) and not is_about_it:
         # "Delete Ann" is not the button "Delete Ann Lee".
         yield (step_on(Action.ACT, [Target(name=reader.name(found[1]), exact=len(words) > 1)]),)
     if re.match(r"\S+ (?:[a-z]+ )?(?:all|of|as|up|off)\b", found[1]):
@@ -187,7 +188,8 @@ def _names_of(verb: str) -> list[str]:
 def _acts(names: Sequence[str], phrase: str, reader: Reader) -> Iterator[Step]:
     if re.fullmatch(PRONOUN, phrase) and reader.subject_is_open:
         yield _act(names, ())
-    yield from (_act(names, some) for some in record_lists(phrase, reader))
+    else:
+        yield from (_act(names, some) for some in record_lists(phrase, reader))
 
 
 def _act(names: Sequence[str], records: tuple[Target, ...]) -> Step:

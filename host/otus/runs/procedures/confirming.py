@@ -28,11 +28,14 @@ async def click_and_confirm(
     results = [await click(performer, control)]
     if answer or not _is_answered_next(performer):
         for _ in range(MAX_QUESTIONS):
-            now = await _state(performer, before)
+            now = await _state(performer, before, control)
             if not (result := await _answer(performer, control, names, now, answer)):
                 break
             results.append(result)
             before = [*before, *now[2]]
+        only_opened = control.expanded is False and not results[1:] and not answer
+        if only_opened and _changes_something(control, names):
+            raise _stopped(results[0].text)
     return joined(*results)
 
 
@@ -47,23 +50,27 @@ def _is_answered_next(performer: Performer) -> bool:
     return False
 
 
-async def _state(performer: Performer, before: Sequence[Found]) -> tuple[str, str, list[Found]]:
+async def _state(
+    performer: Performer, before: Sequence[Found], control: Found
+) -> tuple[str, str, list[Found]]:
     """The kind and the message of the browser's dialog, or else the buttons that are new."""
 
     async def probe() -> tuple[str, str, list[Found]] | None:
         activity = (await performer.call("browser_activity", {})).data
         if activity["dialog"]:
             return activity["dialog"], activity["message"], []
-        new = [it for it in await parts(performer, "confirmers") if _is_new(it, before)]
+        new = [it for it in await parts(performer, "confirmers") if _is_new(it, before, control)]
         return ("", "", new) if new else None
 
     return await until(performer, probe, APPEARING_SECONDS) or ("", "", [])
 
 
-def _is_new(button: Found, before: Sequence[Found]) -> bool:
+def _is_new(button: Found, before: Sequence[Found], control: Found) -> bool:
     """A list that is drawn again has new elements, but no new buttons."""
     if button.in_record and not button.layer:
         return False
+    if control.expanded is False:  # it opened a panel, whose button may have the same name
+        return all(it.ref != button.ref for it in before)
     marks = (button.name, button.layer, button.sends, button.has_text_fields)
     return not any(
         it.ref == button.ref
@@ -87,15 +94,15 @@ async def _answer(
         result = await give(performer, Action.HANDLE_DIALOG, None, values)
         notes = (f"The page said {quote(message)}.",) if dialog == "alert" else ()
         return StepResult(text=result.text, notes=notes)
-    if answer or not new:
+    if answer:
         return None
     may_back_out = any(it.layer or _backs_out(it) for it in new)
     offers = [it for it in new if (it.sends or may_back_out) and not _backs_out(it)]
     same = [it for it in offers if any(has_words(it.name, verb.name) for verb in names)]
     changes = _changes_something(control, names)
     assents = [it for it in offers if changes and _assents(it) and not it.has_text_fields]
-    yes = [it for it in same or assents if not it.has_popup]
-    yes = [it for it in yes if it.sends] or yes
+    yes = [it for it in same or assents if not it.has_popup and it.expanded is None]
+    yes = [it for it in yes if it.sends] or [it for it in yes if it.name == control.name] or yes
     if len({it.name for it in yes}) == 1 and not yes[0].awaits_text and not yes[0].disabled:
         return await click(performer, yes[0])
     if asking := yes or [

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from otus.errors import Ambiguous, DialogOpen, NotFound, StaleRef
+from otus.errors import Ambiguous, NotFound
 from otus.runs.performer import Performer, StepResult
 from otus.runs.procedures.looking import (
     Found,
@@ -31,7 +31,7 @@ _OPTION_ROLES = ("option", "radio", "checkbox", "menuitemradio", "menuitemcheckb
 
 
 def takes_value(found: Found) -> bool:
-    is_menu = found.has_popup or found.expanded is not None
+    is_menu = found.has_popup and not found.in_record
     return (
         found.is_field
         or found.role == "slider"
@@ -48,7 +48,9 @@ async def find_field(
         return found
     names = {letters_and_digits(it.name) for it in targets if not (it.within or it.record)} - {""}
     fields = await parts(performer, "fields") if names else []
-    marked = [field for field in fields if names & _purposes(field)]
+    marked = [
+        it for it in fields if names & _purposes(it) and not (it.type == "textarea" and it.value)
+    ]
     return marked[0] if len(marked) == 1 else None
 
 
@@ -77,21 +79,7 @@ async def set_field(performer: Performer, step: Step) -> StepResult:
     field = await until(performer, lambda: find_field(performer, step.targets, reveal=True))
     if not field:
         raise await missing(performer, step.targets[0].model_copy(update={"role": "field"}))
-    return await noting_unsent(
-        performer, field, joined(*opened, await assign(performer, field, str(step.values.text)))
-    )
-
-
-async def noting_unsent(performer: Performer, field: Found, result: StepResult) -> StepResult:
-    """The last step of a goal may leave a form filled in, and the site none the wiser."""
-    if performer.later or not field.form:
-        return result
-    try:
-        senders = await parts(performer, "senders", field.ref)
-    except (StaleRef, DialogOpen):  # the page has acted on the value
-        return result
-    notes = [f"The form has not been sent: the goal does not click {it}." for it in senders[:1]]
-    return StepResult(text=result.text, notes=(*result.notes, *notes))
+    return joined(*opened, await assign(performer, field, str(step.values.text)))
 
 
 def can_be_ticked(found: Found) -> bool:

@@ -35,20 +35,28 @@ async def download(performer: Performer, step: Step) -> StepResult:
             found.is_control and not found.is_field and (found.is_link or says_so or found.is_exact)
         )
 
+    if step.values.mode == "shown" and (saved := await _save_shown_pdf(performer)):
+        return saved
     control = await until(performer, partial(find_or_reveal, performer, step.targets, offers))
     if not control:
         raise await missing(performer, step.targets[0])
     reply = await performer.call("browser_click", control.target.arguments())
-    texts = [reply.text.partition("\n")[0]]
     for _ in range(TRANSFER_SECONDS * 2):
-        if reply.data["downloads"]:
-            return StepResult(
-                text="\n".join([*texts, *(f"Downloaded {it}" for it in reply.data["downloads"])])
-            )
+        if paths := reply.data["downloads"]:
+            return StepResult(text="\n".join(f"Downloaded {path}" for path in paths))
+        if saved := await _save_shown_pdf(performer):
+            return saved
         if reply.data["navigated"]:
             break
         reply = await performer.call("browser_wait", {"seconds": 0.5})
     raise declined(f"clicked {control}, and no file came")
+
+
+async def _save_shown_pdf(performer: Performer) -> StepResult | None:
+    """The browser may show a PDF in place of downloading it."""
+    with suppress(NotFound):
+        return await performer.perform(Step(do=Action.DOWNLOAD_PDF))
+    return None
 
 
 async def attach(performer: Performer, step: Step) -> StepResult:

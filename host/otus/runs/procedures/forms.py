@@ -11,7 +11,7 @@ from otus.planners.declining import declined
 from otus.policy.commit_words import normalise, phrases
 from otus.runs.performer import Performer, StepResult
 from otus.runs.procedures.confirming import click_and_confirm
-from otus.runs.procedures.fields import assign, find_field, noting_unsent
+from otus.runs.procedures.fields import assign, find_field
 from otus.runs.procedures.looking import (
     Found,
     click,
@@ -57,7 +57,7 @@ async def fill(performer: Performer, step: Step) -> StepResult:
         if not note.optional or not results:
             raise await missing(performer, note.targets[0])
     notes = tuple(f"No field was found for the note “{it.targets[0].name}”." for it in left)
-    return await noting_unsent(performer, used[-1], joined(*results, StepResult("", notes=notes)))
+    return joined(*results, StepResult("", notes=notes))
 
 
 async def _placings(

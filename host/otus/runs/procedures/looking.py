@@ -158,6 +158,7 @@ async def until(
     began = time.monotonic()
     deadline = began + seconds
     while True:
+        asked = time.monotonic()
         with suppress(StaleRef, NotReady):
             if answer := await probe():
                 return answer
@@ -166,9 +167,9 @@ async def until(
             performer
         ):
             deadline = max(deadline, now + seconds / 2)
-        if now >= deadline:
+        if asked >= deadline:
             return None
-        await performer.changed(deadline - now)
+        await performer.changed(max(0, deadline - now))
 
 
 async def is_loading(performer: Performer) -> bool:

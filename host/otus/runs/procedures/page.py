@@ -35,7 +35,9 @@ async def find_end(performer: Performer, targets: Sequence[Target]) -> Found | N
     """Of several things of one name, the one that can be dragged is meant."""
     for target in targets:
         found = await find_all(performer, target)
-        found = [it for it in found if it.is_draggable] or found
+        texts = await find_all(performer, target.model_copy(update={"role": "text"}))
+        handles = ([it for it in some if it.is_draggable] for some in (found, texts))
+        found = next(filter(None, handles), found)
         if len(found) > 1:
             raise tie(found)
         if found:

@@ -44,7 +44,8 @@ async def choose_reading(performer: Performer, step: Step) -> Reading:
         return reading
     # A command may lie in a menu that has no items until it is opened.
     commands = (it for it in step.readings if it[0].do is Action.ACT and not it[0].records)
-    if (reading := next(commands, None)) and not step.optional:
+    is_plain = not any(it.column for head in heads for it in head.records)
+    if (reading := next(commands, None)) and is_plain and not step.optional:
         return reading
     raise await _why_not(performer, step, heads)
 

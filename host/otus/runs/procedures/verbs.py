@@ -203,7 +203,7 @@ async def _use_tool(performer: Performer, step: Step, tool: Found) -> StepResult
 
 async def _box_of(performer: Performer, record: Found) -> Found | None:
     boxes = await find_all(performer, record.asked.model_copy(update={"role": "checkbox"}))
-    return boxes[0] if boxes else None
+    return next((box for box in boxes if box.shown), None)
 
 
 async def _in_context_menu(performer: Performer, step: Step, record: Found) -> Found | None:
