@@ -1,5 +1,9 @@
 """What a page labels as a secret is hidden, in a tab and in a static read. Other data is not."""
 
+import uuid
+
+from tests.browser.guest_book import resume, run
+
 # Each secret holds "zq", so that one search shows whether any got out.
 LABELLED = """
 <table><tr><th>Name<th>Key<th>API key<th>Password
@@ -81,3 +85,37 @@ def test_a_secret_that_comes_after_its_label_reaches_no_reply_and_no_file(agent,
     for secret in ("xv7Hq2Lm9Pw4", "xv3c9a1f7e55"):
         assert secret not in replies
         assert installed.stores(secret) == []
+
+
+def test_a_hidden_part_of_an_address_becomes_a_recipes_parameter(installed, site, agent):
+    first, second, name = "kw4Rt6Yu8Io0Pa2Sd4F", "kw9Gh7Jk5Lz1Xc3Vb8N", f"r-{uuid.uuid4().hex[:8]}"
+    page = "<button onclick='hit(location.pathname + location.search)'>Show</button>"
+    start = site.page(page, path="/start")
+    invitation, _ = (site.page(page, path=f"/invite/{each}") for each in (first, second))
+    report = run(installed, f"Click Show, go to {invitation} and click Show", f"{start}?otp=8ab3cd")
+    saved = installed.json("recipe", "save", name, "--from", report["session"])
+    assert saved["params"] == {"otp": {"type": "secret"}, "token": {"type": "secret"}}
+    assert installed.json("recipe", "run", name)["error"]["code"] == "invalid_input"
+    agent.call("browser_run_recipe", name=name, params={"otp": "9ef4gh", "token": second})
+    assert site.hits == [
+        "/start?otp=8ab3cd",
+        f"/invite/{first}",
+        "/start?otp=9ef4gh",
+        f"/invite/{second}",
+    ]
+    assert installed.stores(first) == installed.stores(second) == []
+
+
+def test_a_resumed_run_goes_back_to_the_whole_address_or_nowhere(fresh, site):
+    fresh.allow(site.origin("app"))
+    form = "<form method=post><button>Submit payment</button></form>"
+    halted = run(fresh, "Click Submit payment", site.page(form, path="/pay") + "?token=kw5Tz8")
+    fresh.kill_browser()
+    fresh.start_browser()
+    assert resume(fresh, halted["session"])["status"] == "needs_approval"
+    fresh.kill_browser()
+    fresh.must("stop")
+    fresh.start_browser()
+    assert resume(fresh, halted["session"])["status"] == "needs_user"
+    assert [request.query for request in site.requests] == ["token=kw5Tz8"] * 2
+    assert fresh.stores("kw5Tz8") == []

@@ -68,7 +68,8 @@ def _steps(session: Session, index: int, slots: Slots) -> Iterator[dict[str, Any
             continue
         if did.do in AIMED and did.target is None:
             raise _not_replayable(index, record)
-        slots.name_secret(action)
+        if did.do is not Action.NAVIGATE:
+            slots.name_secret(action)
         rewrite = slots.in_url if did.do is Action.NAVIGATE else slots.in_text
         yield {
             "do": did.do,

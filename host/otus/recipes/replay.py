@@ -41,20 +41,26 @@ async def start_replay(
     listed = ", ".join(f"{name}={value}" for name, value in shown.items())
     session.goal = f"Recipe {recipe.name}" + (f" with {listed}" if listed else "")
     session.planner, session.recipe = "recipe", recipe.name
-    session.url = url and placeholders.clean(url)
-    session.steps = steps_of(recipe, shown)
+    session.url = url and placeholders.clean_address(url)
+    session.steps = steps_of(recipe, shown, lambda it: placeholders.protect(fill_url(it, values)))
     options = RunOptions(url, keeps_tab=keeps_tab)
     return await runner.launch(caller, writer, options, on_saved)
 
 
-def steps_of(recipe: Recipe, values: Mapping[str, str]) -> list[StepRecord]:
-    """The steps with the values put in, so that the session needs the recipe no more."""
+def steps_of(
+    recipe: Recipe, values: Mapping[str, str], fill_address: Callable[[str], str] | None = None
+) -> list[StepRecord]:
+    """The steps with the values put in, so that the session needs the recipe no more.
+
+    `fill_address` is for `values` with placeholders, which must not be encoded into an address.
+    """
+    fill_address = fill_address or partial(fill_url, values=values)
     last = next((step for step in reversed(recipe.steps) if not step.reads_only), None)
     records = []
     for step in recipe.steps:
         # An instruction is read first, so that a value cannot add another.
         for each in reading_steps(step, recipe.name) if step.do is Action.READ else [step]:
-            records.append(StepRecord.of(_filled(each, values), "recipe"))
+            records.append(StepRecord.of(_filled(each, values, fill_address), "recipe"))
         records[-1].decisive = step is last and step.do in _SENDING and step.values.checked is None
     words = {"text": fill(recipe.check.text, values), "url": fill_url(recipe.check.url, values)}
     check = Step(do=Action.CHECK, check=recipe.check).rewritten(partial(fill, values=values)).check
@@ -64,8 +70,10 @@ def steps_of(recipe: Recipe, values: Mapping[str, str]) -> list[StepRecord]:
     return records
 
 
-def _filled(step: Step, values: Mapping[str, str]) -> Step:
-    step = step.rewritten(partial(fill_url if step.do is Action.NAVIGATE else fill, values=values))
+def _filled(step: Step, values: Mapping[str, str], fill_address: Callable[[str], str]) -> Step:
+    step = step.rewritten(
+        fill_address if step.do is Action.NAVIGATE else partial(fill, values=values)
+    )
     changes: dict[str, object] = {}
     if isinstance(step.values.checked, str):
         changes["values"] = step.values.model_copy(update={"checked": step.values.checked == "yes"})

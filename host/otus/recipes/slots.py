@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Mapping
 from typing import Any, get_args
@@ -16,6 +17,7 @@ from otus.store.session import ActionRecord, Session
 from otus.text.dates import form_of
 
 _PARAM = re.compile(r"(?P<name>[^\W\d]\w{0,39})(?::(?P<type>\w+))?")
+_HIDDEN_IN_URL = re.compile(rf"{PLACEHOLDER.pattern}|{re.escape(MASK)}|\{{\{{")
 _QUANTITY = re.compile(r"\b(amount|price|cost|total|quantity|qty)\b", re.IGNORECASE)
 
 
@@ -26,7 +28,7 @@ class Slots:
         self._session = session
         self._names: dict[str, str] = {}  # by value
         self._types: dict[str, Any] = {}
-        self._secrets: dict[str, str] = {}  # by placeholder
+        self._secrets: dict[str, str] = {}  # by placeholder, or by the address that leads up to it
         self._boxes: dict[str, str] = {}  # by the label of a checkbox
         self._choices: dict[str, list[str]] = {}
         self._used: set[str] = set()
@@ -70,12 +72,26 @@ class Slots:
     def in_url(self, url: str) -> str:
         parts = urlsplit(url)
         root = f"{parts.scheme}://{parts.netloc}" if parts.netloc else ""
-        rest = url.replace(MASK, "")[len(root) :].replace("{{", "{{{{")
+        rest = _HIDDEN_IN_URL.sub(self._url_secret, url[len(root) :])
         for value, name in self._names.items():
             forms = "|".join(map(as_word, {quote(value, safe=""), quote_plus(value), quote(value)}))
             if len(value) > 2 and re.search(forms, rest):
                 rest = re.sub(forms, self._slot(name), rest)
         return root + rest
+
+    def _url_secret(self, found: re.Match[str]) -> str:
+        """A hidden part of an address becomes a parameter. Without it, it is another address."""
+        if found[0] != MASK and found[1] not in self._session.secrets:
+            return found[0].replace("{{", "{{{{")
+        before = found.string[: found.start()]
+        key = found[1] or before
+        if key not in self._secrets:
+            named = re.search(r"[?&#;]([A-Za-z]\w{0,30})=$", before)
+            name = named[1].lower() if named else "token"
+            taken = {*self._types, *self._secrets.values()}
+            numbered = (f"{name}{number if number > 1 else ''}" for number in itertools.count(1))
+            self._secrets[key] = next(each for each in numbered if each not in taken)
+        return "{{" + self._secrets[key] + "}}"
 
     def name_secret(self, action: ActionRecord) -> None:
         """A secret becomes a parameter that is named after its field."""

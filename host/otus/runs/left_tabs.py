@@ -27,6 +27,7 @@ class _Left:
     browser_id: str | None
     own_tabs: dict[str, str]  # those that Otus opened, with their addresses
     secrets: dict[str, str]
+    addresses: dict[str, str]  # those that the session holds only in part
     unfinished: bool
     handed_over: bool  # the person was asked to act in the tab, so it may have moved on
 
@@ -41,6 +42,10 @@ class LeftTabs:
     def secrets_of(self, session_id: str) -> dict[str, str]:
         left = self._left.get(session_id)
         return left.secrets if left else {}
+
+    def addresses_of(self, session_id: str) -> dict[str, str]:
+        left = self._left.get(session_id)
+        return left.addresses if left else {}
 
     async def leave(self, writer: SessionWriter, client: Client, *, keep: bool) -> None:
         """A run that waits stays attached, since an approval is bound to a live element."""
@@ -57,12 +62,13 @@ class LeftTabs:
         own = {tab.id: tab.url for tab in client.tabs if tab.opened_by_otus}
         unfinished = session.status in WAITING or session.stopped_before is not None
         known = {name: value for name, value in writer.placeholders.values.items() if value}
-        if own or unfinished or known or earlier:
+        if own or unfinished or known or earlier or writer.placeholders.addresses:
             self._left[session.id] = _Left(
                 client.id,
                 session.profile or (client.current.browser.id if client.current else None),
                 {**(earlier.own_tabs if earlier else {}), **own},
                 known,
+                writer.placeholders.addresses,
                 unfinished,
                 handed_over=session.status == "needs_user" and not session.commit_in_doubt(),
             )

@@ -19,6 +19,7 @@ class Placeholders:
     def __init__(self, redactor: Redactor, names: Iterable[str] = ()) -> None:
         """`names` are those of a stored session, whose values are not known yet."""
         self.values: dict[str, str | None] = dict.fromkeys(names)
+        self.addresses: dict[str, str] = {}  # the real ones, by what is stored of them
         self._redactor = redactor
 
     def add(self, value: str, name: str | None = None) -> str:
@@ -50,6 +51,24 @@ class Placeholders:
         pieces[::2] = map(self._redactor.text, pieces[::2])
         pieces[1::2] = ("{{" + name + "}}" for name in pieces[1::2])
         return "".join(pieces)
+
+    def clean_address(self, url: str) -> str:
+        """As `clean`, but the whole address is remembered, since no other is the same place."""
+        stored = self.clean(url)
+        if stored != url:
+            self.addresses[stored] = url
+        return stored
+
+    def whole_address(self, stored: str) -> str:
+        if stored in self.addresses:
+            return self.addresses[stored]
+        if MASK in stored:
+            raise NeedsUser(
+                f"The run was at {stored}. Otus stores no secrets, so it no longer has all of that "
+                "address. Open the page, and resume in its tab, or start again from its link."
+            )
+        self.require(stored)
+        return self.reveal(stored)
 
     def protect(self, text: str) -> str:
         """As `clean`, for text that will be needed again: all that is hidden gets a placeholder."""

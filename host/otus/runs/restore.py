@@ -9,7 +9,6 @@ from itertools import takewhile
 from urllib.parse import unquote_plus
 
 from otus.errors import Ambiguous, NeedsUser, NotFound, UserActive
-from otus.policy.redaction import MASK
 from otus.runs.aiming import PATIENCE_SECONDS, call_tool, look_at, shows
 from otus.runs.cookie_notice import answers_a_cookie_notice
 from otus.runs.tool_caller import ToolCaller
@@ -22,8 +21,10 @@ _TICKED_ROLES = {"checkbox", "radio", "switch"}
 
 
 async def reopen(tools: ToolCaller, url: str) -> None:
-    """A token that was kept out of a stored address is left out of it."""
-    await tools.call("browser_navigate", {"url": url.replace(MASK, "")})
+    placeholders = tools.writer.placeholders
+    is_there = placeholders.clean(tools.url) == url
+    whole = tools.url if is_there else placeholders.whole_address(url)
+    await tools.call("browser_navigate", {"url": whole})
 
 
 async def restore(tools: ToolCaller) -> None:

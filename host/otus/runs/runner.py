@@ -10,7 +10,7 @@ from typing import Any
 
 from otus.errors import Busy, Denied, InvalidInput, TooLarge
 from otus.kernel.kernel import Kernel
-from otus.planners.english.secrets import secrets_in
+from otus.policy.goal_secrets import secrets_in
 from otus.policy.modes import Mode, tightest
 from otus.policy.origins import web_url
 from otus.runs.left_tabs import LeftTabs
@@ -105,7 +105,7 @@ class Runner:
             goal="",
             caller=self._label(caller),
             mode=self._mode(caller),
-            url=url and placeholders.clean(url),
+            url=url and placeholders.clean_address(url),
         )
         return SessionWriter(self.store.journal(session), placeholders)
 
@@ -240,6 +240,7 @@ class Runner:
 
     async def _secrets(self, session: Session, given: Mapping[str, str]) -> Placeholders:
         placeholders = Placeholders(self.kernel.redactor, session.secrets)
+        placeholders.addresses = self._left_tabs.addresses_of(session.id)
         known = self._left_tabs.secrets_of(session.id) or await self._from_keychain(session)
         for name, value in {**known, **given}.items():
             if name not in session.secrets:

@@ -166,6 +166,6 @@ class ToolCaller:
     def note_place(self) -> None:
         tab, session = self._tab, self.writer.session
         if tab and tab.url.startswith("http") and self._client.may_read(tab.origin):
-            url = self.writer.clean(tab.url)
+            url = self.writer.placeholders.clean_address(tab.url)
             if (url, tab.id) != (session.last_url, session.tab):
                 self.writer.journal.set(last_url=url, tab=tab.id, profile=tab.browser.id)
