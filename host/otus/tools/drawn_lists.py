@@ -12,17 +12,17 @@ from otus.page.frame import PageChanged
 from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, Query, keep_trying, locate
 from otus.page.outcome import Outcome
 from otus.policy.intent import Deed
-from otus.steps.target import quote
+from otus.steps.target import Target, quote
 from otus.tools.acting import Permitted, pass_gate
 from otus.tools.call import Call
 from otus.tools.entering import enter_text
+from otus.tools.menu_path import open_path
 from otus.tools.native_select import ambiguous_option, missing_option
 from otus.tools.pointer import click_query
 
 PART_MATCH_SECONDS = 0.6  # a list that is being filtered may yet bring the whole name
 READ_BACK_SECONDS = 1.5
 LIST_SCROLL_SECONDS = 15.0
-PATH_MARK = " > "
 
 
 async def choose_drawn(aimed: Permitted, texts: Sequence[str]) -> tuple[list[str], Outcome]:
@@ -36,6 +36,11 @@ async def choose_drawn(aimed: Permitted, texts: Sequence[str]) -> tuple[list[str
     try:
         for text in texts:
             await open_list(aimed.call, aimed, has_chosen=bool(chosen))
+            if await _is_path(aimed, text):
+                last, _ = await open_path(aimed.call, Query(Target(name=text)))
+                _, outcome = await click_query(aimed.call, last)
+                chosen.append(text)
+                continue
             found = await _find(aimed, text)
             label, option_id = found["labels"][0] or text, found["ids"][0]
             chosen.append(label)
@@ -74,13 +79,16 @@ async def _close_list(aimed: Permitted) -> list[str]:
 async def _find(aimed: Permitted, text: str) -> Json:
     found: Json = await aimed.frame.run("findOption", aimed.id, text)
     if not found["whole"]:
-        *menus, last = text.split(PATH_MARK)
-        if menus and (await aimed.frame.run("findOption", aimed.id, menus[0]))["whole"]:
-            for menu in menus:
-                await _open_submenu(aimed, await _wait_for_option(aimed, menu))
-            return await _wait_for_option(aimed, last)
         await _filter(aimed, text)
     return await _wait_for_option(aimed, text, found if found["whole"] else None)
+
+
+async def _is_path(aimed: Aimed, text: str) -> bool:
+    """Such as "Export > PDF", where the list has "Export" and nothing of that whole name."""
+    first, mark, _ = text.partition(" > ")
+    if not mark or (await aimed.frame.run("findOption", aimed.id, text))["whole"]:
+        return False
+    return bool((await aimed.frame.run("findOption", aimed.id, first))["whole"])
 
 
 async def _filter(aimed: Permitted, text: str) -> None:
@@ -92,15 +100,6 @@ async def _filter(aimed: Permitted, text: str) -> None:
         )
         with suppress(ValueMismatch):  # a field may complete the text by itself
             await enter_text(field, text, by_keys_too=False)
-
-
-async def _open_submenu(aimed: Permitted, found: Json) -> None:
-    """By the pointer alone if that will do, since the item may also be a link."""
-    frame, [item] = aimed.frame, found["ids"]
-    await frame.act("enterSubmenu")
-    await aimed.call.call("browser_hover", {"ref": frame.ref(item)})
-    if not (await frame.run("listOptionsOf", aimed.id))["count"]:
-        await click_query(aimed.call, _query_for(aimed, await frame.act("freshRef", item)))
 
 
 async def _wait_for_option(aimed: Aimed, text: str, found: Json | None = None) -> Json:
@@ -127,7 +126,7 @@ async def _wait_for_option(aimed: Aimed, text: str, found: Json | None = None) -
 
 async def _shows(aimed: Aimed, found: Json, text: str) -> bool:
     with suppress(PageChanged):
-        wordings = [found["labels"][0] or text, text.rpartition(PATH_MARK)[2]]
+        wordings = [found["labels"][0] or text, text]
         return bool(await aimed.frame.run("showsChoice", aimed.id, found["ids"][0], wordings))
     return True
 

@@ -28,6 +28,7 @@ from otus.tools.targets import TargetArguments
 from otus.tools.typist import target_or_focus
 
 MAX_TYPED_CHARACTERS = 100_000
+BACKING_FIELD_MS = 1000  # for an editor to copy its text to the hidden field that is sent
 _NO_FIELD = "Name a field. If it is a grid's cell, double-click it, and type with no target."
 _OTHER_TOOLS = {"tick": "browser_click", "file": "browser_upload_file"}
 
@@ -80,11 +81,17 @@ async def _type_into(call: Call, aimed: Permitted, args: Type) -> Reply:
     is_part = bool(args.at or args.replace)
     headline = f"Typed into {aimed}." if text else f"Cleared {'that in ' * is_part}{aimed}."
     held = text
+    is_editor = aimed.field["kind"] in ("rich", "proxy")
+    is_backed = is_editor and await frame.act("noteBackingFields", aimed.id)
     try:
         if is_part:
             await edit_part(aimed, text, args.at, args.replace)
         else:
             held = await enter_value(aimed, text)
+        if is_backed:
+            look = frame.early_look
+            await frame.act("awaitBackingField", text, BACKING_FIELD_MS)
+            frame.early_look = look
     except (DialogOpen, PageChanged):
         if frame.receipt != "hit" and not (aimed.tab.dialog and aimed.permit.used):
             raise

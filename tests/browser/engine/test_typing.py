@@ -207,3 +207,14 @@ def test_a_canvas_takes_keys_but_no_newline(page):
     assert "no value to read back" in page.type(text="Net 4%")
     page.fails("invalid_input", "type", text="rm\n")
     assert page.value("got") == "Net 4%"
+
+
+def test_typing_choosing_and_clicking_where_no_script_may_run(page, site):
+    form = site.page(
+        "<form><label>Line <input name=n></label><label>Side <select name=s><option>A<option>B"
+        "</select></label><button>Look up</button></form>"
+    )
+    page.open(f"<iframe sandbox=allow-forms src={form}></iframe>")
+    page.fill_form(fields={"Line": "88", "Side": "B"})
+    page.click(label="Look up")
+    assert "n=88&s=B" in page.get_network_log()

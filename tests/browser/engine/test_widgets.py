@@ -174,3 +174,25 @@ def test_a_part_of_the_text_in_an_editors_model(page):
     page.open(CODE_EDITOR.replace("'old', is", "'x = f(1)\\n' + '#\\n'.repeat(30), is"))
     page.type(label="Query", text="2", replace="1")
     assert page.value("model") == "x = f(2)\n" + "#\n" * 30
+
+
+def test_text_in_an_editors_markup_alone_is_not_enough(page):
+    editor = """<div id=e aria-label=Body contenteditable>old</div><script>let model = 'old'
+      e.oncopy = event => event.clipboardData.setData('text/plain', model)
+      e.onpaste = event => %s</script>"""
+    page.open(editor % "e.textContent = model = event.clipboardData.getData('text/plain')")
+    page.type(label="Body", text="Fresh bread")
+    assert page.value("model") == "Fresh bread"
+    page.open(editor % "null")
+    assert '"old"' in page.fails("value_mismatch", "type", label="Body", text="Fresh bread")
+
+
+def test_typing_waits_until_an_editor_has_filled_its_hidden_field(page, site):
+    page.open(
+        "<div><input id=sent type=hidden name=body><div aria-label=Body contenteditable "
+        "oninput='setTimeout(() => sent.value = this.textContent, 500)'></div></div>"
+        "<button onclick='hit(sent.value)'>Report</button>"
+    )
+    page.type(label="Body", text="Rye")
+    page.click(label="Report")
+    assert site.hits == ["Rye"]

@@ -36,3 +36,18 @@ export async function editorShows(text) {
   const drawn = textOf(surfaceOf(field) ?? field, 1_000_000);
   return drawn.replace(/\s/g, "").includes(text.replace(/\s/g, ""));
 }
+
+/** All that a rich editor would copy, or null if it leaves copying to the browser. @param {Element} editor */
+export async function textOfModel(editor) {
+  const selection = getSelection();
+  const { anchorNode, anchorOffset } = selection ?? {};
+  if (!selection || !anchorNode) return null;
+  selection.selectAllChildren(editor);
+  await nextTask();
+  const clipboard = new DataTransfer();
+  sendClipboardEvent("copy", clipboard);
+  if (editor.contains(anchorNode)) selection.collapse(anchorNode, anchorOffset);
+  else selection.collapseToEnd();
+  await nextTask();
+  return clipboard.types.includes("text/plain") ? clipboard.getData("text/plain") : null;
+}

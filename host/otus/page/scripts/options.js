@@ -48,7 +48,6 @@ let optionsOfOthers = new WeakSet();
 /** @type {Element | null} */
 let focusedBefore = null;
 let hasWrapped = false;
-let isInSubmenu = false;
 /** The list as it was when an option was last found in it. @type {Element[]} */
 let lastOptions = [];
 
@@ -85,7 +84,6 @@ function isDrawn(option) {
 
 /** @param {Element | null} control */
 function shownOptions(control) {
-  if (isInSubmenu) return submenuOptions();
   const lists = control ? listsOf(control) : [];
   const own = lists.flatMap((list) =>
     [...allElements(list)].filter((each) => each.matches(OPTIONS) && isDrawn(each)),
@@ -100,17 +98,6 @@ function shownOptions(control) {
   if (named.length) return named;
   const opened = itemsIn(newPopups(control));
   return opened.length || !control ? opened : itemsIn(layersUnder(control));
-}
-
-/** From here on, only what the next item of a menu opens is looked at. */
-export function enterSubmenu() {
-  isInSubmenu = true;
-  noteWhatShows();
-}
-
-function submenuOptions() {
-  const withRoles = allOptions().filter(cameIntoSight);
-  return withRoles.length ? withRoles : itemsIn(newPopups(null));
 }
 
 /** A list that an earlier click or earlier typing has left open. @param {Element} control */
@@ -163,10 +150,10 @@ function optionLabel(option) {
  * @param {number} id @param {boolean} hasChosen an option has just been chosen in it
  */
 export async function isListOpen(id, hasChosen) {
-  if (hasChosen && !isInSubmenu && (await lingers(id))) return true;
+  if (hasChosen && (await lingers(id))) return true;
   const control = liveControl(id) ?? elementOf(id);
   focusedBefore = focusedElement();
-  hasWrapped = isInSubmenu = false;
+  hasWrapped = false;
   lastOptions = [];
   const expanded = expanderOf(control).ariaExpanded;
   optionsOfOthers = new WeakSet(expanded === "true" ? [] : allOptions());

@@ -1,5 +1,6 @@
 // Typing in one field: the text may reach that field, and no other.
 import { changes } from "./changes.js";
+import { textOfModel } from "./editors.js";
 import { isPersonsField } from "./edits.js";
 import { kindOf } from "./fields.js";
 import { expectKeys } from "./gesture.js";
@@ -15,6 +16,9 @@ import { nextChange, nextTask } from "./watch.js";
 let typedInto = [];
 /** The field that was named, and where it lay. */
 let typedField = { id: 0, place: new DOMRect(), isSecret: false };
+
+/** @type {Event | null} */
+let lastInput = null;
 
 /** Whether a field has taken the place of the one that was named. @param {Element | null} other */
 function standsIn(other) {
@@ -59,7 +63,7 @@ export function fieldTypedIn() {
  * Focus a field, select what it holds, and announce the input to come.
  * @param {number} id @param {string[]} keys @param {string} text @param {boolean} keepSelection
  */
-export function beginTyping(id, keys, text, keepSelection) {
+export async function beginTyping(id, keys, text, keepSelection) {
   const named = nodeOf(id);
   const surface = named instanceof HTMLElement && surfaceOf(named);
   if (surface) {
@@ -80,7 +84,37 @@ export function beginTyping(id, keys, text, keepSelection) {
   if (field.matches("[readonly], [aria-readonly=true]")) return "read_only";
   if (!keepSelection && kind !== "proxy") selectContent(field);
   expectKeys(keys, mayGetText, text);
+  lastInput = null;
+  if (kind !== "rich") return "ready";
+  field.addEventListener("beforeinput", noteInput, true);
+  await nextTask(); // an editor learns of a selection by its event
   return "ready";
+}
+
+/** @param {Event} event */
+function noteInput(event) {
+  lastInput = event;
+}
+
+/**
+ * What a field holds. An editor's markup may show text that its model has not taken.
+ * @param {Element} field
+ */
+async function heldBy(field) {
+  const shown = rawValue(field);
+  // Text that shows although the browser was stopped from inserting it is the model's own work.
+  if (!shown || kindOf(field) !== "rich" || lastInput?.defaultPrevented) return shown;
+  const model = await textOfModel(field);
+  return model === null || hasLettersOf(model, shown) ? shown : model;
+}
+
+/** In order, with whatever an editor adds as it copies. @param {string} model @param {string} shown */
+function hasLettersOf(model, shown) {
+  let at = 0;
+  return (shown.match(/[\p{L}\p{N}]/gu) ?? []).every((letter) => {
+    at = model.indexOf(letter, at) + 1;
+    return at > 0;
+  });
 }
 
 /** @param {HTMLElement} field */
@@ -111,7 +145,7 @@ export async function typedValues(patience) {
   followSwap();
   const focused = focusedElement();
   const replaced = !typedInto[0]?.isConnected && focused && isField(focused);
-  return (replaced ? [focused] : typedInto).map(rawValue);
+  return Promise.all((replaced ? [focused] : typedInto).map(heldBy));
 }
 
 /** The same, and what the typing changed if it is over, which saves a call. @param {string} text */

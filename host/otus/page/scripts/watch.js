@@ -54,7 +54,7 @@ export function noteChange(event) {
   forgetNames();
   for (const wake of changeWaiters) wake();
   if (reportDelay === 0) report("changed");
-  else if (reportDelay) setTimeout(report, reportDelay, "changed");
+  else if (reportDelay) later(() => report("changed"), reportDelay);
   reportDelay = null;
   if (performance.now() - lastAttended > UNATTENDED_MS) stopWatching();
 }
@@ -100,29 +100,34 @@ export function reportNextChange(cost) {
   reportDelay = cost < 15 ? 0 : Math.min(cost, 200);
 }
 
+/** In a sandbox that allows no script, timers never fire, but posted tasks run. @param {() => void} task */
+export function later(task, ms = 0) {
+  if (matchMedia("(scripting: none)").matches) scheduler.postTask(task, { delay: Math.ceil(ms) });
+  else setTimeout(task, ms);
+}
+
 /** Whether the document changed within `ms`. @param {number} ms @returns {Promise<boolean>} */
 export function nextChange(ms) {
   return new Promise((resolve) => {
     const finish = (changed = true) => {
       changeWaiters.delete(finish);
-      clearTimeout(timer);
       resolve(changed);
     };
-    const timer = setTimeout(finish, ms, false);
+    later(() => finish(false), ms);
     changeWaiters.add(finish);
   });
 }
 
 /** Let the tasks that the page has already queued run first. @returns {Promise<unknown>} */
 export function nextTask() {
-  return new Promise((resolve) => setTimeout(resolve));
+  return new Promise((resolve) => later(() => resolve(true)));
 }
 
 /** A frame out of view is not drawn at all, hence the timer. @returns {Promise<unknown>} */
 export function nextFrame() {
   return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, 50);
+    requestAnimationFrame(() => resolve(nextTask()));
+    later(() => resolve(true), 50);
   });
 }
 
