@@ -9,8 +9,8 @@ from otus.cdp.session import Json
 from otus.page.frame import Frame
 from otus.page.tape import Request, Tape
 
-SURE_SIGN_SECONDS = 15.0  # for a busy region, a skeleton or a splash screen
-WEAK_SIGN_SECONDS = 2.0  # for what may be an ornament
+# How long each kind of sign is waited for: on an idle page, and on one that is fetching.
+SIGN_SECONDS = {"blocking": (20.0, 20.0), "stated": (6.0, 15.0), "guessed": (2.0, 8.0)}
 START_SECONDS = 20.0  # from its load, for an app that goes on fetching and drawing
 QUIET_SECONDS = 0.4  # with neither, after which it has started
 MAX_QUIET_SECONDS = 1.5
@@ -30,13 +30,12 @@ def seconds_to_wait(frame: Frame, seen: Json, tape: Tape) -> float:
         document.grew_at = frame.committed_at if first_look else now
         document.first_seen_at = now if first_look else document.first_seen_at
     requests = _own_requests(frame, tape)
-    fetching = any(each.in_flight for each in requests)
+    fetching = is_fetching(frame, tape)
     waits, signs = [0.0], []
     for sign in seen["signs"]:
-        patience = SURE_SIGN_SECONDS if sign["sure"] or fetching else WEAK_SIGN_SECONDS
-        left = patience - sign["seconds"]
-        waits.append(left if sign["sure"] else min(left, QUIET_SECONDS))
-        signs += [sign["what"]] if sign["sure"] or left > 0 else []
+        left = SIGN_SECONDS[sign["kind"]][fetching] - sign["seconds"]
+        waits.append(min(left, QUIET_SECONDS))
+        signs += [sign["what"]] if sign["kind"] != "guessed" or left > 0 else []
     if not document.started:
         starting = _seconds_starting(frame, requests, now)
         document.started = starting <= 0 and max(waits) <= 0 and bool(seen["weight"])

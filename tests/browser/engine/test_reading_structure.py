@@ -108,6 +108,12 @@ def test_text_keeps_its_lines_and_marks(page):
     page.open("""<pre>if tide:\n    sail("N")\n\nrest()</pre><button>Run</button>
         <div><div aria-hidden=true style="font-family:monospace"><div>1</div><div>2</div></div>
         <div contenteditable style="white-space:pre"><div>a:</div><div>  b: 1</div></div></div>
+        <div style="font-family:monospace;white-space:nowrap;position:relative;height:60px">
+          <div style="position:absolute;top:30px">)</div>
+          <div style="position:absolute;top:0">f(</div>
+          <div style="position:absolute;top:15px">&nbsp;&nbsp;1</div></div>
+        <style>.sign::before {content: attr(data-sign)}</style>
+        <table><tr><td class=sign data-sign=+><td><code>);</code></table>
         <p role=document contenteditable tabindex=0 aria-label="Block">Calm seas</p>
         <p>Now <del>40</del> 29 for sea&shy;far&#x200b;ers&#x202a;</p>
         <svg width=200 height=60><text y=20>Intake</text><text x=120 y=20>Review</text>
@@ -119,6 +125,8 @@ def test_text_keeps_its_lines_and_marks(page):
         page.get_state(),
         r'code "if tide:\n    sail(\"N\")\n\nrest()"',
         r'textbox = "a:\n  b: 1"',
+        r'code "f(\n  1\n)"',
+        ' row "+ | );"',
         'textbox "Block" = "Calm seas"',
         'text "Now ~~40~~ 29 for seafarers"',
         'diagram "Intake" "Review" img "Archive"',
@@ -186,12 +194,11 @@ def test_an_open_menu_comes_first_and_a_form_in_a_table_stays_a_form(page):
           <li aria-haspopup=true tabindex=0>Send to<li role=separator tabindex=0 style="height:4px">
         </ul><script>m.focus()</script>""")
     state = page.get_state(include_links=True)
-    assert bare(state)[4:9] == [
+    assert bare(state)[4:8] == [
         "menu",
         ' menuitem "Open"',
         ' menuitem "Send to" [has submenu]',
-        "table",
-        ' textbox "Pier"',
+        'textbox "Pier"',
     ]
     assert "/in?access_token=" in state
     assert "Zk3v" not in state

@@ -126,7 +126,7 @@ export function withoutIdleGroups(lines) {
     const before = lines[at - 1];
     const isLegend = before?.kind === "group" && line.role === "text" && line.name === before.name;
     if (isLegend && line.depth > before.depth) return [];
-    if (!isIdleGroup(line, lines.slice(at + 1, at + 5)))
+    if (!isIdleGroup(line, lines.slice(at + 1, at + 5)) && !onlyLaysOut(line, lines[at + 1]))
       return [{ ...line, depth: line.depth - dropped.length }];
     dropped.push(line.depth);
     return [];
@@ -140,4 +140,9 @@ function isIdleGroup(group, next) {
   const inside = end < 0 ? next : next.slice(0, end);
   if (inside.length === next.length && next.length === 4) return false;
   return !group.name || (inside.length === 1 && inside[0].name === group.name);
+}
+
+/** A table that does not begin with a row only arranges the page. @param {Line} table @param {Line | undefined} first */
+function onlyLaysOut(table, first) {
+  return table.role === "table" && !table.name && first?.kind !== "row";
 }

@@ -57,7 +57,7 @@ function firstOf(list, count) {
   return Array.prototype.slice.call(list, 0, count);
 }
 
-/** A sure sign is the page's own word. The others can be ornaments. */
+/** A stated sign is the page's own word. A guessed one can be an ornament. */
 function loadingSigns() {
   const busy = queryWatched("[aria-busy=true]").findLast(
     (each) => !each.matches("button") && isVisible(each),
@@ -66,13 +66,17 @@ function loadingSigns() {
     .slice(0, 50)
     .find((each) => isBlank(each) && isInViewport(each));
   return [
-    { what: "a region marked as busy", sure: true, element: busy },
-    { what: "a skeleton", sure: true, element: skeleton },
-    { what: "a splash screen", sure: true, element: splashScreen() },
-    { what: "a spinner", sure: false, element: movingPlaceholder() },
-    { what: "a loading message", sure: false, element: loadingMessage() },
-    { what: "an empty main part", sure: false, element: emptyMain() },
-    { what: "only its menus", sure: false, element: showsOnlyMenus() ? pageRoot() : null },
+    {
+      what: "a region marked as busy",
+      kind: busy && inView(busy) ? "stated" : "guessed",
+      element: busy,
+    },
+    { what: "a skeleton", kind: "stated", element: skeleton },
+    { what: "a splash screen", kind: "blocking", element: splashScreen() },
+    { what: "a spinner", kind: "guessed", element: movingPlaceholder() },
+    { what: "a loading message", kind: "guessed", element: loadingMessage() },
+    { what: "an empty main part", kind: "guessed", element: emptyMain() },
+    { what: "only its menus", kind: "guessed", element: showsOnlyMenus() ? pageRoot() : null },
   ].flatMap(({ element, ...sign }) => (element ? [{ ...sign, element }] : []));
 }
 

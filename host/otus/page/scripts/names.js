@@ -2,7 +2,7 @@
 // thousands of controls; the rest goes to the library.
 import { iconLabelOf, testIdWordsOf } from "./icons.js";
 import { isGutter } from "./prose.js";
-import { isControl, isField, looksClickable, roleOf, surfaceOf } from "./semantics.js";
+import { isControl, isEditor, isField, looksClickable, roleOf, surfaceOf } from "./semantics.js";
 import { clip, isVisible, parentOf, referencedBy, squeeze, textOf } from "./tree.js";
 import { accessibility } from "./vendor/accessibility.js";
 
@@ -72,7 +72,10 @@ function computeName(element) {
   if (referencedBy(element, "aria-labelledby").length) return libraryName(element);
   const given = element.getAttribute("aria-label")?.trim();
   if (given) return given;
-  const title = element.getAttribute("title") ?? "";
+  // An editor that fills a frame is named by that frame.
+  const titled =
+    element === document.body && isEditor(element) ? (frameElement ?? element) : element;
+  const title = titled.getAttribute("title") ?? "";
   if (isField(element)) {
     const labels = labelsOf(element).map((label) => wordsOfLabel(label, element));
     const own = NAMED_BY_CONTENT.has(roleOf(element)) ? textOf(element, MAX_NAME) : "";
@@ -119,6 +122,7 @@ export function labelNear(field) {
     for (let node = level[step]; node; node = node[step]) {
       if (node instanceof Element && holdsOtherControl(node)) return "";
       const text = node instanceof Element && isGutter(node) ? "" : textOf(node, 81);
+      if (text && isEditor(field) && !/\p{L}/u.test(text)) return ""; // a counter, not a label
       if (text) return text.length > 80 ? "" : text;
     }
   }

@@ -16,7 +16,7 @@ import {
   PICTURE_TAGS,
   titleOfShape,
 } from "./pictures.js";
-import { isGutter, linesOf } from "./prose.js";
+import { generatedTextOf, isGutter, isListing, linesOf } from "./prose.js";
 import { CELLS, isDataRow, joinRow, markBoldItems } from "./rows.js";
 import { isControl, isField, NESTED_CONTROLS, roleOf, surfaceOf } from "./semantics.js";
 import { LineSheet } from "./sheet.js";
@@ -176,6 +176,8 @@ class Outline {
 
   /** @param {Element} cell */
   endCell(cell) {
+    const drawn = this.scope.muted ? "" : generatedTextOf(cell);
+    if (drawn) this.add(newLine(cell, "text", "text", drawn));
     const span = Number(cell.getAttribute("colspan") ?? cell.ariaColSpan) || 1;
     const filled = cell.nextElementSibling ? Math.min(span, 20) : 1;
     for (let column = 0; column < filled; column++) this.add(newLine(cell, "cell", "cell"));
@@ -235,7 +237,8 @@ class Outline {
     else if (isDataRow(element)) this.addRow(element);
     else if (GROUP_ROLES.has(role) && (!NAMED_ONLY_ROLES.has(role) || nameOf(element))) {
       this.addGroup(element, role, style);
-    } else if (element.localName === "pre") this.addCode(element, style);
+    } else if (element.localName === "pre" || isListing(element, style))
+      this.addCode(element, style);
     else if (!muted && isSmallClickable(element, style, inRow)) {
       this.addControl(element, "clickable", style);
     } else if (PICTURE_TAGS.has(element.localName) || role === "img")
@@ -360,7 +363,8 @@ class Outline {
   addGroup(element, role, style) {
     const group = role === "scroller" ? newLine(element, "group", role) : lineOf(element, role);
     if (role === "menu" && element.ariaExpanded === "false") {
-      this.add({ ...group, name: group.name || textOf(element, 80) });
+      const name = group.name || textOf(element, 80);
+      this.add(name ? { ...group, name } : { ...lineOf(element, "clickable"), role });
       return this.within({ muted: true }, () => this.visitIndented(element, style));
     }
     group.kind = "group";

@@ -63,9 +63,11 @@ export function linesOf(root, limit) {
     if (element.localName === "br") run.text += "\n";
     const block = !flowsInline(style) && !/^(inline-|table-cell)/.test(style.display);
     if (block) run.endLine();
-    for (const child of childrenOf(element)) {
-      if (run.text.length > limit) return;
-      if (child instanceof Element) gather(child);
+    const listed = element === root && isListing(root, style);
+    for (const child of listed ? [...root.children].sort(byHeight) : childrenOf(element)) {
+      if (listed && !child.textContent) run.text += "\n";
+      else if (run.text.length > limit) return;
+      else if (child instanceof Element) gather(child);
       else if (child instanceof Text && style.visibility === "visible") run.append(child, style);
     }
     if (block) run.endLine();
@@ -73,6 +75,39 @@ export function linesOf(root, limit) {
   };
   gather(root);
   return run.words;
+}
+
+/** Lines of code in boxes of their own, as editors and terminals draw them. @param {Element} element @param {CSSStyleDeclaration} style */
+export function isListing(element, style) {
+  const [first, last] = [element.firstElementChild, element.lastElementChild];
+  if (first === last || first?.localName !== "div" || first.className !== last?.className)
+    return false;
+  if (!/monospace/.test(style.fontFamily) || getComputedStyle(first).whiteSpace === "normal")
+    return false;
+  return !element.querySelector(
+    ":scope > * > div, a[href], button, input, textarea, [contenteditable]",
+  );
+}
+
+/** An editor that reuses its lines keeps them in any order. @param {Element} one @param {Element} other */
+function byHeight(one, other) {
+  return one.getBoundingClientRect().top - other.getBoundingClientRect().top;
+}
+
+/** What a style sheet writes into an empty cell: a tick, a line's number, a diff's sign. @param {Element} cell */
+export function generatedTextOf(cell) {
+  if (cell.childElementCount > 1 || cell.textContent.trim()) return "";
+  const contents = [cell, ...cell.children].flatMap((each) =>
+    ["::before", "::after"].map((side) => getComputedStyle(each, side).content),
+  );
+  const words = contents.map((content) => /^"([^"\\]{1,12})"$/.exec(content)?.[1] ?? "");
+  return withoutInvisibles(words.join("")).trim();
+}
+
+/** Whether even a lone bracket counts. @param {Text} node */
+export function isInCode(node) {
+  const parent = parentOf(node);
+  return parent !== null && /monospace/.test(getComputedStyle(parent).fontFamily);
 }
 
 /** A placeholder or line numbers: drawn in the text, but no part of it. @param {Element} element @param {CSSStyleDeclaration} style */

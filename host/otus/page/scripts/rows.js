@@ -27,7 +27,8 @@ export function isDataRow(element) {
 function laysOutField(row) {
   if (row.childElementCount === 2 && row.querySelector(":scope > th + td > fieldset")) return true;
   return [...row.querySelectorAll("label")].some(({ control }, at, labels) => {
-    const entered = control && !control.matches("[type=checkbox], [type=radio]");
+    const entered =
+      control && (row.childElementCount === 2 || !control.matches("[type=checkbox], [type=radio]"));
     return entered && row.contains(control) && control.closest(CELLS) !== labels[at].closest(CELLS);
   });
 }

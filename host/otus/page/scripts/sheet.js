@@ -1,6 +1,6 @@
 // The lines of a reading as they are gathered, within a budget.
 import { costOf, newLine } from "./lines.js";
-import { continuesLine, TextRun } from "./prose.js";
+import { continuesLine, isInCode, TextRun } from "./prose.js";
 import { clip } from "./tree.js";
 
 /** @typedef {import("./lines.js").Line} Line */
@@ -46,7 +46,7 @@ export class LineSheet {
       before.name = clip(`${before.name} ${words}`, this.textLimit);
       before.end = last;
       this.spent += this.#drafts ? 0 : words.length + 1;
-    } else if (!ONLY_A_SEPARATOR.test(words) || /^\s/.test(words)) {
+    } else if (!ONLY_A_SEPARATOR.test(words) || isInCode(first)) {
       const limit = words.includes("\n") ? this.codeLimit : this.textLimit;
       this.add({ ...newLine(first, "text", "text", clip(words, limit)), end: last });
     }
