@@ -32,10 +32,11 @@ def home() -> Path:
 
 def downloads_folder() -> Path:
     """Where files that Otus makes go: to the person's downloads, unless all state is moved."""
-    from platformdirs import user_downloads_path
+    from pathlib import Path
 
     is_moved = home_folder() != home_folder(os.path.join(_user_data(), "otus"))
-    return home() / "downloads" if is_moved else user_downloads_path()
+    usual = Path.home() / "Downloads"
+    return usual if usual.is_dir() and not is_moved else home() / "downloads"
 
 
 def bundled(name: str) -> Path:
