@@ -6,6 +6,7 @@ import hashlib
 import os
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
@@ -44,6 +45,7 @@ class Query:
     purpose: str | None = None
     seconds: float = TARGET_SECONDS
     hidden: bool = False  # also what is in the document but does not show
+    wants_field: bool = False  # anything else of that name is waited out
     in_opened_menu: bool = False  # only what the last step of a path opened
     dropping: Json | None = None  # for a drop: the `source` in its frame, and the `place`
 
@@ -137,6 +139,12 @@ async def keep_trying(tab: Tab, seconds: float, attempt: Callable[[], Awaitable[
 async def locate(tab: Tab, query: Query, action: Action, *, keep_scroll: bool = False) -> Aimed:
     keep_scroll = keep_scroll or query.point is not None
     aiming = {"action": action, "keepScroll": keep_scroll, "dropping": query.dropping}
+    if query.purpose == "field" and query.seconds:
+        # A heading or a caption may show before the field of that name does.
+        strict = replace(query, wants_field=True)
+        with suppress(NotEditable):
+            return await keep_trying(tab, query.seconds, lambda: _attempt(tab, strict, aiming))
+        query = replace(query, seconds=0)
     return await keep_trying(tab, query.seconds, lambda: _attempt(tab, query, aiming))
 
 
@@ -287,6 +295,15 @@ async def _by_description(tab: Tab, query: Query, aiming: Json) -> tuple[Frame, 
         raise await ambiguous(target, query.asked, best)
     [(frame, answer)] = best.items()
     facts = answer["aimed"] or await frame.act("aim", answer["ids"][0], aiming)
+    if (
+        query.wants_field
+        and answer["is_text"]
+        and not facts.get("field", {"kind": "frame"})["kind"]
+    ):
+        raise NotYet(NotEditable(f"{target} is no field."))
+    if "target" in facts and target.name and not facts["target"]["name"]:
+        # It was found by a label that is not tied to it, and only that will find it again.
+        facts["target"].update(name=target.name, twins=1, nth=1)
     return frame, {**facts, "partial": answer["partial"]}
 
 

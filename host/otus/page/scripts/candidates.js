@@ -44,7 +44,16 @@ export async function find(query, aiming, every = false) {
   const host = hoverFor(query, selection);
   const partial = matches.some((match) => match.partial);
   const hover = host && refOf(host);
-  return { rank: ids.length ? rank : null, count: matches.length, ids, partial, aimed, hover };
+  const is_text = matches.length === 1 && matches[0].rank >= RANK.offPurpose + RANK.clickable;
+  return {
+    rank: ids.length ? rank : null,
+    count: matches.length,
+    ids,
+    partial,
+    is_text,
+    aimed,
+    hover,
+  };
 }
 
 /**

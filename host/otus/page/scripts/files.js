@@ -6,14 +6,22 @@ import { elementOf, refOf } from "./refs.js";
 
 /** @typedef {{name: string, type: string, base64: string}} Upload */
 
-/** The file input that a target is, labels or holds. @param {number} id */
+/** The file input that a target is, labels, holds or is paired with. @param {number} id */
 export function fileInputOf(id) {
   const element = elementOf(id);
   const inside = element.querySelectorAll("input[type=file]");
+  const beside =
+    element.parentElement?.querySelectorAll("a, button, input, select, textarea") ?? [];
+  const others = [...beside].filter((each) => !element.contains(each));
   const candidates = [
     element,
     element.closest("label")?.control,
     inside.length === 1 ? inside[0] : null,
+    others.length === 1 &&
+    element.parentElement !== document.body &&
+    element.parentElement?.childElementCount === 2
+      ? others[0]
+      : null,
   ];
   const input = candidates.find((each) => each?.matches("input[type=file]"));
   return input ? refOf(input) : null;

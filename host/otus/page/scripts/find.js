@@ -9,8 +9,9 @@ import { recordOf, rowParts } from "./records.js";
 import { elementOf } from "./refs.js";
 import { roleOf, surfaceOf } from "./semantics.js";
 import { allRoots } from "./shadow.js";
+import { isInSight, isSeen } from "./sight.js";
 import { FIT, fitter, isPartEdge, placesOfText } from "./text-match.js";
-import { encloses, lineageOf } from "./tree.js";
+import { encloses, lineageOf, parentOf } from "./tree.js";
 import { anchorsOf, narrowWithin } from "./within.js";
 
 /**
@@ -92,7 +93,7 @@ function bestOf(usable) {
 function selectNamed(query, roots, keep) {
   const named = matchesByName(query, roots);
   const best = bestOf(keep(named));
-  if (!query.label || best.rank <= RANK.clickable) return best;
+  if (!query.label || leastRank(best.matches) <= RANK.clickable) return best;
   return bestOf(keep([...named, ...matchesByText(query, roots)]));
 }
 
@@ -158,10 +159,16 @@ function selectAll(query, roots) {
 function distinctOf(matches, { nth }) {
   const all = [...new Map(matches.map((match) => [match.element, match])).values()];
   if (all.length < 2 || all.length > MAX_COMPARED) return all;
-  const isSeen = (/** @type {Match} */ { element }) =>
-    !isStowed(element) ||
-    (nth && hoverRecordOf(element) && !element.closest("[inert], [aria-hidden=true]"));
-  const seen = all.some(isSeen) ? all.filter(isSeen) : all;
+  const counts = (/** @type {Match} */ { element }) => {
+    // What fades in under the pointer belongs to its row as much as what is drawn.
+    const isFaded = !isSeen(
+      element.matches("input, select") ? (parentOf(element) ?? element) : element,
+    );
+    if (!isFaded && !isStowed(element)) return true;
+    const row = (nth || !isStowed(element)) && hoverRecordOf(element);
+    return row && isSeen(row) && !element.closest("[inert], [aria-hidden=true]");
+  };
+  const seen = all.some(counts) ? all.filter(counts) : all;
   const outer = new Set(seen.flatMap(({ element }) => [...lineageOf(element)].slice(1)));
   const follows = (/** @type {Match} */ a, /** @type {Match} */ b) =>
     a.element.getRootNode() === b.element.getRootNode() &&
@@ -229,10 +236,17 @@ export function isShown(id) {
   return surfaceOf(elementOf(id)) !== null;
 }
 
+/** A native field may be see-through, over what the page draws for it. @param {Element} element */
+function isDrawnInSight(element) {
+  const surface = surfaceOf(element);
+  const drawn = surface?.matches("input, select") ? parentOf(surface) : surface;
+  return drawn !== null && isInSight(drawn);
+}
+
 /** Whether a text or a control's name shows anywhere, if only as part of a longer one. @param {string} text */
 export function showsText(text) {
   const roots = allRoots();
-  if (placesOfText(text, roots).length) return true;
+  if (placesOfText(text, roots).some(({ element }) => isInSight(element))) return true;
   const fitOf = fitter(text, isPartEdge);
   const words = (/** @type {Element} */ each) => [
     nameOf(each),
@@ -240,7 +254,7 @@ export function showsText(text) {
   ];
   return roots
     .flatMap((root) => [...root.querySelectorAll(NAMED)])
-    .some((each) => words(each).some((said) => fitOf(said) < FIT.none) && surfaceOf(each));
+    .some((each) => words(each).some((said) => fitOf(said) < FIT.none) && isDrawnInSight(each));
 }
 
 /** How many elements share this one's role and name, and its place among them. @param {number} id */

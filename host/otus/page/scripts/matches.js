@@ -14,7 +14,7 @@ import {
   placesOfText,
   undecorated,
 } from "./text-match.js";
-import { closestWhere, isVisible, squeeze, textOf } from "./tree.js";
+import { closestWhere, textOf } from "./tree.js";
 
 /**
  * @typedef {object} Query
@@ -86,15 +86,6 @@ function servesPurpose(element, purpose) {
   return element.localName !== "option";
 }
 
-/** What does not show has no accessible name. @param {Element} element */
-function undrawnNameOf(element) {
-  if (isField(element) || isVisible(element) || !isControl(element)) return "";
-  const inner = element.querySelector("[aria-label], img[alt]");
-  return (
-    squeeze(element.textContent ?? "") || (inner?.ariaLabel ?? inner?.getAttribute("alt") ?? "")
-  );
-}
-
 /** @param {Element} element */
 function hasGuessedName(element) {
   if (!isField(element) || element.matches("[aria-label], [aria-labelledby]")) return false;
@@ -153,7 +144,9 @@ function isPieceOfName(element, name, { label = "", within, record }) {
   }
   const [said, wanted] = [fold(name), undecorated(fold(label))];
   const at = indexOfWords(said, wanted, isTokenEdge);
-  const cuts = keysOf(row).some(({ text }) => {
+  const keys = keysOf(row);
+  if (keys.some(({ text }) => fold(text) === wanted)) return false;
+  const cuts = keys.some(({ text }) => {
     const key = undecorated(fold(text));
     const [start, end] = [said.indexOf(key), said.indexOf(key) + key.length];
     const overlaps = start >= 0 && at < end && start < at + wanted.length;
@@ -197,7 +190,7 @@ export function matchesByName(query, roots) {
     ...roots.flatMap((root) => [...root.querySelectorAll(selector)]),
   ]) {
     if (roleDistance(named, role) === Infinity && !isField(named)) continue;
-    let fit = rankOf(named, nameOf(named) || undrawnNameOf(named));
+    let fit = rankOf(named, nameOf(named));
     let added = label && fit < Infinity && hasGuessedName(named) ? RANK.guessed : 0;
     for (const [other, cost] of fit + added > RANK.same ? aliasesOf(named) : []) {
       const theirs = other ? rankOf(named, other) : Infinity;

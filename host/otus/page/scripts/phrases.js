@@ -14,7 +14,7 @@ const PROSE_WORDS = 3; // around a name, before a text is a sentence and not a l
 /** An address or a code such as "INV-7", which no word beside it makes longer. @param {string} word */
 export function isReference(word) {
   if (/\s/.test(word) || FILE_NAME.test(word)) return false;
-  return /.@.|^#\d+$/.test(word) || (/^[A-Za-z]/.test(word) && /\d/.test(word));
+  return /.@.|^#\d+$/.test(word) || /^[A-Za-z].*([-_/]\d|\d{3})/.test(word);
 }
 
 /** Markup inside a name, such as the highlight of a search. @param {Element} element */

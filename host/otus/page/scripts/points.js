@@ -73,6 +73,12 @@ export function* pointsOn(surface, element = surface) {
     contents.selectNodeContents(surface);
     boxes = [...contents.getClientRects()];
   }
+  // An empty element may draw an icon that floats in its parent.
+  if (
+    !boxes.some((box) => box.width >= 1) &&
+    getComputedStyle(surface, "::before").content !== "none"
+  )
+    boxes = [...(surface.parentElement?.getClientRects() ?? [])];
   const shown = inViewport(boxes);
   for (const [across, down] of SPOTS) for (const box of shown) yield pointIn(box, across, down);
   if (!(element instanceof SVGElement || element instanceof HTMLAreaElement)) return;

@@ -1,9 +1,9 @@
 // What identifies a record. "Ticket 42" is not the ticket with 42 comments.
 import { TABLE_ROWS, TITLES } from "./context.js";
-import { isPhraseOf, isReference } from "./phrases.js";
+import { isReference } from "./phrases.js";
 import { neighboursOf, piecesOf, placedCells, recordCells, recordOf, rowParts } from "./records.js";
 import { FIT, fitter, fold, indexOfWords, isTokenEdge, placesOfText } from "./text-match.js";
-import { clip, closestWhere, isVisible, lineageOf, squeeze } from "./tree.js";
+import { clip, closestWhere, isVisible, lineageOf, squeeze, textOf } from "./tree.js";
 
 /**
  * @typedef {import("./records.js").Cell} Cell
@@ -61,7 +61,9 @@ function keysOfCell(row, { element, heading, text, pieces }) {
   const first = pieces.find((piece) => piece.text.length > 2) ?? pieces[0];
   const lead = link && first && link.text.includes("://") ? [first, link] : [link, first];
   const whole = { element: link?.element ?? (pieces.length > 1 ? element : first?.element), text };
-  return [...lead, whole].flatMap((piece) =>
+  const addressee = first?.text.match(/^(.+) <\S+@\S+>$/)?.[1];
+  const person = first && addressee ? { element: first.element, text: addressee } : null;
+  return [...lead, person, whole].flatMap((piece) =>
     piece?.element ? [{ element: piece.element, text: piece.text, heading }] : [],
   );
 }
@@ -170,8 +172,7 @@ function keyNamed(row, record, column) {
     // "Ticket #42: Printer jam"
     const opening = (/** @type {string} */ each) =>
       said.startsWith(each) &&
-      isTokenEdge(said, each.length) &&
-      (/^#|\s#/.test(each) || isPhraseOf(said, each));
+      (/(^| )#/.test(each) ? /^:? / : /^(:| [-|·]) /).test(said.slice(each.length));
     return (
       isCode && spellings.some((each) => (each !== value || isReference(value)) && opening(each))
     );
@@ -234,7 +235,9 @@ export function findRecords(record, column, roots) {
     else if (listed && !isInNavigation(row)) near.push({ row, place });
   }
   const content = found.filter(({ row }) => !isInNavigation(row));
-  return { found: content.length || near.length ? content : found, near };
+  // A filter or a page number in a menu must not stand for a value that the list holds.
+  const isValue = near.some(({ place }) => fitOf(textOf(place, MAX_KEY)) <= FIT.same);
+  return { found: content.length || isValue ? content : found, near };
 }
 
 /** What finds an element's record again, and what the record says. @param {Element} element */

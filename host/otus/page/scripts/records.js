@@ -1,7 +1,9 @@
 // Records: the rows of tables and grids, the items of lists, and cards. What each holds, by column.
 import { areAlike, ROWS, TABLE_ROWS, TITLES } from "./context.js";
+import { Grids } from "./grids.js";
 import { isEmphasis } from "./phrases.js";
 import { fieldValue } from "./semantics.js";
+import { isOffstage } from "./sight.js";
 import {
   childrenOf,
   closestWhere,
@@ -14,6 +16,7 @@ import {
   textOf,
   UNREAD_TAGS,
 } from "./tree.js";
+import { watched } from "./watch.js";
 
 /**
  * @typedef {{element: Element, text: string}} Piece a link, a line or another run of text
@@ -28,13 +31,8 @@ const MAX_PIECES = 60;
 const MAX_RECORD_DEPTH = 14;
 const MAX_CARD_TEXT = 5000;
 
-/** Text for screen readers, or actions parked beside the page. @param {Element} element @param {CSSStyleDeclaration} style */
-function isOffStage(element, style) {
-  if (style.position === "static") return false;
-  const { width, height, right } = element.getBoundingClientRect();
-  const isClipped = style.overflowY !== "visible" && width <= 2 && height <= 2;
-  return isClipped || (right + scrollX <= 0 && Number.parseFloat(style.left) < -900);
-}
+/** @type {{version: number, grids: Grids} | undefined} */
+let gridsSeen;
 
 /** The runs of text that a person sees in an element, in order. @param {Element} root */
 export function piecesOf(root) {
@@ -52,7 +50,7 @@ export function piecesOf(root) {
     if (pieces.length >= MAX_PIECES || node.matches("textarea, svg")) return;
     const style = getComputedStyle(node);
     if (style.display === "none" || style.visibility !== "visible") return;
-    if (node !== root && isOffStage(node, style)) return;
+    if (node !== root && isOffstage(node, style)) return;
     const joins = node !== root && flowsInline(style) && isEmphasis(node);
     if (!joins) endRun(owner);
     if (node.matches(TYPED_CELLS)) run = fieldValue(node);
@@ -91,6 +89,7 @@ function isCard(box) {
     return false;
   if (!areAlike(box, box.nextElementSibling) && !areAlike(box, box.previousElementSibling))
     return false;
+  if (box.closest("[contenteditable], pre, code")) return false;
   if ((box.textContent?.length ?? 0) > MAX_CARD_TEXT || box.closest(RECORD_CELLS)?.closest(ROWS))
     return false;
   const pieces = piecesOf(box);
@@ -133,27 +132,32 @@ function isPartOf(box, outer) {
   return outer.matches(TABLE_ROWS) || !isRepeated;
 }
 
-/** A grid with pinned columns draws each row in several parts. @param {Element} row */
-export function rowParts(row) {
-  const grid = row.ariaRowIndex && row.closest(RECORD_TABLES);
-  if (!grid) return [row];
-  return [
-    ...grid.querySelectorAll(`[aria-rowindex="${CSS.escape(row.ariaRowIndex ?? "")}"]`),
-  ].filter((part) => part.matches(TABLE_ROWS));
+function currentGrids() {
+  if (gridsSeen?.version !== watched.version)
+    gridsSeen = { version: watched.version, grids: new Grids() };
+  return gridsSeen.grids;
 }
 
-/** A row's cells, each with the number of its column. @param {Element} row */
+/** A grid with pinned columns draws each row in several parts. @param {Element} row */
+export function rowParts(row) {
+  return row.matches(TABLE_ROWS) ? currentGrids().partsOf(row) : [row];
+}
+
+/** A row's cells, those that span from above too, each with its column. @param {Element} row */
 export function placedCells(row) {
-  let next = 1;
-  return rowParts(row).flatMap((part) =>
-    [...part.querySelectorAll(RECORD_CELLS)]
+  const spanning = (/** @type {Element} */ place) => currentGrids().spanningInto(place);
+  const cells = rowParts(row).flatMap((part) => [
+    ...[...part.querySelectorAll(RECORD_CELLS)]
       .filter((cell) => cell.parentElement?.closest(TABLE_ROWS) === part)
-      .map((element) => {
-        const column = Number(element.ariaColIndex) || next;
-        next = column + Number(element.getAttribute("colspan") ?? element.ariaColSpan ?? 1);
-        return { element, column };
-      }),
-  );
+      .flatMap((cell) => [...spanning(cell), cell]),
+    ...spanning(part),
+  ]);
+  let next = 1;
+  return [...new Set(cells)].map((element) => {
+    const column = Number(element.ariaColIndex) || next;
+    next = column + Number(element.getAttribute("colspan") ?? element.ariaColSpan ?? 1);
+    return { element, column };
+  });
 }
 
 /** The headings over a row, by the number of their column. @param {Element} row */
@@ -167,11 +171,12 @@ function headingsOver(row) {
     .find((each) => each && isHeadingRow(each));
   /** @type {Map<number, string>} */
   const headings = new Map();
-  const isForeign = start && !table?.contains(start);
+  const isForeign = start && (!table?.contains(start) || !isVisible(start));
   if (isForeign && placedCells(start).length !== placedCells(row).length) return headings;
   for (let each = start; each && isHeadingRow(each); each = each.nextElementSibling) {
     const cells = placedCells(each);
-    if (headings.size > cells.length) continue;
+    // Under a heading that spans several columns come their own. A row of filters has none.
+    if (headings.size && each.querySelector("input, select")) continue;
     for (const { element, column } of cells) {
       const words = piecesOf(element)[0]?.text ?? element.ariaLabel ?? textOf(element, 80);
       if (words) headings.set(column, words);
@@ -199,7 +204,7 @@ export function recordCells(row) {
   const all = piecesOf(row);
   const isAction = (/** @type {Piece} */ { element, text }) => {
     const button = element.closest(PIECE_BUTTONS);
-    if (!button || button === row || !row.contains(button)) return false;
+    if (!button || button === row || /\d/.test(text) || !row.contains(button)) return false;
     return text !== all[0]?.text || beside.some((other) => other.startsWith(text));
   };
   const placed = row.matches(TABLE_ROWS) ? placedCells(row) : [];

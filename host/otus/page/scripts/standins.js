@@ -41,7 +41,8 @@ export function isBackingField(field) {
   const cloak = [...lineageOf(field)].slice(0, 4).find((each) => each.ariaHidden === "true");
   if (cloak === field && field.matches("[readonly]")) return true;
   if (cloak) return isSpeck(field) || isSpeck(cloak) || getComputedStyle(field).opacity === "0";
-  return isSpeck(field) && !field.matches(":focus, [role=combobox]");
+  const isParked = field.getBoundingClientRect().right + scrollX <= 0;
+  return isSpeck(field) && !field.matches(isParked ? ":focus" : ":focus, [role=combobox]");
 }
 
 /** The box that is drawn for a field too small to see. @param {Element} field */

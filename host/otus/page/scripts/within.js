@@ -67,7 +67,11 @@ export function narrowWithin(matches, preferred, { anchors, pieces }) {
     const isOthers = (/** @type {Element} */ match) =>
       closestWhere(match, (each) => lookalikes.has(each) && !encloses(each, element));
     const own = near.filter((match) => !isOthers(match));
-    return own.length ? [{ near: own, scope, rank: rank + (loose ? 2 : 0) }] : [];
+    // A link to a section, as in a table of contents, is not the section.
+    const pointsAway = element.closest("a[href*='#']") && scope !== recordOf(element);
+    return own.length
+      ? [{ near: own, scope, rank: rank + (loose ? 2 : 0) + (pointsAway ? 0.5 : 0) }]
+      : [];
   });
   const good = found.filter(({ near }) => near.some((match) => preferred.has(match)));
   const pool = good.length ? good : found;
