@@ -59,7 +59,7 @@ async def click_query(call: Call, query: Query) -> tuple[Aimed, Outcome]:
 async def click(call: Call, args: Click) -> Reply:
     """Click a target: ref, or label with optional role and within, or coordinates. A label may be
     a menu's path: "File > Save". Waits until it can be used, and answers with what changed."""
-    query, path = await open_path(call, args.query())
+    query, path = await open_path(call, args.query(None if args.checked is None else "value"))
     if args.new_tab:
         return await _open_link(call, query)
 

@@ -92,6 +92,12 @@ function hasGuessedName(element) {
   return !labelsOf(element).length && nameOf(element) === labelNear(element);
 }
 
+/** Such a box borrows its row's name, by which a person means the row. @param {Element} element */
+function selectsRow(element) {
+  const row = checkedOf(element) !== null && !textOf(element.closest("td") ?? element, 2) && recordOf(element);
+  return Boolean(row && keysOf(row).some((key) => key.heading));
+}
+
 /** Other words that a person may call it by, each with what it adds to the rank. @param {Element} element @returns {[string, number][]} */
 function aliasesOf(element) {
   const title = element.getAttribute("title") ?? "";
@@ -196,7 +202,7 @@ export function matchesByName(query, roots) {
       const theirs = other ? rankOf(named, other) : Infinity;
       if (theirs + cost < fit + added) [fit, added] = [theirs, cost];
     }
-    if (fit === Infinity) continue;
+    if (fit === Infinity || (added === RANK.guessed && !role && !purpose && selectsRow(named))) continue;
     const element = (label && standInFor(named)) || named;
     const distance = Math.min(roleDistance(element, role), roleDistance(named, role));
     if (distance === Infinity || (!label && distance > 1)) continue;
