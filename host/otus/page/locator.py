@@ -30,6 +30,7 @@ from otus.steps.target import Target
 
 TARGET_SECONDS = 5.0
 _WEAK_RANK = 4  # only part of a name matched, so a better match may still be loading
+_PANE_SECONDS = 2.0
 _DIGEST_KEY = os.urandom(16)  # so that a digest says nothing of a short secret
 _NOWHERE = Point(0, 0)
 T = TypeVar("T")
@@ -139,6 +140,8 @@ async def keep_trying(tab: Tab, seconds: float, attempt: Callable[[], Awaitable[
 async def locate(tab: Tab, query: Query, action: Action, *, keep_scroll: bool = False) -> Aimed:
     keep_scroll = keep_scroll or query.point is not None
     aiming = {"action": action, "keepScroll": keep_scroll, "dropping": query.dropping}
+    if query.seconds and action != "look" and _pane_is_loading(tab):
+        await tab.wait_until(lambda: not _pane_is_loading(tab), _PANE_SECONDS)
     if query.purpose == "field" and query.seconds:
         # A heading or a caption may show before the field of that name does.
         strict = replace(query, wants_field=True)
@@ -305,6 +308,17 @@ async def _by_description(tab: Tab, query: Query, aiming: Json) -> tuple[Frame, 
         # It was found by a label that is not tied to it, and only that will find it again.
         facts["target"].update(name=target.name, twins=1, nth=1)
     return frame, {**facts, "partial": answer["partial"]}
+
+
+def _pane_is_loading(tab: Tab) -> bool:
+    """Many apps ignore their controls while they fill a frame of their own, such as a preview."""
+    recently = time.monotonic() - _PANE_SECONDS
+    asked = any(each.kind == "Document" and each.in_flight for each in tab.tape.made_since(recently))
+    return any(
+        (asked and frame.navigating) or (frame.loading and frame.committed_at > recently)
+        for frame in tab.frames
+        if frame.parent and frame.url.startswith("http") and frame.origin == tab.origin
+    )
 
 
 def _loading(tab: Tab) -> bool:

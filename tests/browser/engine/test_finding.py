@@ -222,3 +222,44 @@ def test_a_control_that_a_hover_adds_is_found(page, site):
     clicked = page.agent.call("browser_click", label="Delete", record="Birch")
     assert clicked.data["target"]["record"] == "Birch"
     assert site.hits == ["added"]
+
+
+def test_cells_that_span_rows_keep_their_columns(page):
+    page.open(
+        "<table><tr><th>Team<th>Name<th>Phone<tr><td rowspan=2>Sales"
+        "<td>Ada &lt;ada@example.org&gt;<td>11<tr><td>Bo<td>22</table>"
+    )
+    assert look(page, record="Bo")["target"]["cells"] == {
+        "Team": "Sales",
+        "Name": "Bo",
+        "Phone": "22",
+    }
+    assert look(page, label="Ada")["target"]["cells"]["Phone"] == "11"
+    assert look(page, role="row", label="Bo")["text"] == "Bo 22"
+
+
+def test_what_applications_draw_in_their_own_way_is_found(page, site):
+    page.open(
+        "<style>.pin::before { content: '*'; float: left }</style>"
+        "<table><tr><th><th>Name<th><tr><td><input type=checkbox><td>Desk"
+        "<td><div style='width:12px;height:20px'><span class=pin title=Pin onclick='hit(`pin`)'>"
+        "</span></div></table><label for=to>To</label><div><textarea id=to tabindex=-1 "
+        "role=combobox style='position:absolute;left:-5000px'></textarea>"
+        "<ul><li><input value=chips></ul></div><div contenteditable>"
+        "<div><b>a</b>: <i>1</i></div><div><b>b</b>: <i>2</i></div></div><p>Price</p>"
+    )
+    page.click(label="Pin", within="Desk")
+    assert site.hits == ["pin"]
+    assert look(page, label="Desk")["kind"] == ""
+    assert look(page, label="To", purpose="field")["value"] == "chips"
+    assert look(page, role="textbox", within="b: 2")["kind"] == "rich"
+    page.value("setTimeout(() => document.body.innerHTML = '<label>Price <input></label>', 400)")
+    page.type(label="Price", text="9")
+
+
+def test_a_code_is_whole_and_a_short_one_is_a_word(page):
+    names = ("Q3 report", "INV-7: Flour", "INV-8 copy")
+    page.open("".join(f"<li><span>{name}</span> {delete(name)}" for name in names))
+    assert look(page, record="INV-7")["text"] == "INV-7: Flour"
+    for target in ({"record": "Q3"}, {"within": "Q3"}, {"record": "INV-8"}):
+        miss(page, label="Delete", **target)

@@ -94,7 +94,10 @@ function hasGuessedName(element) {
 
 /** Such a box borrows its row's name, by which a person means the row. @param {Element} element */
 function selectsRow(element) {
-  const row = checkedOf(element) !== null && !textOf(element.closest("td") ?? element, 2) && recordOf(element);
+  const row =
+    checkedOf(element) !== null &&
+    !textOf(element.closest("td") ?? element, 2) &&
+    recordOf(element);
   return Boolean(row && keysOf(row).some((key) => key.heading));
 }
 
@@ -202,7 +205,8 @@ export function matchesByName(query, roots) {
       const theirs = other ? rankOf(named, other) : Infinity;
       if (theirs + cost < fit + added) [fit, added] = [theirs, cost];
     }
-    if (fit === Infinity || (added === RANK.guessed && !role && !purpose && selectsRow(named))) continue;
+    if (fit === Infinity || (added === RANK.guessed && !role && !purpose && selectsRow(named)))
+      continue;
     const element = (label && standInFor(named)) || named;
     const distance = Math.min(roleDistance(element, role), roleDistance(named, role));
     if (distance === Infinity || (!label && distance > 1)) continue;
