@@ -313,7 +313,9 @@ async def _by_description(tab: Tab, query: Query, aiming: Json) -> tuple[Frame, 
 def _pane_is_loading(tab: Tab) -> bool:
     """Many apps ignore their controls while they fill a frame of their own, such as a preview."""
     recently = time.monotonic() - _PANE_SECONDS
-    asked = any(each.kind == "Document" and each.in_flight for each in tab.tape.made_since(recently))
+    asked = any(
+        each.kind == "Document" and each.in_flight for each in tab.tape.made_since(recently)
+    )
     return any(
         (asked and frame.navigating) or (frame.loading and frame.committed_at > recently)
         for frame in tab.frames
