@@ -9,7 +9,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.benchmarks import footprint, scale, trips
+from tests.benchmarks import footprint, hold, scale, trips
 from tests.benchmarks.contenders import STARTERS, install_peers, installed_otus
 from tests.benchmarks.race import JOBS, race
 from tests.rig.chromium import chromium_binary
@@ -21,6 +21,7 @@ ALONE = {
     "start-up": footprint.start_up,
     "tools": footprint.tool_list,
     "trips": trips.round_trips,
+    "hold": hold.hold_cost,
     "page-size": scale.page_size,
     "agents": scale.many_agents,
     "stores": scale.stores,  # last, since it fills the home

@@ -108,6 +108,11 @@ def test_a_service_worker_does_not_carry_the_agent_off(installed, agent, site):
     assert reached(site) == []
     with pytest.raises(NotGranted):
         agent.call("browser_click", label="Slip")
+    redirect = site.route(lambda _: Response("", 302, {"Location": away}))
+    for onward in (redirect, site.page(f"<script>location = '{away}'</script>")):
+        with pytest.raises(NotGranted):
+            agent.call("browser_navigate", url=onward)
+    assert reached(site) == []
 
 
 @pytest.mark.parametrize("href", ["mailto:ada@example.test", "ms-word:ofe|u|x", "file:///tmp"])

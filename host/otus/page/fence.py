@@ -7,6 +7,7 @@ has been quiet for a while. What the person types in the address bar passes even
 from __future__ import annotations
 
 import asyncio
+import json
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -14,14 +15,18 @@ from urllib.parse import urldefrag, urlsplit
 
 from otus.cdp.session import Json, Session
 from otus.errors import OtusError
+from otus.page.bundle import WORLD, person_signal
 from otus.page.frame_tree import FrameTree
+from otus.page.startup_script import StartupScript, function_in, origins_pattern
 from otus.page.tab_session import TabSession
-from otus.policy.origins import origin_of
+from otus.policy.origins import origin_of, resolved
 from otus.signals import Signal
 
 LINGER_SECONDS = 30.0
 # The page's word that it asked for a navigation can come just after the request itself.
 CAUSE_SECONDS = 0.05
+_BINDING = "otusFenced"
+_REDIRECTS = (301, 302, 303, 307, 308)
 _USED_BY_HAND = ("anchorClick", "formSubmissionGet", "formSubmissionPost")
 
 
@@ -51,6 +56,7 @@ class Fence:
         self._aimed_at: str | None = None  # the origin that the agent's link or form leads to
         self._skipping_workers = False
         self._popup_rule: tuple[list[str], list[str]] | None = None
+        self._in_page = StartupScript({"worldName": WORLD, "runImmediately": True})
         self._sessions: set[Session] = set()
         self._linger: asyncio.TimerHandle | None = None
         self._lifting: asyncio.Task[None] | None = None
@@ -62,6 +68,10 @@ class Fence:
         session.on("Page.frameRequestedNavigation", self._requested)
         session.on("Page.frameNavigated", self._arrived)
         session.on("Page.frameDetached", lambda event: self._settled(event["frameId"]))
+        if session is self._tab.session:
+            session.on("Runtime.bindingCalled", self._cancelled_in_page)
+            session.send("Runtime.addBinding", {"name": _BINDING, "executionContextName": WORLD})
+            self._in_page.watch(session)
         if self.up:
             session.send("Page.setInterceptFileChooserDialog", {"enabled": True})
 
@@ -73,6 +83,7 @@ class Fence:
         if not self.up:
             self.up = True
             self._keep_file_choosers(True)
+        self._fence_in_page(origins_pattern(self._tab.policy.loadable()))
 
     def expect(self, control: Json) -> None:
         """The agent is about to operate this control, which may load its address into any frame."""
@@ -101,12 +112,14 @@ class Fence:
     def lower(self) -> None:
         if self.up:
             self._keep_file_choosers(False)
+            self._fence_in_page("null")
         if self._popup_rule:
             self._lifting = asyncio.create_task(self._uncover_popups())
         self.forget()
 
     def forget(self) -> None:
         self.up, self._popup_rule = False, None
+        self._in_page.set("")
         if self._linger:
             self._linger.cancel()
 
@@ -117,6 +130,35 @@ class Fence:
     def note_blocked(self, url: str, *, is_plain_load: bool = False) -> None:
         self.blocked_url, self.last_stop = url, Stop(url, is_plain_load)
         self._tab.stir()
+
+    def _fence_in_page(self, allowed: str) -> None:
+        signal = person_signal(self._tab.browser.page_key)
+        self._in_page.set(f'{function_in("fence.js")}({allowed}, "{signal}")')
+
+    def _cancelled_in_page(self, event: Json) -> None:
+        if event["name"] == _BINDING:
+            stopped = json.loads(event["payload"])
+            self.note_blocked(stopped["url"], is_plain_load=stopped["isGet"])
+
+    def _answered(self, session: Session, event: Json) -> None:
+        """A redirect is judged before it is followed, since a service worker may take the next."""
+        request, status = {"requestId": event["requestId"]}, event.get("responseStatusCode", 0)
+        headers = {each["name"].lower(): each["value"] for each in event.get("responseHeaders", ())}
+        url = resolved(headers.get("location", ""), event["request"]["url"])
+        is_fenced = self.up and status in _REDIRECTS and self._is_agents(event["frameId"])
+        if is_fenced and origin_of(url) and not self._tab.policy.may_load(url):
+            self._causes.pop(event["frameId"], None)
+            session.send("Fetch.failRequest", {**request, "errorReason": "Aborted"})
+            is_get = event["request"]["method"] == "GET" or status < 307
+            self.note_blocked(url, is_plain_load=is_get)
+        else:
+            session.send("Fetch.continueRequest", request)
+
+    def let_through(self, session: Session, event: Json) -> None:
+        is_own_page = self._tree.frames.get(event["frameId"]) is self._tree.main
+        judges_answer = self.up and is_own_page and event["resourceType"] == "Document"
+        request = {"requestId": event["requestId"], "interceptResponse": judges_answer}
+        session.send("Fetch.continueRequest", request)
 
     async def _uncover_popups(self) -> None:
         with suppress(OtusError):  # a tab or link that is gone has no fence
@@ -153,6 +195,9 @@ class Fence:
         self._asked_for.pop(frame_id, None)
 
     def _paused(self, session: Session, event: Json) -> None:
+        if "responseStatusCode" in event or "responseErrorReason" in event:
+            self._answered(session, event)
+            return
         if event["resourceType"] != "Document":
             self.passed.emit((session, event))
             return

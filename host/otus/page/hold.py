@@ -1,7 +1,7 @@
 """Without `commit`, what a page sends because of the agent's input waits for the owner.
 
 The hold stands from that input until the person acts in the tab, or the page is left. A write
-waits in the page's own world (main_world/hold.js), and the backstop refuses what gets past that.
+waits in the page's own world (startup/hold.js), and the backstop refuses what gets past that.
 """
 
 from __future__ import annotations
@@ -172,7 +172,6 @@ class Hold:
         return bool(news.get("forwarded")) and (request.method, request.url) not in ours
 
     def _paused(self, session: Session, event: Json) -> None:
-        paused = {"requestId": event["requestId"]}
         verdict: Verdict = "send"
         if origin := self._origin_to_judge(event):
             request = outgoing(event["request"], event["resourceType"])
@@ -180,9 +179,11 @@ class Hold:
             if not self._backstop.expects(request):
                 verdict = self._judge(request, origin, self._origin_of(realm))
         if verdict in ("read", "send"):
-            session.send("Fetch.continueRequest", paused)
+            self._fence.let_through(session, event)
             return
-        session.send("Fetch.failRequest", {**paused, "errorReason": "Aborted"})
+        session.send(
+            "Fetch.failRequest", {"requestId": event["requestId"], "errorReason": "Aborted"}
+        )
         self._watcher.note_never_left(event.get("networkId", ""))
         self._keep(verdict, request, origin, realm if _can_be_made_again(request) else None, None)
         self._tab.stir()

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 import asyncio
 import json
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 from otus.cdp.session import Json, Session
 from otus.page.bundle import person_signal
+from otus.page.startup_script import StartupScript, function_in, origins_pattern
 from otus.page.tab_session import TabSession
 from otus.signals import Signal
-
-_SCRIPT = Path(__file__).with_name("main_world") / "hold.js"
-_COMMENT = re.compile(r"^\s*(?://.*|/\*\*(?s:.*?)\*/)\n", re.MULTILINE)
 
 
 @dataclass(eq=False)
@@ -38,8 +34,7 @@ class Realms:
         self.all: list[Realm] = []
         self.came: Signal[Realm] = Signal()
         self.went: Signal[Realm] = Signal()
-        # By session: the origins on which new documents get the script, and Chrome's id for that.
-        self._registered: dict[Session, tuple[list[str], asyncio.Future[Json] | None]] = {}
+        self._startup = StartupScript()
 
     def watch_frames(self, session: Session) -> None:
         session.on("Runtime.executionContextCreated", partial(self._context_made, session))
@@ -50,8 +45,7 @@ class Realms:
         in_session = partial(self._drop, lambda it: it.session is session)
         session.on("Runtime.executionContextsCleared", lambda _: in_session())
         session.closed.connect(lambda _: in_session())
-        session.closed.connect(lambda _: self._registered.pop(session, None))
-        self._registered[session] = ([], None)
+        self._startup.watch(session)
         self.cover_new_documents()
 
     def watch_worker(self, session: Session, kind: str, *, wrap_now: bool) -> Realm:
@@ -66,16 +60,9 @@ class Realms:
     def cover_new_documents(self) -> None:
         """Where writes may have to wait, the script runs before the page's own. Nowhere else."""
         origins = self._tab.policy.origins_held()
-        for session, (before, added) in list(self._registered.items()):
-            if origins == before:
-                continue
-            if added:
-                added.add_done_callback(partial(_unregister, session))
-            script = {"source": self._declaration(_on_origins(origins))}
-            added = (
-                session.send("Page.addScriptToEvaluateOnNewDocument", script) if origins else None
-            )
-            self._registered[session] = (origins, added)
+        fits = f"(each) => new RegExp({origins_pattern(origins)}).test(each)"
+        is_held = f"[self.origin, ...location.ancestorOrigins].some({fits})"
+        self._startup.set(self._declaration(is_held) if origins else "")
 
     def hold(self, realm: Realm) -> asyncio.Future[Json]:
         self._give_script(realm)
@@ -103,7 +90,7 @@ class Realms:
 
     def _declaration(self, at_once: str) -> str:
         signal = json.dumps(person_signal(self._tab.browser.page_key))
-        return f"const {self._name} = ({_function()})({signal}, {at_once});"
+        return f"const {self._name} = {function_in('hold.js')}({signal}, {at_once});"
 
     def _give_script(self, realm: Realm, *, at_once: bool = False) -> None:
         if not realm.has_script:  # where the document began with it, this fails and does no harm
@@ -152,20 +139,3 @@ def value_of(reply: asyncio.Future[Json]) -> str | bool | None:
         return None
     value: str | bool | None = reply.result()["result"].get("value")
     return value
-
-
-def _unregister(session: Session, added: asyncio.Future[Json]) -> None:
-    if not (added.cancelled() or added.exception()):
-        session.send("Page.removeScriptToEvaluateOnNewDocument", added.result())
-
-
-def _on_origins(patterns: list[str]) -> str:
-    """JavaScript that tells whether a document, or one that frames it, is on one of them."""
-    either = "|".join(re.escape(each).replace(r"\*", "[^/]+") for each in patterns)
-    fits = f"new RegExp({json.dumps(f'^(?:{either})$')})"
-    return f"[self.origin, ...location.ancestorOrigins].some((each) => {fits}.test(each))"
-
-
-@cache
-def _function() -> str:
-    return _COMMENT.sub("", _SCRIPT.read_text(encoding="utf-8")).replace("export ", "", 1)

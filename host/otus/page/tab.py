@@ -199,6 +199,8 @@ class Tab(TabSession):
         self.hold.lift()
 
     def _heard(self, session: Session, event: Json) -> None:
+        if event["name"] != BINDING:
+            return
         news = event["payload"]
         if news in ("hit", "missed"):
             if frame := self.tree.by_context(session, event["executionContextId"]):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from ada_url import URL
+from ada_url import URL, join_url
 
 from otus.errors import Denied, InvalidInput, TooLarge
 
@@ -34,6 +34,14 @@ def origin_of(url: str) -> str | None:
     except ValueError:
         return None
     return origin if origin.startswith(_WEB_SCHEMES) else None
+
+
+def resolved(reference: str, base: str) -> str:
+    """The address that a link or a redirect leads to, or nothing if it is none."""
+    try:
+        return join_url(base, reference)
+    except ValueError:
+        return ""
 
 
 def origin_pattern(text: str) -> str:
