@@ -67,10 +67,12 @@ const parts = {
 };
 async function tryAll() {
   const results = {};
-  for (const [name, part] of Object.entries(parts)) results[name] = await part().catch(String);
+  for (const [name, part] of Object.entries(parts)) {
+    const stuck = new Promise((r) => setTimeout(r, 8000, "stuck"));
+    results[name] = await Promise.race([part().catch(String), stuck]);
+  }
   hit(results);
 }
-if (location.hash) tryAll();
 </script>"""
 WORKING = {
     "worker": "data",
@@ -109,8 +111,8 @@ def test_workers_sockets_streams_and_storage_work_as_without_otus(fresh, site):
         site.hits.clear()
         return hits
 
-    address = f"{fresh.browser.cdp_url}/json/new?{site.page(PAGE, host=SECURE)}%23alone"
-    httpx.put(address, trust_env=False)
+    alone = site.page(PAGE + "<script>tryAll()</script>", host=SECURE)
+    httpx.put(f"{fresh.browser.cdp_url}/json/new?{alone}", trust_env=False)
     assert results() == [WORKING, "ping"]
     for powers in (ALL_POWERS, ()):  # watched, and then held
         fresh.allow(site.origin(SECURE), *powers)
