@@ -177,6 +177,18 @@ def test_a_late_save_waits_and_its_card_shows_what_was_entered(agent, site, inst
     wait_until(lambda: got, "the save")
 
 
+def test_a_switch_is_sent_once_and_does_not_flip_back(agent, site, installed):
+    flip = "ariaChecked = ariaChecked != 'true'; store(ariaChecked)"
+    visit(agent, site, f'<button role=switch aria-checked=false onclick="{flip}">Public</button>')
+    approval = asked(agent, label="Public")
+    assert approval["values"] == {"Public": "on"}
+    assert asked(agent, label="Public", role="switch")["id"] == approval["id"]
+    approve(installed, approval)
+    agent.call("browser_click", label="Public")
+    assert site.wait_hits(1) == ["true"]
+    assert asked(agent, label="Public")["values"] == {"Public": "off"}
+
+
 def test_the_persons_own_write_passes_while_the_agents_waits(agent, site, installed):
     own = "<button style='position:fixed;inset:200px 0 0' onclick='store(`mine`)'>Mine"
     url = visit(agent, site, f"<button onclick='store(`agents`)'>Oak</button>{own}")

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from otus.errors import Busy, Denied, NeedsApproval, NotFound, NotGranted, OtusError
+from otus.errors import Busy, Denied, InvalidInput, NeedsApproval, NotFound, NotGranted, OtusError
 from otus.kernel.approvals import APPROVED_SECONDS, MAX_PENDING
 from otus.kernel.gate import Asker, Gate
+from otus.kernel.scope import Scope
 from otus.policy.intent import ControlFacts, Deed, Intent
 from otus.policy.modes import Mode
 from otus.policy.redaction import MASK, Redactor
@@ -34,7 +35,7 @@ class Guard:
         self.approvals = self.gate.approvals
         self.grants.allow(SITE)
 
-    def permit(self, intent, mode=Mode.AUTO, client="a", meanwhile=None, seconds=0):
+    def permit(self, intent, mode=Mode.AUTO, client="a", meanwhile=None, seconds=0, scope=None):
         """`meanwhile` is what the owner does once the call says that it waits."""
 
         def progress(_):
@@ -42,7 +43,7 @@ class Guard:
                 asyncio.get_running_loop().call_soon(meanwhile, self.approvals.pending()[0].id)
 
         asker = Asker(
-            client, "agent", "browser_click", mode, 30 if meanwhile else seconds, progress
+            client, "agent", "browser_click", mode, 30 if meanwhile else seconds, progress, scope
         )
         return asyncio.run(self.gate.permit(intent, asker))
 
@@ -276,3 +277,23 @@ def test_a_failing_after_hook_is_logged_and_changes_nothing(guard):
     hook(guard, "exit(1)", when="after")
     asyncio.run(guard.gate.hooks.after("browser_click", {}, "agent", {"code": "ok"}))
     assert next(guard.gate.log.newest_first())["kind"] == "hook"
+
+
+def test_an_approval_for_a_run_covers_what_its_card_showed_on_that_origin(guard):
+    shown = Scope("batch 1", 'Recipe "pay", 200 rows', ("Click Pay",))
+    with pytest.raises(InvalidInput, match="no part of a run"):
+        guard.approvals.approve(guard.ask(replace(PAY, element="alone"))["id"], "run")
+    approval = guard.ask(PAY, scope=shown)
+    assert approval["scope"] == {"title": shown.title, "lines": ["Click Pay"]}
+    guard.approvals.approve(approval["id"], "run")
+    next_row = replace(PAY, element="next row")
+    assert guard.outcome(next_row, scope=shown) == "ok"
+    assert not guard.gate.holds_writes(SITE, shown)
+    assert guard.outcome(next_row, scope=shown, mode=Mode.MANUAL) == "needs_approval"
+    assert guard.outcome(next_row, scope=replace(shown, key="batch 2")) == "needs_approval"
+    guard.grants.allow("https://other.example")
+    elsewhere = replace(next_row, origin="https://other.example")
+    assert guard.outcome(elsewhere, scope=shown) == "needs_approval"
+    guard.grants.revoke(SITE)
+    guard.grants.allow(SITE)
+    assert guard.outcome(next_row, scope=shown) == "needs_approval"

@@ -65,8 +65,8 @@ class HeldWrites:
     def add(self, held: Held) -> None:
         self._watcher.add(held.write)
         if len(self._held) >= MAX_HELD:
-            held.cause.lost_write = True
             self._drop(held)
+            self._lose(held)
             return
         self._held.append(held)
         if held.realm is None:
@@ -98,7 +98,8 @@ class HeldWrites:
         self._abandon(lambda each: each.realm is realm)
 
     def _lose(self, held: Held) -> None:
-        held.realm, held.cause.lost_write = None, True
+        held.realm = None
+        held.cause.lost_write |= not held.cause.ended  # a late save has no call to make again
         held.write.become("stopped")
 
     def _of(self, cause: Cause) -> list[Held]:
@@ -127,7 +128,9 @@ class HeldWrites:
         sending = {}
         for held in batch:
             self._held.remove(held)
-            if held.realm is None:
+            # Where part was lost, the input is made again, and would send the rest twice.
+            if held.realm is None or (held.cause.lost_write and held.cause.approved):
+                self._drop(held)
                 continue
             request = held.write.request
             self._backstop.expect(request)
@@ -140,8 +143,8 @@ class HeldWrites:
         if sending:
             await asyncio.wait(sending)
         for reply, held in sending.items():
-            if value_of(reply) is False:
-                self._lose(held)
+            if value_of(reply) is False:  # its socket has closed
+                held.write.become("stopped")
                 self._watcher.add(held.write)
             else:
                 held.cause.wrote = True

@@ -19,6 +19,7 @@ from otus.signals import Latest
 
 MAX_WRITES = 200
 _SIMPLE_TYPES = ("text/plain", "application/x-www-form", "multipart/form-data")
+_TICKS = ("checkbox", "switch", "radio")
 _SCRIPTED = ("XHR", "Fetch")
 
 
@@ -84,6 +85,10 @@ class WriteWatcher:
                 label = intent.around.label or (intent.control.name if intent.control else "")
                 self.entered[label or "A field"] = intent.detail or MASK
                 self._note_entered(intent.detail, is_key=False)
+            elif intent.deed is Deed.ACTIVATE and intent.control and intent.control.role in _TICKS:
+                label = intent.around.label or intent.control.name
+                turns_off = intent.around.is_ticked and intent.control.role != "radio"
+                self.entered[label] = "off" if turns_off else "on"
         if command and (text := command[1].get("text", "").strip()):
             self._note_entered(text, is_key=command[0] == "Input.dispatchKeyEvent")
 

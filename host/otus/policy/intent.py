@@ -57,6 +57,7 @@ class Around:
     """What lay around the control. An approval is not bound to it."""
 
     label: str = ""  # a field's name, after that of its group: "From › Account"
+    is_ticked: bool = False
     hidden: str = ""  # a digest of the form's hidden values
     inputs: int = 0  # changes with each input in the tab
     in_row: bool = False

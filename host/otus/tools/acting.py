@@ -91,7 +91,9 @@ async def pass_gate(
 async def _with_surroundings(call: Call, aimed: Aimed, intents: Sequence[Intent]) -> list[Intent]:
     facts, last = aimed.facts, aimed.tab.writes.last_given
     hidden = str(hash(facts["hidden"]))
-    around = Around(facts["label"], hidden, inputs=last.began if last else 0)
+    around = Around(
+        facts["label"], bool(aimed.field["checked"]), hidden, inputs=last.began if last else 0
+    )
     if call.holds_writes(aimed.origin) and any(map(commit_reason, intents)):
         seen = await aimed.frame.act("surroundingsOf", facts["operated"])
         around = replace(around, **{**seen, "dialogs": tuple(seen["dialogs"])})

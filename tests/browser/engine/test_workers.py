@@ -31,14 +31,6 @@ const parts = {
   module: () => ask(new Worker("/module.js", {type: "module"})),
   nested: () => ask(new Worker("/nested.js")),
   shared: () => ask(new SharedWorker("/shared.js").port),
-  async service() {
-    const workers = navigator.serviceWorker;
-    const registration = await workers.register("/service.js", {scope: location.pathname});
-    if (!workers.controller) await next(workers, "controllerchange");
-    const text = await (await fetch("/made-up")).text();
-    await registration.unregister();
-    return text;
-  },
   async worklet() {
     const audio = new OfflineAudioContext(1, 128, 8000);
     await audio.audioWorklet.addModule("/worklet.js");
@@ -64,6 +56,14 @@ const parts = {
     return (await next(reading, "success")).target.result;
   },
   timer: () => new Promise((r) => setTimeout(r, 10, "late")),
+  async service() {
+    const workers = navigator.serviceWorker;
+    const registration = await workers.register("/service.js", {scope: location.pathname});
+    if (!workers.controller) await next(workers, "controllerchange");
+    const text = await (await fetch("/made-up")).text();
+    await registration.unregister();
+    return text;
+  },
 };
 async function tryAll() {
   const results = {};
