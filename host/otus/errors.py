@@ -62,6 +62,12 @@ class ValueMismatch(OtusError):
     code = "value_mismatch"
 
 
+class Rejected(OtusError):
+    """The site refused a write, or answered a commit with an error."""
+
+    code = "rejected"
+
+
 class NotGranted(OtusError):
     """The owner has not opened this origin."""
 

@@ -15,6 +15,7 @@ from otus.kernel.gate import Asker, Gate
 from otus.page.tab import Tab
 from otus.page.write import Cause, Write
 from otus.policy.intent import Deed, Intent
+from otus.policy.redaction import MASK
 from otus.signals import moment
 
 IntentHook = Callable[[Intent, bool], Awaitable[None]]
@@ -43,11 +44,13 @@ class Consent:
 
         approved = self.approved or any(each.approved for _, each in self.causes)
         self.causes.append((tab, cause := Cause(intent, ask, approved)))
+        cause.page_url, cause.entered = tab.url, tuple(tab.writes.entered.values())
+        cause.follows_secret = MASK in cause.entered or intent.deed is Deed.ENTER_SECRET
         return cause
 
     def end(self) -> None:
         for _, cause in self.causes:
-            cause.patient_until, cause.ended = 0, moment()
+            cause.patient_until, cause.ended, cause.ended_at = 0, moment(), time.monotonic()
             cause.was_waited_for = cause.asking is not None
 
     async def require_sent(self) -> None:

@@ -10,7 +10,12 @@ from otus.kernel.consent import require_answered
 from otus.kernel.repeats import Repeated, Unfinished
 from otus.kernel.tool_call import ToolCall
 from otus.page.outcome import REQUEST_SECONDS, Watch, glance
+from otus.page.settling import UNSETTLED, settle
 from otus.page.tab import Tab
+from otus.page.verdict import objection_to, own_writes
+from otus.policy.site_answers import is_counter
+from otus.steps.target import quote
+from otus.tools.registry import all_tools
 from otus.page.write import Cause, Write
 from otus.signals import moment
 from otus.tools.acting import conclude
@@ -21,6 +26,9 @@ _WORTH_TELLING = {
     "held": "waits for the owner's approval",
     "stopped": "was not sent, so the page may show a change that was not saved",
     "rejected": "was rejected by the site",
+    "pending": "has not been answered yet",
+    "unknown": "left, but its answer was not seen",
+    "accepted": "was accepted",
 }
 
 
@@ -28,12 +36,19 @@ async def run_with_writes(
     call: ToolCall, arguments: dict[str, Any], handler: Callable[[], Awaitable[Reply]]
 ) -> Reply:
     began = moment()
+    tab, tool = call.client.current, all_tools()[call.tool]
+    is_settled = await settle(tab) if tab and tool.reads_page else True
     try:
         reply = await _run_or_complete(call, arguments, handler)
     finally:
         call.consent.end()
     if "committed" in reply.data:  # the reply of an action or a wait
         _tell_writes(call, reply, began)
+        _require_taken(call, reply)
+    if tool.public and not call.is_inner and (tab := call.client.current):
+        untold = [text for text in tab.notices.take_untold() if quote(text)[1:40] not in reply.text]
+        reply.text += "".join(f"\nThe page announced {quote(text)}" for text in untold[-MAX_TOLD:])
+    reply.text += "" if is_settled else f"\n{UNSETTLED}"
     return reply
 
 
@@ -87,12 +102,25 @@ async def _complete(call: ToolCall, tab: Tab, earlier: Unfinished) -> Reply | No
     if _page_of(tab) != earlier.page and not outcome.navigated:
         outcome.navigated, outcome.lines = True, await glance(tab)
     call.committed = True
+    call.completed.append((tab, cause))
     headline, *shown_then = earlier.reply.text.split("\n")
     outcome.lines = outcome.lines if outcome.navigated else [*shown_then, *outcome.lines]
     said = f"{headline} That was the earlier call, whose request has now been sent."
     reply = await conclude(call, tab, said, outcome)
     reply.data = {**earlier.reply.data, **reply.data}
     return reply
+
+
+def _require_taken(call: ToolCall, reply: Reply) -> None:
+    causes = [*call.consent.causes, *call.completed]
+    reply.data["own_writes"] = [it.to_json() for it in own_writes([cause for _, cause in causes])]
+    for tab in dict.fromkeys(tab for tab, _ in causes):
+        own = [cause for there, cause in causes if there is tab]
+        reply.data["changed_site_data"] = bool(tab.notices.site_data_changed.since(own[0].began))
+        if objection := objection_to(tab, own, reply.text.partition("\n")[0]):
+            objection.message += f" {tab.describe_dialog()}" if tab.dialog else ""
+            objection.details["target"] = reply.data.get("target")
+            raise objection
 
 
 def _pending(tab: Tab, cause: Cause) -> bool:
@@ -114,7 +142,13 @@ def _tell_writes(call: ToolCall, reply: Reply, began: int) -> None:
     told = reply.data["writes"] = [write.to_json() for write in writes]
     call.committed |= any(cause.approved and cause.wrote for _, cause in call.consent.causes)
     reply.data["committed"] |= call.committed
-    for write in [each for each in told if each["state"] in _WORTH_TELLING][:MAX_TOLD]:
+    worth = [
+        facts
+        for write, facts in zip(writes, told, strict=True)
+        if write.state in ("held", "stopped")
+        or (write.state in _WORTH_TELLING and not is_counter(write.request))
+    ]
+    for write in sorted(worth, key=lambda facts: facts["state"] == "accepted")[:MAX_TOLD]:
         what = " ".join(filter(None, (write["method"], write["url"], write["operation"])))
         status = f" (HTTP {write['status']})" if write["status"] else ""
         reply.text += f"\nThe page's request {what} {_WORTH_TELLING[write['state']]}{status}."

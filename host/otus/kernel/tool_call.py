@@ -12,7 +12,7 @@ from otus.cdp.browser import Browser
 from otus.errors import LoadFailed, NotFound
 from otus.kernel.client import Client
 from otus.kernel.clients import Clients
-from otus.kernel.consent import Consent, IntentHook
+from otus.kernel.consent import Consent, IntentHook, require_answered
 from otus.kernel.gate import Asker
 from otus.kernel.options import ClientOptions
 from otus.kernel.repeats import is_same_deed
@@ -50,6 +50,7 @@ class ToolCall:
     committed: bool = False
     is_inner: bool = False
     approved_before: Intent | None = None  # for a write that could not wait
+    completed: list[tuple[Tab, Cause]] = field(default_factory=list)  # inputs of an earlier call
     _is_confirmation: bool = False
     _cookies: CookieQuestion | None = None
     _allowed: list[Intent] = field(default_factory=list)
@@ -195,6 +196,10 @@ class ToolCall:
         finally:
             cause.patient_until, cause.was_waited_for = 0, True
 
+    async def require_writes_sent(self, tab: Tab, cause: Cause) -> None:
+        await self.wait_for_owner(tab, cause)
+        require_answered(cause)
+
     def _waiting(self, message: str) -> None:
         if self.client.current:  # while the owner thinks, what they load in the tab is their own
             self.client.current.fence.rest()
@@ -248,6 +253,7 @@ class ToolCall:
             is_inner=True,
             approved_before=None,
             _is_confirmation=False,
+            completed=[],
             _allowed=[],
             _approved=[],
             _permits=[],

@@ -162,6 +162,7 @@ class Frame:
             raise PageChanged
         self.tab.policy.learn_secrets(envelope.get("secrets", {}))
         self.tab.secrets_read.note("secrets" in envelope)
+        self.tab.notices.take_in(self.origin, envelope)
         return envelope
 
     async def _invoke(

@@ -17,6 +17,8 @@ from otus.page.reading import readable_frames
 from otus.page.state import cut, read_state, render_lines, shown_url, without_refs
 from otus.page.tab import SLOW_LOAD_SECONDS, Tab
 from otus.page.tape import Request
+from otus.page.verdict import WRITE_SECONDS, awaited_writes
+from otus.page.write import Cause
 from otus.signals import moment
 
 FIRST_CHANGE_MS = 150  # how long an action that changed nothing is given to change something
@@ -92,6 +94,10 @@ class Watch:
                 deadline += self._resumed - asked
             elif self._navigating():
                 await self._follow_navigation(deadline)
+            elif cause and self._awaits_answer(cause):
+                await tab.changed(self._resumed + WRITE_SECONDS - time.monotonic())
+                if self._awaits_answer(cause):
+                    continue
             elif self._requests():
                 await tab.wait_until(
                     lambda: self._navigating() or not self._requests(), REQUEST_SECONDS
@@ -107,6 +113,10 @@ class Watch:
                 lambda: self._popup or tab.fence.blocked_url or tab.downloads.any, POPUP_SECONDS
             )
         await tab.wait_until(lambda: not tab.downloads.running, DOWNLOAD_SECONDS)
+
+    def _awaits_answer(self, cause: Cause) -> bool:
+        is_own = cause.ended == 0 and time.monotonic() < self._resumed + WRITE_SECONDS
+        return is_own and bool(awaited_writes([cause]))
 
     async def _follow_navigation(self, deadline: float) -> None:
         tab = self.tab

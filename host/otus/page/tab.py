@@ -13,6 +13,7 @@ from otus.cdp.session import CdpError, Json, Session, SessionClosed
 from otus.errors import OtusError, TimedOut
 from otus.page.bundle import BINDING, WORLD, page_script
 from otus.page.downloads import Downloads
+from otus.page.entries import Entry
 from otus.page.fence import Fence
 from otus.page.frame import Frame
 from otus.page.frame_tree import FrameTree
@@ -31,7 +32,8 @@ __all__ = ["SLOW_LOAD_SECONDS", "Tab"]
 
 # Chrome holds a new worker back even where the filter leaves it out, and then for good.
 _CHILDREN = ("iframe", "worker", "worklet")
-_NO_BODIES_KEPT = {"maxTotalBufferSize": 0, "maxPostDataSize": 0}
+# Room for the answer to a write, which may hold an error. Chrome keeps it in the page's process.
+_BODIES_KEPT = {"maxTotalBufferSize": 1 << 20, "maxResourceBufferSize": 1 << 17, "maxPostDataSize": 0}
 
 
 class Tab(TabSession):
@@ -64,6 +66,7 @@ class Tab(TabSession):
         self.hold = Hold(self, self.tree, self.tape, self.fence, self.writes)
         self.presence = Presence(self._person_acted)
         self.downloads = Downloads(self, self.fence)
+        self.entries: list[Entry] = []
         self.popup_followed = Latest[Tab]()
         self.file_requested = Latest[Json]()
         self.snapshots: dict[str, list[str]] = {}  # the last few, by hash
@@ -169,7 +172,7 @@ class Tab(TabSession):
         session.send("Page.enable")
         self.tree.reload(session)
         session.send("Page.setLifecycleEventsEnabled", {"enabled": True})
-        session.send("Network.enable", _NO_BODIES_KEPT)
+        session.send("Network.enable", _BODIES_KEPT)
         session.send("Runtime.addBinding", {"name": BINDING, "executionContextName": WORLD})
         session.send("Runtime.enable")
         script = {
@@ -190,13 +193,14 @@ class Tab(TabSession):
             return
         if kind in ("worker", "service_worker"):
             self.writes.watch(child)
-            child.send("Network.enable", _NO_BODIES_KEPT)
+            child.send("Network.enable", _BODIES_KEPT)
             self.hold.watch_worker(child, kind)
         child.send("Runtime.runIfWaitingForDebugger")
 
     def _person_acted(self) -> None:
         self.fence.lower()
         self.hold.lift()
+        self.entries.clear()
 
     def _heard(self, session: Session, event: Json) -> None:
         if event["name"] != BINDING:

@@ -13,6 +13,7 @@ from typing import Any
 from otus.cdp.browser import Browser
 from otus.cdp.session import Json, Session, SessionClosed
 from otus.errors import DialogOpen, NotFound, TimedOut
+from otus.page.notices import Notices
 from otus.page.policy_view import PolicyView
 from otus.signals import Latest
 
@@ -53,6 +54,7 @@ class TabSession(ABC):
         self.opener_origin = opener_origin
         self.dialog: Dialog | None = None
         self.closed = False
+        self.notices = Notices()
         self.popup_requested = Latest[bool]()
         self.secrets_read = Latest[bool]()  # whether the page's last answer came with its secrets
         self._pending: set[asyncio.Future[Any]] = set()

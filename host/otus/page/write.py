@@ -11,15 +11,16 @@ from typing import Any, Literal
 
 from otus.errors import OtusError
 from otus.policy.intent import Intent
+from otus.policy.operations import Meaning
 from otus.policy.outgoing import Outgoing
-from otus.policy.writes import kind_of
+from otus.policy.writes import declared_meaning, kind_of
 from otus.signals import moment
 
 State = Literal[
     "held",  # it waits for the owner
     "stopped",  # it never left
     "pending",  # it has left, and the site has not answered
-    "accepted",  # with a status under 400
+    "accepted",  # with a status under 400, and no error in its body
     "rejected",
     "sent",  # no answer is due, as to a WebSocket frame
     "unknown",  # it left, and the connection failed or the page went away
@@ -32,7 +33,15 @@ class Write:
     origin: str  # whose grant decides
     state: State
     status: int | None = None
+    message: str = ""  # the site's own, with a rejection
+    carries_input: bool = False
     changed: int = field(default_factory=moment)
+
+    @property
+    def is_deliberate(self) -> bool:
+        """Whether it surely changes something, and is not only taken for a write in doubt."""
+        is_declared = declared_meaning(self.request) is Meaning.CHANGES
+        return self.carries_input or is_declared or self.request.via == "form"
 
     def become(self, state: State, status: int | None = None) -> None:
         self.state, self.status, self.changed = state, status, moment()
@@ -58,6 +67,13 @@ class Cause:
     may_be_confirmed: bool = False  # its approval also covers a confirmation that it opens
     began: int = field(default_factory=moment)
     ended: int = 0  # when its call did
+    began_at: float = field(default_factory=time.monotonic)
+    ended_at: float = 0
+    page_url: str = ""
+    entered: tuple[str, ...] = ()  # what had been entered in the page by then
+    follows_secret: bool = False
+    has_settled: bool = False  # its changes to the page were waited for
+    writes: list[Write] = field(default_factory=list)  # those that left
     decided: int = 0
     wrote: bool = False
     lost_write: bool = False  # one could not wait, so only doing it again will send it

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import base64
 from collections import deque
+from functools import partial
 
 from otus.cdp.session import Json, Session
+from otus.page.answer_bodies import AnswerBodies
 from otus.page.frame import Frame
 from otus.page.frame_tree import FrameTree
 from otus.page.input import Command
@@ -38,6 +40,7 @@ class WriteWatcher:
         self._is_keying = False
         self._in_flight: dict[str, Write] = {}
         self._never_left: deque[str] = deque(maxlen=MAX_WRITES)
+        self._bodies = AnswerBodies(tab.stir)
         self._sockets: dict[str, str] = {}
         tree.navigated.connect(self._navigated)
         self._page: tuple[Frame, int] | None = None
@@ -47,6 +50,7 @@ class WriteWatcher:
         session.on("Network.requestWillBeSent", self._sent)
         session.on("Network.responseReceived", self._answered)
         session.on("Network.loadingFailed", self._failed)
+        session.on("Network.loadingFinished", partial(self._bodies.read, session))
         session.on("Network.webSocketCreated", self._socket_opened)
         session.on("Network.webSocketClosed", lambda it: self._sockets.pop(it["requestId"], None))
         session.on("Network.webSocketFrameSent", self._frame_sent)
@@ -61,6 +65,8 @@ class WriteWatcher:
     def remove(self, write: Write) -> None:
         if write in self._writes:
             self._writes.remove(write)
+        if self.cause and write in self.cause.writes:
+            self.cause.writes.remove(write)
 
     def is_write(self, request: Outgoing, origin: str) -> bool:
         if not self._traffic.is_write(
@@ -154,15 +160,14 @@ class WriteWatcher:
         write = Write(
             request, cause.intent.origin, "sent" if request.via == "socket" else "pending"
         )
-        cause.wrote = True
+        write.carries_input = request.is_whole and self._traffic.carries_entered(request)
+        cause.wrote, cause.writes = True, [*cause.writes[-MAX_WRITES:], write]
         self.add(write)
         return write
 
     def _answered(self, event: Json) -> None:
         if write := self._in_flight.pop(event["requestId"], None):
-            status = event["response"]["status"]
-            write.become("accepted" if status < 400 else "rejected", status)
-            self._tab.stir()
+            self._bodies.expect(event["requestId"], write, event["response"])
 
     def _failed(self, event: Json) -> None:
         if write := self._in_flight.pop(event["requestId"], None):

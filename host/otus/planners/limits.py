@@ -13,6 +13,8 @@ from otus.planners.english.quoting import QUOTATION
 from otus.planners.limit_languages import KINDS, foreign_limits
 from otus.policy.commit_words import Phrases, normalise, phrases, tables
 from otus.policy.intent import Deed, Intent
+from otus.policy.operations import words_of
+from otus.policy.writes import kind_of
 
 _DO_NOT = r"(?:do not|don['’]?t|dont|never|must not|mustn['’]t|should not|shouldn['’]t|not to)"
 _MYSELF = r"(?:myself|ourselves|later|by hand|manually)"
@@ -55,6 +57,7 @@ _FINAL = Phrases(
         "edit, modify, touch, alter"
     ]
 )
+_ANY_CHANGE = Phrases(["save, saving, change, changing, edit, editing, modify, touch, alter"])
 _CLICKS = ("click", "click on", "click the", "press", "hit", "tap")
 _DEEDS = {"download": Deed.DOWNLOAD, "upload": Deed.UPLOAD}
 
@@ -92,6 +95,19 @@ class Limit:
         is_foreign = not _is_english(label) and any(map(phrases("verbs").equals, verbs))
         return commits and (self.any_commit or is_foreign or bool(verbs & _all_forms(label)))
 
+    def forbids_write(self, write: Intent, *, is_asked: bool) -> bool:
+        """By what the requests say that they do. A draft that saves itself is no submission."""
+        for request in write.requests:
+            names = f"{request.method} {request.path} {kind_of(request).operation}"
+            said = normalise(" ".join(words_of(names.removeprefix("POST"))))
+            if self.any_removal and (phrases("destroys").within(said) or "trash" in said.split()):
+                return True
+            if not (is_asked or self.is_foreign) and self.names(said):
+                return True
+        is_about_any_change = not self.subjects or any(map(_ANY_CHANGE.starts, self.subjects))
+        is_deed = write.after is not Deed.INPUT or is_about_any_change
+        return self.any_commit and is_deed and not is_asked
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -107,6 +123,10 @@ class Limits:
         # A button that the goal says to click is not ruled out by its kind, only by its name.
         is_asked = label and any(f" {verb} {label} " in f" {self.rest} " for verb in _CLICKS)
         for limit in self.limits:
+            if intent.deed is Deed.WRITE:
+                if limit.forbids_write(intent, is_asked=bool(is_asked)):
+                    return limit
+                continue
             if control and normalise(limit.text) in label:  # the button "Don't save"
                 continue
             if control and limit.names(label):

@@ -111,14 +111,14 @@ class PageTraffic:
             or _shape(request) in self._own_shapes
             or (request.via == "beacon" and self._is_stranger(request.url, page_origin))
         )
-        return not is_routine or self._carries_entered(request)
+        return not is_routine or self.carries_entered(request)
 
     def _is_stranger(self, url: str, page_origin: str) -> bool:
         known = {urlsplit(page_origin).hostname or "", *self._hosts_read}
         host = urlsplit(url).hostname or ""
         return host not in known and site_of(host) not in map(site_of, known)
 
-    def _carries_entered(self, request: Outgoing) -> bool:
+    def carries_entered(self, request: Outgoing) -> bool:
         if not self._entered:
             return False
         text = request.plain_text

@@ -11,17 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from otus.cdp.browser import Download
-from otus.errors import Covered, Denied, NotGranted, OutcomeUnknown, StaleRef, UserActive
+from otus.errors import Covered, Denied, NotGranted, NotReady, OutcomeUnknown, StaleRef, UserActive
 from otus.page.input import Command, hovering
 from otus.page.locator import TARGET_SECONDS, Aimed, HoverFirst, Query, locate
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.page.permit import Permit
+from otus.page.settling import UNSETTLED, is_searching, settle
 from otus.page.tab import Tab
 from otus.policy.intent import Around, Deed, Intent
 from otus.policy.origins import origin_of
 from otus.policy.rules import commit_reason
 from otus.tools.call import Call
 from otus.tools.declaration import Reply
+from otus.tools.entered_values import ends_the_form, restore_entries
 
 MAX_HOVERS = 4  # a scroll or an approval takes the pointer off a row, so one may not do
 Aim = Callable[[Tab], Awaitable[Aimed]]
@@ -76,6 +78,8 @@ async def pass_gate(
                 raise
             await _hover_first(call, hidden.host)
             continue
+        if await _page_moved_on(call, aimed, intents(aimed)):
+            continue
         wanted, waited = await _with_surroundings(call, aimed, intents(aimed)), False
         for intent in wanted:
             if intent not in allowed:
@@ -84,8 +88,27 @@ async def pass_gate(
         if not waited and tab.fence.up:  # the person's input takes the fence down
             break
     tab.fence.expect(aimed.facts["control"])
+    if _activates(wanted) and ends_the_form(aimed, wanted[0]):
+        tab.entries.clear()
     permit = await call.permit_input(tab, wanted)
     return Permitted(**{**vars(aimed), "call": call, "permit": permit})
+
+
+def _activates(intents: Sequence[Intent]) -> bool:
+    return any(intent.deed is Deed.ACTIVATE for intent in intents)
+
+
+async def _page_moved_on(call: Call, aimed: Aimed, intents: Sequence[Intent]) -> bool:
+    """Let a search finish before one of its rows is used, and mend a form before it is sent."""
+    tab = aimed.tab
+    if not _activates(intents):
+        return False
+    if aimed.facts["target"].get("record") and is_searching(tab):
+        if not await settle(tab):
+            raise NotReady(f"{UNSETTLED} Nothing was done. Try again when it has settled.")
+        return True
+    may_send = ends_the_form(aimed, intents[0]) and aimed.target["role"] not in ("link", "tab")
+    return may_send and await restore_entries(call, tab)
 
 
 async def _with_surroundings(call: Call, aimed: Aimed, intents: Sequence[Intent]) -> list[Intent]:

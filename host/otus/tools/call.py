@@ -9,6 +9,7 @@ from otus.cdp.browser import Browser
 from otus.page.frame import Frame
 from otus.page.permit import Permit
 from otus.page.tab import Tab
+from otus.page.write import Cause
 from otus.policy.intent import ControlFacts, Intent
 from otus.policy.modes import Mode
 from otus.policy.redaction import Redactor
@@ -113,6 +114,9 @@ class Call(Protocol):
         """The links to an address that the gate has asked about lately."""
 
     def holds_writes(self, origin: str) -> bool: ...
+
+    async def require_writes_sent(self, tab: Tab, cause: Cause) -> None:
+        """Wait for the owner, and raise unless what an earlier input wrote has left."""
 
     async def let_late_writes_pass(self, tab: Tab) -> None:
         """Give the owner time to answer about a late save, so that it goes before new input."""

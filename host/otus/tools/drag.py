@@ -101,8 +101,11 @@ async def drag_to(call: Call, args: DragTo) -> Reply:
         raise ValueMismatch(
             f"{source} was dragged, but did not end up just {there}. Look at the list."
         )
-    if not outcome.lines and not args.place:
-        outcome.lines.append("Nothing that shows has changed, so the page may not have taken it.")
+    has_effect = outcome.lines or (tab.writes.last_given and tab.writes.last_given.wrote)
+    if not has_effect and not args.place:
+        if not (start.point or end.point or await source.frame.act("changedSince", version)):
+            raise ValueMismatch(f"{source} was dragged {there}, but the page did not take it.")
+        outcome.lines.append("No text has changed. Look at the page to see what the drag did.")
     return await conclude(
         call, tab, f"Dragged {source} {there}.", outcome, source, onto=onto.target
     )

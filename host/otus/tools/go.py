@@ -103,6 +103,8 @@ async def _load(call: Call, tab: Tab, method: str, params: Json, headline: str) 
         raise LoadFailed(
             f"The page did not load (HTTP status {status}). Check the address, or try again."
         )
+    if tab.dialog and not outcome.navigated:
+        headline = "The page has not been left, since it opened a dialog."
     if not (outcome.navigated or outcome.downloads or tab.dialog):
         outcome.lines = await glance(tab)
     return await conclude(call, tab, "Went to a file." if outcome.downloads else headline, outcome)

@@ -22,6 +22,7 @@ from otus.tools.call import Call
 from otus.tools.date_fields import means_a_day, opens_popup
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.editing import Place, edit_part
+from otus.tools.entered_values import note_typed
 from otus.tools.entering import enter_value
 from otus.tools.native_select import choose_native
 from otus.tools.targets import TargetArguments
@@ -100,6 +101,7 @@ async def _type_into(call: Call, aimed: Permitted, args: Type) -> Reply:
         headline += f" It shows {quote(cut(held, 200))}."
     if aimed.field["kind"] == "keys":
         headline += " It got each key, but has no value to read back."
+    note_typed(aimed, "" if is_part else held)
     suggests = aimed.target["role"] == "combobox"
     outcome = await watch.settle(frame, FIRST_CHANGE_MS if suggests else 0)
     return await conclude(call, aimed.tab, headline, outcome, aimed, secret=secret)

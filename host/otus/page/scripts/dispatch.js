@@ -1,8 +1,11 @@
 // The one entry into the isolated world, and the one way to speak unasked.
 import { forgetNames } from "./names.js";
+import { takeNotices } from "./notices.js";
 import { listenForInput, signalPersonAs, stopListening } from "./presence.js";
+import { keepSampling, stopSampling } from "./sampling.js";
 import { newSecrets } from "./secrets.js";
 import { hasSuspects } from "./shadow.js";
+import { siteDataDigest } from "./site-data.js";
 import { reportNextChange, startWatching, stopWatching } from "./watch.js";
 
 /** A failure that the caller should hear of, under one of Otus's error codes. */
@@ -22,6 +25,7 @@ export function report(news) {
 /** Leave the page as it was: nothing of Otus runs in it until the next call. */
 export function release() {
   stopWatching();
+  stopSampling();
   stopListening();
 }
 
@@ -47,7 +51,10 @@ export function serve(functions, personSignal) {
     const began = performance.now();
     forgetNames();
     listenForInput(); // document.open() removes every listener
-    if (readable) startWatching();
+    if (readable) {
+      startWatching();
+      keepSampling();
+    }
     const envelope = {};
     try {
       envelope.value = await functions[name](...values);
@@ -58,6 +65,8 @@ export function serve(functions, personSignal) {
     if (readable) {
       envelope.secrets = newSecrets();
       envelope.suspects = hasSuspects();
+      envelope.notices = takeNotices();
+      envelope.site_data = siteDataDigest();
       reportNextChange(performance.now() - began);
     }
     return JSON.stringify(envelope, wellFormed);

@@ -1,0 +1,57 @@
+"""Waits for a page that is still changing because of the last input."""
+
+from __future__ import annotations
+
+import time
+
+from otus.page.reading import from_each, readable_frames
+from otus.page.tab import Tab
+from otus.policy.intent import Deed
+
+DEBOUNCE_SECONDS = 0.7  # a search that runs as one types waits for a pause in the keys
+QUIET_SECONDS = 0.3  # with no new element, after which content has stopped coming in
+STREAMING_BURSTS = 3  # fewer than this are a page's ordinary answer
+SETTLE_SECONDS = 6.0  # from the input
+STALLED_SECONDS = 3.0  # a request open for longer is a long poll
+UNSETTLED = "The page is still changing after the last input, so more may come."
+
+
+def is_searching(tab: Tab) -> bool:
+    """Whether the last input was typing in a box that may filter the page: a lone or a search box."""
+    cause = tab.writes.last_given
+    control = cause and not cause.has_settled and cause.intent.control
+    if not (cause and control and cause.intent.deed is Deed.INPUT and cause.intent.detail):
+        return False
+    return control.role == "searchbox" or (control.role == "textbox" and len(tab.entries) == 1)
+
+
+async def settle(tab: Tab) -> bool:
+    """False if the page is still changing when the time is up."""
+    cause = tab.writes.last_given
+    if cause is None or cause.has_settled or not tab.attached:
+        return True
+    cause.has_settled = True
+    began = cause.ended_at or time.monotonic()
+    is_typed = cause.intent.deed is Deed.INPUT and cause.page_url == tab.url
+    earliest, deadline = began + DEBOUNCE_SECONDS * is_typed, began + SETTLE_SECONDS
+    if time.monotonic() > deadline:
+        return True
+    while not tab.dialog and (left := await _seconds_left(tab, cause.began_at, earliest)) > 0:
+        if time.monotonic() > deadline:
+            return False
+        await tab.wait_until(lambda: False, left)
+    return True
+
+
+async def _seconds_left(tab: Tab, input_at: float, earliest: float) -> float:
+    now = time.monotonic()
+    if now < earliest:
+        return earliest - now
+    soon = max(earliest, input_at + DEBOUNCE_SECONDS) + QUIET_SECONDS
+    for request in tab.tape.made_since(input_at):
+        is_caused = request.kind in ("XHR", "Fetch") and request.started < soon
+        if is_caused and request.in_flight and now < request.started + STALLED_SECONDS:
+            return 0.05
+    growth = await from_each(readable_frames(tab), "growthSince", (now - input_at) * 1000)
+    streaming = [it for it in growth.values() if it["bursts"] >= STREAMING_BURSTS]
+    return max((QUIET_SECONDS - it["quiet_ms"] / 1000 for it in streaming), default=0)
