@@ -10,7 +10,7 @@ from otus.kernel.consent import require_answered
 from otus.kernel.repeats import Repeated, Unfinished
 from otus.kernel.tool_call import ToolCall
 from otus.page.outcome import REQUEST_SECONDS, Watch, glance
-from otus.page.settling import UNSETTLED, settle
+from otus.page.settling import UNSETTLED, is_searching, settle
 from otus.page.tab import Tab
 from otus.page.verdict import objection_to, own_writes
 from otus.policy.site_answers import is_counter
@@ -37,7 +37,8 @@ async def run_with_writes(
 ) -> Reply:
     began = moment()
     tab, tool = call.client.current, all_tools()[call.tool]
-    is_settled = await settle(tab) if tab and tool.reads_page else True
+    finds_a_result = tab and arguments.get("record") and is_searching(tab)
+    is_settled = await settle(tab) if tab and (tool.reads_page or finds_a_result) else True
     try:
         reply = await _run_or_complete(call, arguments, handler)
     finally:

@@ -44,6 +44,9 @@ class Repeats:
     def remove(self, tab: Tab, unfinished: Unfinished) -> None:
         self._by_tab[tab] = [each for each in self._open(tab) if each is not unfinished]
 
+    def forget(self, tab: Tab, cause: Cause) -> None:
+        self._by_tab[tab] = [each for each in self._open(tab) if each.cause is not cause]
+
     def check_call(self, tab: Tab, tool: str, arguments: dict[str, Any]) -> None:
         """The page may have renamed or removed the control, so this goes by the call alone."""
         for each in self._open(tab):

@@ -199,6 +199,8 @@ class ToolCall:
     async def require_writes_sent(self, tab: Tab, cause: Cause) -> None:
         await self.wait_for_owner(tab, cause)
         require_answered(cause)
+        if not cause.lost_write:  # so the same call is now a new one
+            self.shared.repeats.forget(tab, cause)
 
     def _waiting(self, message: str) -> None:
         if self.client.current:  # while the owner thinks, what they load in the tab is their own

@@ -22,7 +22,7 @@ async def call_tool(tools: ToolCaller, step: Step, seconds: float | None = None)
     if any(end and not (end.ref or _has_words(end)) for end in ends.values()):
         raise NotFound("The step's element had no name, and the page has been opened again since.")
     try:
-        return await tools.call(f"browser_{step.do}", _arguments(step, seconds))
+        return await tools.call(f"browser_{step.do}", _arguments(step, seconds), saves=step.saves)
     except StaleRef:
         by_ref = {key: end for key, end in ends.items() if end and end.ref}
         if not by_ref or not all(map(_has_words, by_ref.values())) or tools.last_input_left:

@@ -7,18 +7,21 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from otus.errors import Denied, NeedsUser, NotGranted, OtusError, TooLarge, UserActive
+from otus.errors import Denied, NeedsUser, NotGranted, NotReady, OtusError, TooLarge, UserActive
 from otus.kernel.client import Client
 from otus.kernel.kernel import Kernel
+from otus.kernel.scope import Scope
 from otus.planners.planner import Brief, Finding, Plan
 from otus.policy.modes import Mode
 from otus.policy.origins import origin_of
 from otus.runs.handover import hand_over, sign_in_wall
+from otus.runs.named_origins import named_origins
 from otus.runs.pending_input import LimitReached, since
 from otus.runs.performer import StepResult
 from otus.runs.planner_choice import PlannerChoice
 from otus.runs.proof import Proof
 from otus.runs.recovery import refuse_doubt
+from otus.runs.site_answer import UNSAVED, ends_unsaved, is_site_answer, refuse_left_rejection
 from otus.runs.states import Event, event_for, is_for_the_person
 from otus.runs.step_performer import StepPerformer
 from otus.runs.tool_caller import ToolCaller
@@ -32,6 +35,7 @@ _HALTS = {
     *("needs_approval", "needs_user", "stopped", "user_active", "outcome_unknown"),
     *("denied", "not_granted", "no_browser", "storage_failed", "busy", "internal"),
 }
+_NEEDS_A_RESUME = {"secret", "fields", "signed_out"}  # keys of an error's details
 _MAY_BE_A_WALL = {"not_found", "not_ready", "timeout"}
 
 T = TypeVar("T")
@@ -39,7 +43,7 @@ T = TypeVar("T")
 
 class StepLoop:
     def __init__(
-        self, kernel: Kernel, client: Client, tools: ToolCaller, planners: PlannerChoice
+        self, kernel: Kernel, client: Client, tools: ToolCaller, planners: PlannerChoice, batch_scope: Scope | None
     ) -> None:
         self._kernel = kernel
         self._client = client
@@ -47,6 +51,7 @@ class StepLoop:
         self._writer = tools.writer
         self._session = tools.writer.session
         self._planners = planners
+        self._batch_scope = batch_scope
         self._proof = Proof(tools)
         self._performer = StepPerformer(tools, self._proof)
         self._findings: list[Finding] = []
@@ -69,8 +74,24 @@ class StepLoop:
         try:
             while self._has_steps_left() or await self._with_the_person(self._plan):
                 await self._take_step()
+                await self._hear_the_site()
         except LimitReached as reached:
             self._meet(reached)
+        refuse_left_rejection(session)
+        if ends_unsaved(session) and session.answer is None:
+            step = session.steps[session.actions[-1].step]
+            step.notes = list(dict.fromkeys([*step.notes, UNSAVED]))
+
+    async def _hear_the_site(self) -> None:
+        """A page may save a moment after the input, and be refused."""
+        try:
+            await self._tools.await_late_writes(is_last=not self._has_steps_left())
+        except OtusError as error:
+            if not is_site_answer(error):
+                raise
+            index = self._session.actions[-1].step
+            self._writer.journal.set(next_step=index)
+            await self._meet_failure(index, error)
 
     def _has_steps_left(self) -> bool:
         return self._session.next_step < len(self._session.steps)
@@ -89,6 +110,7 @@ class StepLoop:
             plan_only=self._plan_only,
         )
         try:
+            await self._keep_a_model_at_home(session.planner == "model")
             plan = await self._planners.current.plan(brief, self._tools)
         except OtusError:
             if not self._planners.model_can_take_over:
@@ -97,6 +119,7 @@ class StepLoop:
                 self._writer.journal.set(planner="model")
                 return False
             self._writer.progress("The built-in planner cannot go on, so the model takes over.")
+            await self._keep_a_model_at_home(True)
             plan = await self._planners.model.plan(brief, self._tools)
             self._writer.journal.set(planner="model")
         self._findings = []
@@ -105,6 +128,18 @@ class StepLoop:
             self._writer.skip_the_rest("A new plan took its place.")
         self._add(plan)
         return bool(plan.steps)
+
+    async def _keep_a_model_at_home(self, is_model: bool) -> None:
+        """So that a page which has talked it round cannot have data carried to another site."""
+        session = self._session
+        if is_model and self._client.kept_to is None:
+            granted = (grant.origin for grant in self._kernel.grants.all())
+            named = named_origins(" ".join([session.goal, *session.follow_ups]), granted)
+            self._client.kept_to = {*named, origin_of(session.last_url or "") or ""}
+            with suppress(NotReady):
+                await self._kernel.keep_to_start(self._client, self._client.kept_to)
+        if (kept := self._client.kept_to) is not None and sorted(kept) != session.kept_to:
+            self._writer.journal.set(kept_to=sorted(kept))
 
     def _add(self, plan: Plan) -> None:
         if len(self._session.steps) + len(plan.steps) > MAX_STEPS:
@@ -121,6 +156,7 @@ class StepLoop:
     async def _take_step(self) -> None:
         index = self._session.next_step
         record = self._session.steps[index]
+        self._client.scope = self._batch_scope or self._scope_of_plan()
         self._writer.mark(index, "running")
         try:
             result = await self._with_the_person(lambda: self._perform(index))
@@ -136,6 +172,12 @@ class StepLoop:
         self._writer.journal.set(next_step=index + 1)
         if result.proved is False:  # the steps after it were planned for another page
             self._writer.skip_the_rest("The page was not as expected, so it was looked at again.")
+
+    def _scope_of_plan(self) -> Scope:
+        """One approval can cover the steps that its card shows, and no later plan."""
+        session = self._session
+        lines = tuple(step.text for step in session.steps[session.next_step :])
+        return Scope(f"{session.id}/{len(session.steps)}", session.current_goal[:200], lines)
 
     async def _meet_failure(self, index: int, error: OtusError) -> None:
         record = self._session.steps[index]
@@ -178,7 +220,7 @@ class StepLoop:
             try:
                 return await attempt()
             except (NeedsUser, NotGranted) as error:
-                if not is_for_the_person(error) or error.details.keys() & {"secret", "fields"}:
+                if not is_for_the_person(error) or error.details.keys() & _NEEDS_A_RESUME:
                     raise
                 if timeout:
                     self._writer.progress(f"Waiting for you in the browser. {error.message}")

@@ -12,6 +12,7 @@ from otus.policy.redaction import MASK
 from otus.runs.found_target import stored_target
 from otus.runs.page_changes import new_words
 from otus.runs.session_writer import SessionWriter
+from otus.runs.site_answer import is_site_answer, note_writes, take_site_answer
 from otus.steps.action import Action
 from otus.steps.step import Step, Values
 from otus.steps.target import Target
@@ -20,7 +21,8 @@ from otus.tools.reply import Reply
 
 # After these the page has had no input, although the gate allowed it.
 _NOT_SENT = {"stale_ref", "covered", "disabled", "not_found"}
-# After these a click that is no commit did nothing that a second one would repeat.
+# After these nobody knows what a click has sent.
+_LINK_LOST = {"outcome_unknown", "no_browser", "timeout", "internal"}
 _LED_NOWHERE = {"not_granted", "needs_approval", "needs_user", "denied", "load_failed"}
 
 
@@ -50,6 +52,7 @@ class PendingInput:
         self.sent_before: list[ActionRecord] = []
         self.objection: Exception | None = None  # raised for the kernel, which knows only its own
         self.in_flight = False
+        self.has_ended = False  # a page may still save because of it, and the hooks hear of that
         self._writer = writer
         self._limits = limits
         self._do = do
@@ -71,6 +74,10 @@ class PendingInput:
         return {**self._arguments, "text": self._writer.placeholders.reveal(self._text)}
 
     async def before(self, intent: Intent, commits: bool) -> None:
+        if intent.deed is Deed.WRITE and (self._step is not None or intent.after is Deed.INPUT):
+            if limit := self._limits.broken_by(intent, commits):
+                self._object(LimitReached(limit))
+            return
         if commits and self._step is None:
             raise NeedsUser(
                 f'Restoring the page would take "{_name(intent)}", which may not be undone. '
@@ -95,49 +102,81 @@ class PendingInput:
             self._writer.journal.set(held_form=form)
 
     async def permitted(self, intent: Intent, commits: bool) -> None:
-        self.in_flight = intent.deed is not Deed.GO
-        if self._step is None or self._sending:
+        if self.has_ended:
             return
-        if commits or (intent.deed is Deed.ACTIVATE and self._is_decisive()):
-            role = intent.control.role if intent.control else ""
-            name = self._writer.clean(_name(intent))
-            target = Target(role=role, name=name, exact=True, origin=intent.origin)
-            action = ActionRecord(step=self._step, did=self._did(target), url=self._url)
-            action.state, action.commit = "sending", self._counts_as_commit(intent, commits)
-            action.form = self._writer.clean(intent.values)
-            self._sending = action
-            try:
-                self._writer.add_action(action)
-                if action.commit:
-                    await self._writer.journal.flush()
-            except BaseException:  # also when cancelled: the input has not left
-                action.state = "lost"
-                raise
-
-    def failed(self, error: OtusError) -> None:
-        action = self._sending
-        if action and (
-            error.code in _NOT_SENT or (error.code in _LED_NOWHERE and not action.commit)
-        ):
-            action.state = "lost"
+        self.in_flight = intent.deed is not Deed.GO
+        if self._step is None or not (commits or self._may_write(intent)):
+            return
+        is_commit = self._counts_as_commit(intent, commits)
+        if self._sending and (self._sending.commit or not is_commit):
+            return
+        role = intent.control.role if intent.control else ""
+        name = self._writer.clean(_name(intent))
+        did = self._did(Target(role=role, name=name, exact=True, origin=intent.origin))
+        is_new = self._sending is None
+        action = self._sending = self._sending or self._new_action(self._step, did)
+        action.did, action.state, action.commit = did, "sending", is_commit
+        action.form = self._writer.clean(intent.values) if is_commit else {}
+        try:
+            if is_new:
+                self._writer.session.actions.append(action)
             self._writer.save_last_action()
+            if is_commit:
+                await self._writer.journal.flush()
+        except BaseException:  # also when cancelled: the input has not left
+            action.state = "lost"
+            raise
+
+    def _may_write(self, intent: Intent) -> bool:
+        """Only a link to a page is known beforehand to send nothing."""
+        href = intent.control.href if intent.control else ""
+        is_link = href.startswith("http") and "#" not in href
+        return intent.deed is Deed.ACTIVATE and (self._is_decisive() or not is_link)
+
+    def _new_action(self, step: int, did: Step) -> ActionRecord:
+        return ActionRecord(step=step, did=did, url=self._url)
+
+    def failed(self, error: OtusError, *, wrote: bool) -> None:
+        if self._step is None:
+            return
+        action = self._sending
+        if is_site_answer(error):
+            if action is None:
+                self._writer.add_action(action := self._new_action(self._step, self._did(None)))
+            if found := error.details.pop("target", None):
+                action.did = self._did(self._found(found)[0])
+            take_site_answer(self._writer, error)
+        elif action and (error.code in _NOT_SENT or error.code in _LED_NOWHERE) and not wrote:
+            has_left = action.commit and error.code in _LED_NOWHERE
+            action.state = "sending" if has_left and not self.objection else "lost"
+            self._writer.save_last_action()
+        elif action and not (action.commit or wrote or error.code in _LINK_LOST):
+            action.state = "lost"  # it sent nothing, and its step will be done again
+            self._writer.save_last_action()
+
+    def _found(self, found: Any) -> tuple[Target | None, bool]:
+        assert self._step is not None
+        steps = self._writer.session.steps[self._step].step.family()
+        named = [target for step in steps for target in (*step.targets, *step.records)]
+        asked = self._arguments.get("source", self._arguments)
+        return stored_target(self._writer.clean(found), asked, named)
 
     def succeeded(self, reply: Reply, navigated: bool, opened_dialog: bool) -> None:
         if self._step is None:
             return
         data, writer = reply.data, self._writer
-        named = [it.target for it in writer.session.steps[self._step].step.family() if it.target]
-        source = self._arguments.get("source", self._arguments)
-        target, by_place = stored_target(writer.clean(data.get("target")), source, named)
+        target, by_place = self._found(data.get("target"))
         onto, _ = stored_target(writer.clean(data.get("onto")), self._arguments.get("onto", {}), [])
         did = self._did(target, onto)
-        action = self._sending or ActionRecord(step=self._step, did=did, url=self._url)
+        action = self._sending or self._new_action(self._step, did)
         action.did, action.by_place = did, by_place
         action.state, action.ms, action.at = "done", since(self._started), time.time()
         prose, controls = new_words(data.get("changes", []), target.name if target else "")
         action.changes, action.controls = writer.clean(prose), writer.clean(controls)
         action.navigated, action.opened_dialog = navigated, opened_dialog
         action.downloaded = bool(data.get("downloads"))
+        action.changed_site_data = bool(data.get("changed_site_data"))
+        note_writes(action, writer.clean(data.get("own_writes", [])))
         if self._sending:
             writer.save_last_action()
         else:

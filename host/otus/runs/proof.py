@@ -14,6 +14,7 @@ from otus.errors import DialogOpen, LoadFailed, NotFound, NotReady, ValueMismatc
 from otus.runs.aiming import PATIENCE_SECONDS
 from otus.runs.checks import fault_of, last_words
 from otus.runs.performer import StepResult
+from otus.runs.site_answer import how_to_settle
 from otus.runs.tool_caller import ToolCaller
 from otus.steps.action import Action
 from otus.steps.check import Check
@@ -72,7 +73,17 @@ class Proof:
 
     def _is_news(self, check: Check) -> bool:
         has_only_left_the_page = check.absent and self._tools.url != self._url_before
-        return check in self._not_yet and not has_only_left_the_page
+        return check in self._not_yet and (self._last_input_saved() or not has_only_left_the_page)
+
+    def _is_stale(self, check: Check) -> bool:
+        """A notice that came anew counts, although it is the same as the last time."""
+        words = check.text.split("*")[0].strip().casefold()
+        came_anew = words and any(words in line.casefold() for line in last_words(self._tools))
+        was_tried = self._url_before and check not in self._not_yet
+        return bool(was_tried and not (came_anew or check.download or self._last_input_saved()))
+
+    def _last_input_saved(self) -> bool:
+        return bool(self._session.actions) and self._session.actions[-1].saved
 
     async def of_recipe(self, record: StepRecord, step: Step) -> StepResult:
         # A check that failed stays failed. One that was never tried cannot be on a new page.
@@ -80,6 +91,8 @@ class Proof:
             note = "The check was not made, since the page that followed the commit was lost."
             return StepResult(text=note, notes=(note,))
         fault = await fault_of(step.check or Check(), None, self._tools, PATIENCE_SECONDS)
+        if fault is None and step.check and self._is_stale(step.check):
+            fault = "the page showed its proof before the last step already, and saved nothing"
         if fault is None:
             return StepResult(text="It holds.", proved=True)
         record.proved = False
@@ -87,7 +100,4 @@ class Proof:
         message = f"The steps were done, but {fault}." + (f' It says: "{said}"' if said else "")
         if not any(action.commit for action in self._session.actions):
             raise ValueMismatch(f"{message} Look at the tab.")
-        raise ValueMismatch(
-            f"{message} Look at the site, and then run `otus resume {self._session.id} --assume "
-            "sent` or `--assume not-sent`."
-        )
+        raise ValueMismatch(f"{message} {how_to_settle(self._session)}", unproved=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from otus.errors import InvalidInput, OutcomeUnknown, Stopped
+from otus.runs.site_answer import how_to_settle
 from otus.runs.states import event_for, move
 from otus.store.session import Session
 
@@ -13,8 +14,7 @@ def doubt_about(session: Session) -> OutcomeUnknown | None:
         return None
     return OutcomeUnknown(
         f"Step {action.step + 1} ({session.steps[action.step].text}) may or may not have reached "
-        "the site, and Otus never sends it again unasked. Look there, and then run "
-        f"`otus resume {session.id} --assume sent` or `--assume not-sent`.",
+        f"the site, and Otus never sends it again unasked. {how_to_settle(session)}",
         step=action.step,
     )
 
@@ -53,6 +53,7 @@ def decide(session: Session, *, was_sent: bool) -> None:
     action.state = "done" if was_sent else "lost"
     step = session.steps[action.step]
     if was_sent:
+        action.commit = True
         session.held_form, session.cut_short = {}, False
         if not step.compound:
             step.state, step.result = "done", "The owner said that it was sent."

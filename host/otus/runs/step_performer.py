@@ -64,6 +64,8 @@ class StepPerformer:
         if record.planner == "recipe" and step.do is Action.CHECK and record.ends_goal:
             return await self._proof.of_recipe(record, step)
         with self._tools.performing(self._session.next_step):
+            if record.planner == "recipe" and record.decisive:
+                await self._proof.look_ahead(step, self.later)
             if record.planner != "model":
                 return await self.perform(step)
             await self._proof.look_ahead(step, self.later)

@@ -60,6 +60,7 @@ class Step(Part):
     check: Check | None = None  # on a step that gives input, only what is expected of it
     answer: Answer | None = None
     optional: bool = False  # passed over where its target is not on the page
+    saves: bool = False  # in a recipe: the site must accept a write of it, as when it was recorded
     # The ways to read words such as "Type made in Italy in Notes", likeliest first. The steps of
     # the first that the page bears out are done in place of this one, which only describes them.
     readings: tuple[tuple[Step, ...], ...] = ()

@@ -17,8 +17,9 @@ PlannerName = Literal["plain", "model", "recipe"]
 Status = Literal["running", "done", "needs_approval", "needs_user", "paused", "failed"]
 # `skipped`: ruled out by the goal, left to the person, or replaced by a new plan.
 StepState = Literal["pending", "running", "done", "waiting", "failed", "skipped"]
-# `sending`: a commit that left, with no outcome yet. `lost`: input that a reopened page dropped.
-ActionState = Literal["sending", "done", "lost"]
+# `sending`: input that left, with no outcome yet. `lost`: input that a reopened page dropped.
+# `held`: its write waits in the page for the owner. `refused`: the site plainly said no.
+ActionState = Literal["sending", "held", "done", "refused", "lost"]
 
 _UNREPORTED = (
     "format",
@@ -31,6 +32,7 @@ _UNREPORTED = (
     "tab",
     "cut_short",
     "restored_at",
+    "kept_to",
 )
 _REPORTED_OF_A_STEP = {"text", "goal", "state", "result", "notes", "ms"}
 
@@ -81,6 +83,14 @@ class StepRecord(Record):
         return step.document()
 
 
+class WriteRecord(Record):
+    method: str
+    url: str
+    operation: str = ""
+    state: str
+    status: int | None = None
+
+
 class ActionRecord(Record):
     """One call that gave the page input. Resuming and recipes are built on these."""
 
@@ -89,7 +99,10 @@ class ActionRecord(Record):
     by_place: bool = False  # its target was chosen by its `nth`, and not by what stands beside it
     url: str = ""  # where the tab was before it
     state: ActionState = "done"
-    commit: bool = False
+    commit: bool = False  # by the gate's judgement, or because it wrote
+    writes: list[WriteRecord] = []
+    changed_site_data: bool = False  # what the site keeps in the browser
+    outlasted_a_write: bool = False  # its text stayed in its field when a later input wrote
     form: dict[str, str] = {}  # what a commit sent, secrets masked
     changes: list[str] = []  # the prose that it brought onto the page
     controls: list[str] = []  # and the names of the controls
@@ -98,6 +111,11 @@ class ActionRecord(Record):
     opened_dialog: bool = False
     at: float = 0  # seconds since the epoch
     ms: int = 0
+
+    @property
+    def saved(self) -> bool:
+        """Whether the site accepted a write of its own."""
+        return self.state == "done" and any(it.state in ("accepted", "sent") for it in self.writes)
 
     @field_serializer("did")
     def _without_defaults(self, did: Step) -> dict[str, Any]:
@@ -129,6 +147,7 @@ class Session(Record):
     actions: list[ActionRecord] = []
     secrets: list[str] = []  # the names of its placeholders
     held_form: dict[str, str] = {}  # what the form held at the commit that it halted before
+    kept_to: list[str] | None = None  # the origins that its model may use unasked
     approval: dict[str, Any] | None = None
     stopped_before: str | None = None  # the goal's own clause that ended it
     answer: str | None = None
@@ -175,6 +194,11 @@ class Session(Record):
         data["steps"] = [step.model_dump(include=_REPORTED_OF_A_STEP) for step in self.steps]
         if self.error is None:
             del data["error"]
+        data["saved"] = [
+            {"step": it.step, "text": it.did.describe(), "writes": it.model_dump()["writes"]}
+            for it in self.actions
+            if it.saved and self.steps[it.step].goal == len(self.follow_ups)
+        ]
         data["notes"] = [note for step in self.steps for note in step.notes]
         first: dict[str, Any] = {
             name: data[name] for name in ("status", "error", "answer") if name in data

@@ -45,6 +45,7 @@ class Tool:
     core: bool  # offered by `otus mcp --tools core`
     public: bool  # offered at the doors; the others serve the planners
     returns_data: bool  # `Reply.data` is the result, and not a summary of the text
+    reads_page: bool  # so it waits for a page that the last input is still changing
 
 
 def tool(
@@ -55,11 +56,12 @@ def tool(
     core: bool = False,
     public: bool = True,
     returns_data: bool = False,
+    reads_page: bool = False,
 ) -> Callable[[Handler[A]], Tool]:
     """Declare a tool. The handler's docstring is its description."""
 
     def declare(handler: Handler[A]) -> Tool:
         description = " ".join((inspect.getdoc(handler) or "").split())
-        return Tool(name, description, arguments, effect, handler, core, public, returns_data)
+        return Tool(name, description, arguments, effect, handler, core, public, returns_data, reads_page)
 
     return declare

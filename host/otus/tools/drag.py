@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from typing import Literal
 
 from pydantic import Field
@@ -86,6 +87,7 @@ async def drag_to(call: Call, args: DragTo) -> Reply:
     if await drag.is_in_place():
         headline = f"{source} is {there} already."
         return await conclude(call, tab, headline, Outcome(), source, onto=onto.target)
+    lay, began = await source.frame.act("whereItLies", source.id), time.monotonic()
     watch = Watch(tab)
     stop_listening = drag.session.on("Input.dragIntercepted", drag.note_native)
     drag.session.send("Input.setInterceptDrags", {"enabled": True})
@@ -101,9 +103,9 @@ async def drag_to(call: Call, args: DragTo) -> Reply:
         raise ValueMismatch(
             f"{source} was dragged, but did not end up just {there}. Look at the list."
         )
-    has_effect = outcome.lines or (tab.writes.last_given and tab.writes.last_given.wrote)
-    if not has_effect and not args.place:
-        if not (start.point or end.point or await source.frame.act("changedSince", version)):
+    if not outcome.lines and not args.place:
+        may_have_drawn = start.point or end.point or any(tab.tape.made_since(began))
+        if not may_have_drawn and await source.frame.act("whereItLies", source.id) == lay:
             raise ValueMismatch(f"{source} was dragged {there}, but the page did not take it.")
         outcome.lines.append("No text has changed. Look at the page to see what the drag did.")
     return await conclude(

@@ -53,7 +53,7 @@ async def look_all(call: Call, arguments: Look) -> Reply:
     return Reply(text=f"{count} match.", data={"count": count, "matches": matches})
 
 
-@tool("browser_read_record", Look, Effect.READ, public=False)
+@tool("browser_read_record", Look, Effect.READ, public=False, reads_page=True)
 async def read_record(call: Call, arguments: Look) -> Reply:
     """Read the row, card or list item that is named, or that holds the target."""
     tab = await call.readable_tab()

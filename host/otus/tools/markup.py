@@ -37,7 +37,7 @@ class FindElements(Arguments):
     offset: Offset = 0
 
 
-@tool("browser_get_html", GetHtml, Effect.READ)
+@tool("browser_get_html", GetHtml, Effect.READ, reads_page=True)
 async def get_html(call: Call, arguments: GetHtml) -> Reply:
     """HTML of the page or of a CSS selector's matches, through frames and shadow roots. No
     scripts or secrets."""
@@ -58,7 +58,7 @@ async def get_html(call: Call, arguments: GetHtml) -> Reply:
     return Reply(text=part.text + more(part.stop, part.total) + ending, data=data)
 
 
-@tool("browser_find_elements", FindElements, Effect.READ)
+@tool("browser_find_elements", FindElements, Effect.READ, reads_page=True)
 async def find_elements(call: Call, arguments: FindElements) -> Reply:
     """Elements that match a CSS selector, each with its ref, text and attributes."""
     tab, redact = await call.tab(), cache(call.redactor.text)

@@ -108,6 +108,7 @@ def _describe(report: dict[str, Any]) -> str:
     lines = [f"Session {report['session']}: {report['status']}{planned}"]
     lines += [f"{step['state']}: {step['text']}" for step in report["steps"]]
     lines += report["notes"]
+    lines += [f"The site accepted: {each['text']}" for each in report["saved"]]
     lines += [f"Downloaded {path}" for path in report["downloads"]]
     if report["stopped_before"]:
         lines.append(f"Stopped as asked: {report['stopped_before']}")

@@ -40,7 +40,7 @@ class Shot:
     page_height: int
 
 
-@tool("browser_screenshot", Screenshot, Effect.READ, core=True)
+@tool("browser_screenshot", Screenshot, Effect.READ, core=True, reads_page=True)
 async def screenshot(call: Call, arguments: Screenshot) -> Reply:
     """A picture of the viewport or the page, for canvas and images. Secret fields and ungranted
     frames are grey."""

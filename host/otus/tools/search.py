@@ -35,7 +35,7 @@ class SearchPage(Arguments):
     max_results: int = Field(25, ge=1, le=500)
 
 
-@tool("browser_search_page", SearchPage, Effect.READ, core=True)
+@tool("browser_search_page", SearchPage, Effect.READ, core=True, reads_page=True)
 async def search_page(call: Call, args: SearchPage) -> Reply:
     """Find text anywhere on the page, in any case. Gives each row or block with its controls."""
     pattern = _compiled(args)

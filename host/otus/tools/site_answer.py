@@ -24,7 +24,7 @@ async def await_answer(call: Call, args: AwaitAnswer) -> Reply:
     """Wait until the site has answered the writes of the last input, and fail if it said no."""
     tab = call.client.current
     if not (tab and tab.attached and (cause := tab.writes.last_given)):
-        return Reply(text="There was no input.", data={"own_writes": []})
+        return Reply(text="No input is known in this tab.", data={"own_writes": None})
     watch = Watch(tab, only_waits=True)
     if args.settles:
         await settle(tab)

@@ -78,7 +78,7 @@ async def activity(call: Call, _: Arguments) -> Reply:
     return Reply(text="Loading." if is_loading else "Quiet.", data=data)
 
 
-@tool("browser_labelled_values", Arguments, Effect.READ, public=False)
+@tool("browser_labelled_values", Arguments, Effect.READ, public=False, reads_page=True)
 async def values_by_label(call: Call, _: Arguments) -> Reply:
     """Read each value that the page gives under a label."""
     sources = await page_sources(call, "visible")

@@ -127,6 +127,7 @@ def outcome_lines(report: Report) -> list[str]:
     if report["mode"] == "plan" and report["status"] == "done":
         return ["This is only the plan. Nothing was changed."]
     lines = [f"Note: {one_line(text)}" for text in report["notes"]]
+    lines += [f"The site accepted: {one_line(each['text'])}" for each in report["saved"]]
     lines += [f"Downloaded: {one_line(path)}" for path in report["downloads"]]
     if report["stopped_before"]:
         lines.append(f"Stopped as asked: {one_line(report['stopped_before'])}")

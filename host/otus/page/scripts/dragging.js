@@ -113,3 +113,11 @@ export function distanceInList(sourceId, ontoId) {
   const items = [...(item.parentElement?.children ?? [])].filter(isVisible);
   return items.indexOf(item) - items.indexOf(other);
 }
+
+/** Where an element lies, to tell whether a drag has moved it. @param {number} id */
+export function whereItLies(id) {
+  const element = nodeOf(id);
+  if (!(element instanceof Element)) return null;
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return [left + scrollX, top + scrollY, width, height].map(Math.round);
+}
