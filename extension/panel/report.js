@@ -42,10 +42,12 @@ export function showReport(report, link, run) {
   const shown = steps.slice(first, first + MAX_STEPS_SHOWN);
   showAll(byId("steps"), shown.map(essentials), stepRow);
 
-  const { downloads, stopped_before } = report;
-  const outcome = { status, answer: answerOf(report), downloads, stopped_before, error };
+  const { downloads, stopped_before, saved } = report;
+  const outcome = { status, answer: answerOf(report), downloads, stopped_before, saved, error };
   showAll(byId("outcome"), isRunning ? [] : [outcome], (each) => outcomeCard(each, link));
-  const state = { session, status, code: error?.code, secret: error?.details?.secret };
+  const isInDoubt = error?.details?.in_doubt || error?.details?.unproved;
+  const code = isInDoubt ? "outcome_unknown" : error?.code;
+  const state = { session, status, code, secret: error?.details?.secret };
   showAll(byId("session-actions"), [state], (each) => controls(each, link, run));
 }
 
@@ -74,10 +76,11 @@ function stepRow({ text, state, ms, notes }) {
 }
 
 /** @param {any} outcome @param {Link} link */
-function outcomeCard({ status, answer, downloads, stopped_before, error }, link) {
+function outcomeCard({ status, answer, downloads, stopped_before, saved, error }, link) {
   const parts = [
     ...answerParts(answer, link),
     stopped_before && h("p", {}, `Stopped where you asked: ${stopped_before}`),
+    ...saved.map((/** @type {any} */ each) => meta(`The site accepted: ${each.text}`)),
     ...downloads.map(downloadRow),
     error && h("p", { class: "message" }, ...withCode(wordsFor(error))),
   ].filter(Boolean);

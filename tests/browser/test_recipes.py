@@ -62,7 +62,14 @@ def test_replay_costs_one_call_for_each_step(installed, site, name, new_agent):
     new_agent(label=name).call("browser_run_recipe", name=name)
     events = map(json.loads, (installed.home / "log/events.jsonl").read_text().splitlines())
     calls = [it["tool"] for it in events if "ms" in it and it.get("client") == name]
-    steps = ["navigate", *["type"] * 9, "click", "wait_for_element", "run_recipe"]
+    steps = [
+        "navigate",
+        *["type"] * 9,
+        "wait_for_element",
+        "click",
+        "wait_for_element",
+        "run_recipe",
+    ]
     assert calls == [f"browser_{step}" for step in steps]
 
 

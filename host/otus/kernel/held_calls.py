@@ -13,12 +13,12 @@ from otus.page.outcome import REQUEST_SECONDS, Watch, glance
 from otus.page.settling import UNSETTLED, is_searching, settle
 from otus.page.tab import Tab
 from otus.page.verdict import objection_to, own_writes
-from otus.policy.site_answers import is_counter
-from otus.steps.target import quote
-from otus.tools.registry import all_tools
 from otus.page.write import Cause, Write
+from otus.policy.site_answers import is_counter
 from otus.signals import moment
+from otus.steps.target import quote
 from otus.tools.acting import conclude
+from otus.tools.registry import all_tools
 from otus.tools.reply import Reply
 
 MAX_TOLD = 3  # writes, in a reply's text

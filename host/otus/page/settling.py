@@ -17,7 +17,7 @@ UNSETTLED = "The page is still changing after the last input, so more may come."
 
 
 def is_searching(tab: Tab) -> bool:
-    """Whether the last input was typing in a box that may filter the page: a lone or a search box."""
+    """Whether the last input was typing in a search box, or in a lone one that may filter."""
     cause = tab.writes.last_given
     control = cause and not cause.has_settled and cause.intent.control
     if not (cause and control and cause.intent.deed is Deed.INPUT and cause.intent.detail):

@@ -33,7 +33,11 @@ __all__ = ["SLOW_LOAD_SECONDS", "Tab"]
 # Chrome holds a new worker back even where the filter leaves it out, and then for good.
 _CHILDREN = ("iframe", "worker", "worklet")
 # Room for the answer to a write, which may hold an error. Chrome keeps it in the page's process.
-_BODIES_KEPT = {"maxTotalBufferSize": 1 << 20, "maxResourceBufferSize": 1 << 17, "maxPostDataSize": 0}
+_BODIES_KEPT = {
+    "maxTotalBufferSize": 1 << 20,
+    "maxResourceBufferSize": 1 << 17,
+    "maxPostDataSize": 0,
+}
 
 
 class Tab(TabSession):

@@ -1,4 +1,4 @@
-"""Whether the site took an action, judged by the answers to its writes and by what the page said."""
+"""Whether the site took an action, by the answers to its writes and by what the page said."""
 
 from __future__ import annotations
 
@@ -144,7 +144,7 @@ class _Answer:
         return [text for text in found if not any(text in it and text != it for it in found)]
 
     def _may_have_taken_some(self, refused: list[Write]) -> bool:
-        """A form that comes straight back with its errors is the one plain no with a good status."""
+        """Only a form that comes straight back with errors is a plain no with a good status."""
         others = [write for write in self.writes if write not in refused]
         came_back = all(it.request.via == "form" and it.status == 200 for it in others)
         return not came_back or any((write.status or 0) >= 500 for write in refused)

@@ -79,9 +79,7 @@ def _json(body: str) -> object:
 def _mutation_errors(data: object) -> object:
     """A GraphQL mutation often has its errors in its own payload."""
     payloads = data.values() if isinstance(data, dict) else ()
-    found = (
-        it.get("userErrors") or it.get("errors") for it in payloads if isinstance(it, dict)
-    )
+    found = (it.get("userErrors") or it.get("errors") for it in payloads if isinstance(it, dict))
     return next(filter(None, found), None)
 
 

@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from otus.errors import NotFound, OtusError, OutcomeUnknown
+from otus.kernel.scope import Scope
 from otus.recipes.batch_rows import BatchRow, refuse_repeats
 from otus.recipes.params import shown_values
 from otus.recipes.replay import start_replay
 from otus.runs.placeholders import SECRET_PREFIX, Placeholders
+from otus.runs.run import RunOptions
 from otus.runs.runner import Runner
-from otus.store.batches import BatchLedger
+from otus.store.batches import BatchLedger, digest
 from otus.store.recipe import Recipe
 from otus.tools.run_service import Caller, Report
 
@@ -25,6 +27,7 @@ _STOPS_THE_BATCH = {
     *("needs_approval", "needs_user", "not_granted", "denied"),
     *("no_browser", "stopped", "storage_failed"),
 }
+_DOUBTS = ("in_doubt", "unproved")  # keys of an error's details
 
 
 class Batch:
@@ -46,11 +49,15 @@ class Batch:
         self._rows = rows
         self._stopped: str | None = None
         self._failures = 0
+        self._assume: str | None = None
+        self._scope = _scope_of(self.id, recipe, rows, url)
 
     def stop(self, why: str) -> None:
         self._stopped = self._stopped or why
 
-    async def run(self, tabs: int, *, again: bool) -> dict[str, Any]:
+    async def run(self, tabs: int, *, again: bool, assume: str | None) -> dict[str, Any]:
+        """`assume` settles all the rows that are in doubt."""
+        self._assume = assume
         await asyncio.to_thread(self._open_ledger, again)
         left = [row for row in self._rows if row.result["status"] != "done"]
         self._caller.notify("batch", {"total": len(self._rows), "left": len(left)})
@@ -63,10 +70,13 @@ class Batch:
             for _ in range(tabs):
                 lanes.create_task(self._lane(queue))
         counts = Counter(row.result["status"] for row in self._rows)
+        if counts["done"] == len(self._rows):
+            self._runner.kernel.approvals.end_scope(self._scope)
         return {
             "status": "done" if counts["done"] == len(self._rows) else "failed",
             "total": len(self._rows),
             "done": counts["done"],
+            "in_doubt": counts["in_doubt"],
             "done_before": len(self._rows) - len(left),
             "stopped": self._stopped,
             "rows": [{"row": row.number, **row.result} for row in self._rows],
@@ -106,9 +116,9 @@ class Batch:
                     f"Its session {session_id} is gone, so Otus cannot tell whether it was sent. "
                     "If it was not, put the row in a file of its own, and add --again."
                 ) from error
-            sent = any(it.commit and it.state != "lost" for it in session.actions)
+            sent = any(it.commit and it.state not in ("lost", "refused") for it in session.actions)
             # A row that failed with nothing sent begins again, since the recipe may be mended.
-            if session.status != "failed" or sent:
+            if session.status != "failed" or sent or session.commit_in_doubt():
                 hidden = Placeholders(self._runner.kernel.redactor)
                 shown_values(self._recipe, row.values, hidden)
                 # Numbered placeholders are sure to mean the same only where all of them are found.
@@ -119,8 +129,10 @@ class Batch:
                     if value and name in session.secrets
                     if is_same or name.startswith(SECRET_PREFIX)
                 }
+                assume = self._assume if _is_in_doubt(session.report()) else None
+                options = RunOptions(keeps_tab=False, batch_scope=self._scope)
                 return await self._runner.resume(
-                    self._caller, session_id, secrets=secrets, keeps_tab=False
+                    self._caller, session_id, assume=assume, secrets=secrets, options=options
                 )
         return await self._begin(row)
 
@@ -129,14 +141,9 @@ class Batch:
             self._save(row, {"status": "running", "session": session_id})
             await self._ledger.flush()
 
+        options = RunOptions(self._url, keeps_tab=False, batch_scope=self._scope)
         return await start_replay(
-            self._runner,
-            self._caller,
-            self._recipe,
-            row.values,
-            self._url,
-            on_saved=saved,
-            keeps_tab=False,
+            self._runner, self._caller, self._recipe, row.values, options, saved
         )
 
     def _save(self, row: BatchRow, result: dict[str, Any]) -> None:
@@ -147,10 +154,27 @@ class Batch:
         self._caller.notify("row", {"row": row.number, **row.result})
 
 
+def _scope_of(batch_id: str, recipe: Recipe, rows: Sequence[BatchRow], url: str | None) -> Scope:
+    """One approval covers this recipe with these rows, and lapses when either changes."""
+    key = digest([batch_id, recipe.document(), sorted(row.key for row in rows), url])
+    first = ", ".join(
+        f"{name}={value}"
+        for name, value in rows[0].values.items()
+        if recipe.params[name].type != "secret"
+    )
+    lines = (*(step.describe() for step in recipe.steps), f"First row: {first}")
+    return Scope(key, f'Recipe "{recipe.name}", {len(rows)} rows', lines)
+
+
+def _is_in_doubt(report: Report) -> bool:
+    error = report.get("error") or {"code": "", "details": {}}
+    return error["code"] == "outcome_unknown" or any(map(error["details"].get, _DOUBTS))
+
+
 def _result_of(report: Report) -> dict[str, Any]:
     error = report.get("error")
     return {
-        "status": report["status"],
+        "status": "in_doubt" if _is_in_doubt(report) else report["status"],
         "session": report["session"],
         "answer": report["answer"],
         "downloads": report["downloads"],

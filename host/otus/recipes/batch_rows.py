@@ -87,7 +87,7 @@ def _was_sent(result: Result | None) -> bool:
     if result is None:
         return False
     in_doubt = (result.get("error") or "").startswith("outcome_unknown")
-    return in_doubt or result["status"] in ("done", "running")
+    return in_doubt or result["status"] in ("done", "running", "in_doubt")
 
 
 def _identity(recipe: Recipe, values: Mapping[str, str]) -> list[tuple[str, str]]:

@@ -77,6 +77,7 @@ def _steps(session: Session, index: int, slots: Slots) -> Iterator[dict[str, Any
             "onto": did.onto and _target(did.onto, False, slots),
             "with": Step(do=did.do, values=did.values).rewritten(rewrite).values.arguments()
             | slots.ticking(action),
+            "saves": action.saved and (bool(action.form) or action is session.actions[-1]),
             "optional": action is not session.actions[-1] and answers_a_cookie_notice(action),
         }
     if record.state == "done" and _is_read_again(record):

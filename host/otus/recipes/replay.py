@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from functools import partial
 
 from otus.policy.origins import web_url
@@ -24,11 +25,10 @@ async def start_replay(
     caller: Caller,
     recipe: Recipe,
     values: Mapping[str, str],
-    url: str | None,
-    *,
+    options: RunOptions,
     on_saved: Callable[[str], Awaitable[None]] | None = None,
-    keeps_tab: bool = True,
 ) -> Report:
+    url = options.url
     if url is None and recipe.url and not caller.tab_id:
         url = fill_url(recipe.url, values)
     url = None if url is None else web_url(url)
@@ -43,8 +43,7 @@ async def start_replay(
     session.planner, session.recipe = "recipe", recipe.name
     session.url = url and placeholders.clean_address(url)
     session.steps = steps_of(recipe, shown, lambda it: placeholders.protect(fill_url(it, values)))
-    options = RunOptions(url, keeps_tab=keeps_tab)
-    return await runner.launch(caller, writer, options, on_saved)
+    return await runner.launch(caller, writer, replace(options, url=url), on_saved)
 
 
 def steps_of(

@@ -14,6 +14,7 @@ from otus.recipes.params import checked_values
 from otus.recipes.recording import recipe_from
 from otus.recipes.replay import start_replay
 from otus.recipes.validation import checked
+from otus.runs.run import RunOptions
 from otus.runs.runner import Runner
 from otus.steps.target import Target
 from otus.store.recipe import Recipe, parse_recipe
@@ -62,7 +63,7 @@ class RecipeService:
     ) -> Report:
         recipe = await self.load(name)
         values = checked_values(recipe, await self._with_keychain(recipe, given))
-        return await start_replay(self._runner, caller, recipe, values, url)
+        return await start_replay(self._runner, caller, recipe, values, RunOptions(url))
 
     async def run_each(
         self,
@@ -75,6 +76,7 @@ class RecipeService:
         url: str | None,
         tabs: int,
         again: bool,
+        assume: str | None = None,
     ) -> dict[str, Any]:
         """Run each row that is left. `key` names the batch from one attempt to the next."""
         recipe = await self.load(name)
@@ -86,7 +88,7 @@ class RecipeService:
             raise Busy("This batch is running already. Wait for it, or stop it there.")
         self._batches[batch.id] = batch
         try:
-            return await batch.run(tabs, again=again)
+            return await batch.run(tabs, again=again, assume=assume)
         finally:
             del self._batches[batch.id]
 

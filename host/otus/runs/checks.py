@@ -93,7 +93,7 @@ def last_words(tools: ToolCaller) -> list[str]:
 
 
 async def _fault_of_order(names: tuple[str, ...], tools: ToolCaller) -> str | None:
-    """A name that shows in several places counts only if its first and its last place agree."""
+    """Names that show in several places must stand together, or agree first and last."""
     if not names:
         return None
     pattern = "|".join(r"\s+".join(map(re.escape, name.split())) for name in names)
@@ -105,7 +105,9 @@ async def _fault_of_order(names: tuple[str, ...], tools: ToolCaller) -> str | No
         for name in sorted(names, key=lambda it: block["text"].casefold().find(it.casefold()))
         if has_whole_name(block["text"], name)
     ]
-    if tuple(dict.fromkeys(shown)) == names == tuple(dict.fromkeys(reversed(shown)))[::-1]:
+    together = any(tuple(shown[at : at + len(names)]) == names for at in range(len(shown)))
+    agree = tuple(dict.fromkeys(shown)) == names == tuple(dict.fromkeys(reversed(shown)))[::-1]
+    if agree or (together and len(names) > 2):
         return None
     return f"the page shows them in the order {', '.join(map(quote, shown[:20])) or 'of none'}"
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,14 +10,11 @@ from dataclasses import dataclass
 from otus.errors import OtusError
 from otus.kernel.client import Client
 from otus.kernel.kernel import Kernel
-from otus.page.tab import Tab
 from otus.runs.session_writer import SessionWriter
 from otus.runs.states import WAITING
-from otus.store.session import Session
 
 KEPT_FINISHED = 5
 KEPT_UNFINISHED = 10
-SENDING_SECONDS = 30
 
 
 @dataclass
@@ -29,7 +25,7 @@ class _Left:
     secrets: dict[str, str]
     addresses: dict[str, str]  # those that the session holds only in part
     unfinished: bool
-    handed_over: bool  # the person was asked to act in the tab, so it may have moved on
+    handed_over: bool  # the person was asked to act or to approve, so the tab may have moved on
 
 
 class LeftTabs:
@@ -55,13 +51,13 @@ class LeftTabs:
             if session.status not in WAITING:
                 await client.release(tab, close=True)  # it never loaded, so it shows nothing
         if not keep and session.status == "done":
-            if client.current:
-                await _finish_sending(client.current, session)
             await self._kernel.clients.close(client.id, close_tabs=True)
             return
         own = {tab.id: tab.url for tab in client.tabs if tab.opened_by_otus}
         unfinished = session.status in WAITING or session.stopped_before is not None
         known = {name: value for name, value in writer.placeholders.values.items() if value}
+        is_held = any(action.state == "held" for action in session.actions[-1:])
+        is_in_doubt = session.commit_in_doubt() is not None
         if own or unfinished or known or earlier or writer.placeholders.addresses:
             self._left[session.id] = _Left(
                 client.id,
@@ -70,7 +66,7 @@ class LeftTabs:
                 known,
                 writer.placeholders.addresses,
                 unfinished,
-                handed_over=session.status == "needs_user" and not session.commit_in_doubt(),
+                handed_over=is_held or (session.status == "needs_user" and not is_in_doubt),
             )
         if session.status not in WAITING:
             await self._kernel.clients.close(client.id)
@@ -118,16 +114,3 @@ class LeftTabs:
                     untouched = left.own_tabs.get(tab.id) == tab.url and not tab.active
                     if untouched and not self._kernel.clients.holder(browser, tab.id):
                         await browser.close_tab(tab.id)
-
-
-async def _finish_sending(tab: Tab, session: Session) -> None:
-    """Closing the tab would cut off what the last input is still sending to a slow server."""
-    if not session.actions or session.steps[-1].step.check:
-        return
-    last = session.actions[-1]
-    began = time.monotonic() - (time.time() - last.at) - last.ms / 1000
-
-    def is_sent() -> bool:
-        return not any(it.in_flight and it.method != "GET" for it in tab.tape.made_since(began))
-
-    await tab.wait_until(is_sent, SENDING_SECONDS)

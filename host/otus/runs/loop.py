@@ -43,7 +43,12 @@ T = TypeVar("T")
 
 class StepLoop:
     def __init__(
-        self, kernel: Kernel, client: Client, tools: ToolCaller, planners: PlannerChoice, batch_scope: Scope | None
+        self,
+        kernel: Kernel,
+        client: Client,
+        tools: ToolCaller,
+        planners: PlannerChoice,
+        batch_scope: Scope | None,
     ) -> None:
         self._kernel = kernel
         self._client = client

@@ -45,7 +45,9 @@ def _ended_with_its_click(session: Session) -> bool:
     return not step.compound and any(it.commit and not it.opened_dialog for it in last)
 
 
-def decide(session: Session, *, was_sent: bool) -> None:
+def decide(
+    session: Session, *, was_sent: bool, result: str = "The owner said that it was sent."
+) -> None:
     action = session.commit_in_doubt()
     if action is None:
         _decide_a_failed_check(session, was_sent=was_sent)
@@ -56,7 +58,7 @@ def decide(session: Session, *, was_sent: bool) -> None:
         action.commit = True
         session.held_form, session.cut_short = {}, False
         if not step.compound:
-            step.state, step.result = "done", "The owner said that it was sent."
+            step.state, step.result, step.acted, step.committed = "done", result, True, True
             session.next_step = action.step + 1
 
 

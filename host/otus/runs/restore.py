@@ -52,15 +52,23 @@ async def restore(tools: ToolCaller) -> None:
 
 
 def harmless_tail(session: Session) -> list[ActionRecord]:
-    """The inputs that made the last page what it was, back to the last commit at most."""
+    """The inputs that made the last page what it was, back to the last that had an effect."""
     done = (action for action in reversed(session.actions) if action.state == "done")
-    since = list(takewhile(lambda it: not it.commit and it.did.do not in _LOADING, done))[::-1]
+    since = list(takewhile(_is_harmless, done))[::-1]
     since = [action for action in since if not action.downloaded]
     start, url = len(since), session.last_url or ""
     while start and (since[start - 1].url == url or _leads_on(since[:start], url)):
         start -= 1
         url = since[start].url
-    return since[start:]
+    earlier = session.actions[: session.actions.index(since[start]) if since[start:] else None]
+    still_entered = [it for it in earlier if it.outlasted_a_write and it.url == url]
+    return [*still_entered, *since[start:]]
+
+
+def _is_harmless(action: ActionRecord) -> bool:
+    """A field may keep a draft, and is still filled again."""
+    has_effect = action.commit or (action.changed_site_data and not _enters(action))
+    return not has_effect and action.did.do not in _LOADING
 
 
 def _leads_on(actions: Sequence[ActionRecord], url: str) -> bool:
@@ -120,6 +128,10 @@ async def _redo(tools: ToolCaller, actions: Sequence[ActionRecord]) -> None:
             continue
         try:
             step = action.did.rewritten(tools.writer.placeholders.reveal)
+            if step.do is Action.TYPE and step.target and (action.writes or step.values.at):
+                held = (await look_at(tools, step.target, PATIENCE_SECONDS))["value"] or ""
+                if str(step.values.text) in held:  # typing it again would write, or add it twice
+                    continue
             await call_tool(tools, step, PATIENCE_SECONDS)
         except UserActive as error:
             if "field" not in error.details:  # a field that the person filled stays theirs

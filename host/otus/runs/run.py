@@ -12,6 +12,7 @@ from typing import Any
 
 from otus.errors import InvalidInput, OtusError, Stopped, StorageFailed
 from otus.kernel.kernel import Kernel
+from otus.kernel.scope import Scope
 from otus.planners.limits import Limits, read_limits
 from otus.policy.modes import Mode
 from otus.runs.left_tabs import LeftTabs
@@ -36,6 +37,7 @@ class RunOptions:
     url: str | None = None  # where a new run begins, as it was given: the session's is redacted
     may_use_model: bool = True
     keeps_tab: bool = True
+    batch_scope: Scope | None = None  # what one approval of its batch covers
 
 
 class Run:
@@ -53,6 +55,7 @@ class Run:
         self._kernel = kernel
         self._left_tabs = left_tabs
         self._url = options.url
+        self._scope = options.batch_scope
         self._keeps_tab = options.keeps_tab
         self._lender = kernel.clients.get(caller.client_id)
         self._borrowed = False
@@ -71,9 +74,10 @@ class Run:
         self.client = kernel.clients.open(f"run-{session.id}", lent.model_copy(update=changes))
         is_recipe = session.planner == "recipe"
         goal = writer.placeholders.reveal(session.current_goal)
-        self._tools = ToolCaller(
-            kernel, self.client, writer, Limits() if is_recipe else read_limits(goal)
-        )
+        limits = Limits() if is_recipe else read_limits(goal)
+        self.client.watches_limits = bool(limits.limits)
+        self.client.kept_to = None if session.kept_to is None else set(session.kept_to)
+        self._tools = ToolCaller(kernel, self.client, writer, limits)
         # Nobody is there to accept a repair for one row of a batch.
         may_use_model = options.may_use_model and (options.keeps_tab or not is_recipe)
         stored = kernel.settings.current.model if may_use_model else None
@@ -92,7 +96,7 @@ class Run:
     async def conduct(self) -> None:
         """Work until the run ends or halts, and save how it did. Never raises."""
         started = time.monotonic()
-        loop = StepLoop(self._kernel, self.client, self._tools, self._planners)
+        loop = StepLoop(self._kernel, self.client, self._tools, self._planners, self._scope)
         self.writer.announce()
         for tab in self.client.tabs:
             tab.presence.forget_escape()  # it was pressed before the owner chose to go on
@@ -119,6 +123,7 @@ class Run:
         if session.last_url or session.actions:
             if not await self._take_callers_tab(only_if_named=not self._lender_has_the_tab()):
                 await self._left_tabs.take_back(self.writer, self.client)
+            await self._tools.finish_held_input()
             await restore(self._tools)
         elif url := self._url or session.url:
             await self._take_callers_tab(only_if_named=True)
@@ -205,6 +210,8 @@ class Run:
 
     async def _let_go(self) -> None:
         await self._planners.aclose()
+        if self.session.status == "done" and self.client.scope and not self._scope:
+            self._kernel.approvals.end_scope(self.client.scope)
         lent = self._borrowed and not self.caller.tab_id
         lender = self._kernel.clients.get(self.caller.client_id)  # it may have left meanwhile
         if self.client.current and lent and lender:

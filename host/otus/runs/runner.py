@@ -72,7 +72,7 @@ class Runner:
         planner: str | None = None,
         assume: str | None = None,
         secrets: Mapping[str, str] | None = None,
-        keeps_tab: bool = True,
+        options: RunOptions | None = None,
     ) -> Report:
         if assume and not caller.is_owner:
             raise Denied("Only the owner can decide whether a commit was sent.")
@@ -95,7 +95,7 @@ class Runner:
                 self._follow_up(writer, follow_up, planner)
             move(session, Event.FOLLOW_UP if follow_up else Event.RESUME)
         return await self.launch(
-            caller, writer, RunOptions(may_use_model=planner != "plain", keeps_tab=keeps_tab)
+            caller, writer, options or RunOptions(may_use_model=planner != "plain")
         )
 
     def new_session(self, caller: Caller, url: str | None) -> SessionWriter:
@@ -274,7 +274,7 @@ class Runner:
         session.follow_ups.append(self._hidden(goal, writer))
         session.planner = "model" if planner == "model" else "plain"
         session.forget_answer()
-        session.stopped_before, session.held_form = None, {}
+        session.stopped_before, session.held_form, session.kept_to = None, {}, None
 
     def _expire_now_and_then(self) -> None:
         if time.time() > self._next_expiry:

@@ -51,7 +51,9 @@ def refuse_left_rejection(session: Session) -> None:
     """A goal is not done while the last thing that it sent was refused."""
     for action in reversed(_actions_of_goal(session)):
         if action.state == "refused":
-            raise Rejected(f"The site refused {action.did.describe()}, and nothing was saved since.")
+            raise Rejected(
+                f"The site refused {action.did.describe()}, and nothing was saved since."
+            )
         if action.state == "done" and (action.commit or action.saved):
             return
 

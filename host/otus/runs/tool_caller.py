@@ -4,16 +4,32 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 from typing import Any
 
-from otus.errors import InvalidInput, OtusError, Stopped, TooLarge
+from otus.errors import (
+    Ambiguous,
+    Denied,
+    DialogOpen,
+    InvalidInput,
+    NotFound,
+    OtusError,
+    Rejected,
+    Stopped,
+    TooLarge,
+)
 from otus.kernel.client import Client
 from otus.kernel.kernel import Kernel
 from otus.page.tab import Tab
+from otus.page.verdict import awaited_writes, own_writes
+from otus.page.write import Write
 from otus.planners.limits import Limits
 from otus.runs.pending_input import PendingInput, SentBefore, since
+from otus.runs.recovery import decide, refuse_doubt
 from otus.runs.session_writer import SessionWriter
+from otus.runs.site_answer import is_site_answer, note_writes, take_site_answer
+from otus.signals import moment
 from otus.steps.action import Action
 from otus.store.session import ActionRecord
 from otus.tools.declaration import Effect
@@ -21,6 +37,7 @@ from otus.tools.registry import all_tools
 from otus.tools.reply import Reply
 
 MAX_ACTIONS = 5_000
+LATE_WRITE_SECONDS = 5
 
 _UNRECORDED = {"browser_ask_user", "browser_switch_tab", "browser_close_tab"}
 _ACTION_OF_TOOL = {f"browser_{action}": action for action in Action}
@@ -40,7 +57,8 @@ class ToolCaller:
         self._limits = limits
         self._step: int | None = None
         self._earlier_commits: list[ActionRecord] = []
-        self._pending: PendingInput | None = None
+        self._pending: PendingInput | None = None  # the last input
+        self._began = 0
 
     @property
     def url(self) -> str:
@@ -48,7 +66,7 @@ class ToolCaller:
 
     @property
     def input_in_flight(self) -> bool:
-        return bool(self._pending and self._pending.in_flight)
+        return bool(self._pending and self._pending.in_flight and not self._pending.has_ended)
 
     @property
     def _tab(self) -> Tab | None:
@@ -72,9 +90,11 @@ class ToolCaller:
         assert all_tools()[tool].effect is Effect.READ, f"{tool} gives input"
         return await self.call(tool, arguments)
 
-    async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
+    async def call(self, tool: str, arguments: dict[str, Any], *, saves: bool = False) -> Reply:
+        """With `saves`, the input must be followed by a write that the site accepts."""
         if self.pausing:
             raise Stopped("The run was paused.")
+        self._raise_late_objection()
         self.last_input_left = False
         declared = all_tools().get(tool)
         if declared is None or declared.effect is Effect.READ or tool in _UNRECORDED:
@@ -83,9 +103,9 @@ class ToolCaller:
             raise InvalidInput(f"A run cannot use {tool}. Give each action a step of its own.")
         if len(self.writer.session.actions) >= MAX_ACTIONS:
             raise TooLarge(f"A session holds at most {MAX_ACTIONS:,} actions. Start a new run.")
-        return await self._give_input(tool, arguments)
+        return await self._give_input(tool, arguments, saves)
 
-    async def _give_input(self, tool: str, arguments: dict[str, Any]) -> Reply:
+    async def _give_input(self, tool: str, arguments: dict[str, Any], saves: bool) -> Reply:
         pending = PendingInput(
             self.writer,
             self._limits,
@@ -97,20 +117,117 @@ class ToolCaller:
         document = self._document()
         if self._earlier_commits:
             pending.sent_before = await self._commits_on(arguments)
-        self._pending = pending
+        self._pending, self._began = pending, moment()
         try:
             reply = await self._send(tool, pending.revealed(), pending)
+            await self._await_answer(reply, saves)
         except OtusError as error:
-            pending.failed(error)
+            pending.failed(error, wrote=bool(self._own_writes()))
             if isinstance(pending.objection, SentBefore):
                 return self._echo(pending.objection.commit)
-            raise pending.objection or error from None
+            objection, pending.objection = pending.objection, None
+            raise objection or error from None
         finally:
-            self._pending, self.last_input_left = None, pending.in_flight
+            pending.has_ended, self.last_input_left = True, pending.in_flight
         if self._step is not None:
             self.reopened_after_commit = False
         pending.succeeded(reply, self._document() != document, bool(self._tab and self._tab.dialog))
+        if self._step is not None:
+            await self._note_what_outlasted()
         return reply
+
+    def _own_writes(self) -> list[Write]:
+        cause = self._tab and self._tab.writes.last_given
+        return own_writes([cause]) if cause and cause.began > self._began else []
+
+    async def _await_answer(self, reply: Reply, saves: bool) -> None:
+        """A run has more patience with a slow site than one action has."""
+        cause = self._tab and self._tab.writes.last_given
+        is_due = saves and not reply.data.get("own_writes") and not (self._tab and self._tab.dialog)
+        if not (is_due or (cause and awaited_writes([cause]))):
+            return
+        waited = {"seconds_to_begin": LATE_WRITE_SECONDS * is_due}
+        writes = (await self._send("browser_await_answer", waited)).data["own_writes"]
+        reply.data["own_writes"] = writes or []
+        if is_due and not writes:
+            raise Rejected(
+                "The input was given, but the page sent nothing, as it did when the recipe was "
+                "saved.",
+                in_doubt=True,
+            )
+
+    async def await_late_writes(self, *, is_last: bool) -> None:
+        """Judge the last input again, if it has written since, or may yet."""
+        self._raise_late_objection()
+        action = self.writer.session.actions[-1] if self.writer.session.actions else None
+        if not (action and self._pending and action.state == "done"):
+            return
+        cause = self._tab and self._tab.writes.last_given
+        may_write = is_last and action.did.do is Action.TYPE
+        states = [write.state for write in self._own_writes()]
+        if not (
+            may_write or (cause and cause.asking) or states != [w.state for w in action.writes]
+        ):
+            return
+        try:
+            await self._judge_last_input(settles=may_write)
+        finally:
+            self._raise_late_objection()
+
+    async def finish_held_input(self) -> None:
+        """Go on from an input whose write waited for the owner when the run halted."""
+        session = self.writer.session
+        if not session.actions or (action := session.actions[-1]).state != "held":
+            return
+        if not await self._judge_last_input(settles=False):
+            action.state = "sending"  # its tab is gone, and the owner may have said yes before
+        elif action.writes:
+            action.state = "sending"
+            decide(session, was_sent=True, result="It was sent once the owner had approved.")
+            await self.writer.journal.fold()
+        else:
+            action.state = "lost"  # its request could not wait, so its step is done again
+        self.writer.save_last_action()
+        refuse_doubt(session)
+
+    async def _judge_last_input(self, *, settles: bool) -> bool:
+        """False if the tab knows of no input."""
+        action = self.writer.session.actions[-1]
+        try:
+            writes = (await self._send("browser_await_answer", {"settles": settles})).data
+        except OtusError as error:
+            if is_site_answer(error):
+                take_site_answer(self.writer, error)
+            elif isinstance(error, Denied):
+                action.state = "lost"
+                self.writer.save_last_action()
+            raise
+        if writes["own_writes"] is None:
+            return False
+        note_writes(action, self.writer.clean(writes["own_writes"]))
+        self.writer.save_last_action()
+        return True
+
+    def _raise_late_objection(self) -> None:
+        """The page tried to save after the input's call had ended, against a limit of the goal."""
+        if self._pending and (objection := self._pending.objection):
+            self._pending.objection = None
+            raise objection
+
+    async def _note_what_outlasted(self) -> None:
+        """A click that writes is never done again, but the fields that it left filled are."""
+        *before, last = self.writer.session.actions
+        if last.navigated or last.form or not (last.commit or last.changed_site_data):
+            return
+        here = takewhile(lambda it: it.url == last.url and not it.navigated, reversed(before))
+        for index, action in zip(range(len(before) - 1, -1, -1), here, strict=False):
+            if action.did.do is Action.TYPE and action.did.target and action.state == "done":
+                action.outlasted_a_write = False
+                with suppress(NotFound, Ambiguous, DialogOpen):
+                    asked = {**action.did.target.arguments(), "wait_seconds": 0}
+                    seen = await self._send("browser_look", asked)
+                    action.outlasted_a_write = not seen.data["is_empty"]
+                self.writer.journal.put("actions", index)
 
     def _echo(self, commit: ActionRecord) -> Reply:
         target = commit.did.target and commit.did.target.model_dump()

@@ -62,6 +62,8 @@ def tool(
 
     def declare(handler: Handler[A]) -> Tool:
         description = " ".join((inspect.getdoc(handler) or "").split())
-        return Tool(name, description, arguments, effect, handler, core, public, returns_data, reads_page)
+        return Tool(
+            name, description, arguments, effect, handler, core, public, returns_data, reads_page
+        )
 
     return declare

@@ -26,7 +26,7 @@ def note_typed(aimed: Aimed, text: str) -> None:
 
 
 def ends_the_form(aimed: Aimed, activation: Intent) -> bool:
-    """After Enter, or a click on anything but a field, the page may rightly clear what was typed."""
+    """After Enter, or a click on anything but a field, the page may rightly clear its fields."""
     is_field = aimed.field["kind"] or aimed.target["role"] in _PART_OF_A_FORM
     return not is_field or bool(activation.control and activation.control.key == "Enter")
 

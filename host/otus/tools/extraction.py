@@ -48,7 +48,14 @@ class WebFetch(Arguments):
     max_chars: MaxChars = DEFAULT_CHARS
 
 
-@tool("browser_extract_content", ExtractContent, Effect.READ, core=True, returns_data=True, reads_page=True)
+@tool(
+    "browser_extract_content",
+    ExtractContent,
+    Effect.READ,
+    core=True,
+    returns_data=True,
+    reads_page=True,
+)
 async def extract_content(call: Call, arguments: ExtractContent) -> Reply:
     """Extract without a model. query names a route (table, links, link collections, images, lists,
     form fields, key-value pairs, text) and may narrow it: "pricing table", "table 2", "footer

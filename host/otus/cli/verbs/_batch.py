@@ -34,6 +34,7 @@ def run_batch(args: Namespace, declared: dict[str, dict[str, Any]], shared: dict
         "key": str(source) + (f"#{args.sheet}" if args.sheet else ""),
         "rows": [{"number": row.number, "values": row.values} for row in rows],
         "params": shared,
+        "assume": args.assume and args.assume.replace("-", "_"),
         **{name: getattr(args, name) for name in ("url", "tabs", "again", "mode")},
     }
     watcher = _Watcher(args)
@@ -143,6 +144,11 @@ def _summary(outcome: dict[str, Any], target: Path) -> str:
     if before := outcome["done_before"]:
         counts += f", {before} of them in an earlier run (--again repeats those)"
     lines = [f"{counts}.", f"Results: {target}"]
+    if outcome["in_doubt"]:
+        lines.append(
+            f"In doubt: {outcome['in_doubt']}. Look at the site. Settle one with `otus resume ID "
+            "--assume`, or all by adding --assume sent or --assume not-sent to this command."
+        )
     if outcome["stopped"]:
         lines.append(f"Stopped early. {one_line(outcome['stopped'])}")
     return "\n".join(lines if outcome["status"] == "done" else [*lines, _GO_ON])

@@ -60,6 +60,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--tabs", type=int, metavar="N", help="with --each: rows at a time, up to 8")
     add("--results", metavar="FILE", help="with --each: where results go (FILE.results.csv)")
     add("--again", action="store_true", help="with --each: forget which rows were done")
+    add("--assume", choices=("sent", "not-sent"), help="with --each: settle all rows in doubt")
     add_client_options(replay)
 
     action("list", _list, named=False)
@@ -100,8 +101,10 @@ def _replay(args: Namespace) -> int:
             from otus.cli.verbs._batch import run_batch
 
             return _asking_for_secrets(values, lambda: run_batch(args, declared, values))
-        if args.sheet or args.tabs is not None or args.results or args.again:
-            raise InvalidInput("--sheet, --tabs, --results and --again go with --each FILE.")
+        if args.sheet or args.tabs is not None or args.results or args.again or args.assume:
+            raise InvalidInput(
+                "--sheet, --tabs, --results, --again and --assume go with --each FILE."
+            )
         return _asking_for_secrets(values, lambda: _replay_once(args, values))
     except OtusError as error:
         return refuse(args, error)

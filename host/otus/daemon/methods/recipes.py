@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -56,6 +56,7 @@ class EachParams(NameParams):
     url: str | None = None
     tabs: int = 1
     again: bool = False
+    assume: Literal["sent", "not_sent"] | None = None
     mode: Mode | None = None
 
 
@@ -126,6 +127,8 @@ async def run(context: Context, params: ReplayParams) -> dict[str, Any]:
 @method("recipes.run_each", EachParams)
 async def run_each(context: Context, params: EachParams) -> dict[str, Any]:
     """Replay a recipe for each row. Called again with the same `key`, it does the rows left."""
+    if params.assume and not context.is_owner:
+        raise Denied("Only the owner can decide whether a commit was sent.")
     if not 1 <= params.tabs <= MAX_TABS:
         raise InvalidInput(f"A batch uses 1 to {MAX_TABS} tabs, and not {params.tabs}.")
     return await context.recipes.run_each(
@@ -137,6 +140,7 @@ async def run_each(context: Context, params: EachParams) -> dict[str, Any]:
         url=params.url,
         tabs=params.tabs,
         again=params.again,
+        assume=params.assume,
     )
 
 

@@ -66,7 +66,9 @@ function newBeyondView() {
 function reordered(before, now) {
   const hasMoved = (/** @type {Written} */ line, /** @type {number} */ at) =>
     line.text !== before[at]?.text;
-  return now.some(hasMoved) ? now.slice(now.findIndex(hasMoved), now.findLastIndex(hasMoved) + 1) : [];
+  return now.some(hasMoved)
+    ? now.slice(now.findIndex(hasMoved), now.findLastIndex(hasMoved) + 1)
+    : [];
 }
 
 function takeDifference() {
@@ -76,7 +78,8 @@ function takeDifference() {
   const stayed = new Set(baseline.lines.map((line) => line.node));
   const added = [...lacking(baseline.lines, before), ...lacking(newBeyondView(), baseline.lines)];
   const removed = lacking(before, baseline.lines);
-  if (!added.length && !removed.length) return { added: reordered(before, baseline.lines), removed };
+  if (!added.length && !removed.length)
+    return { added: reordered(before, baseline.lines), removed };
   return { added, removed: removed.map((line) => [line.text, stayed.has(line.node)]) };
 }
 

@@ -26,7 +26,7 @@ const MESSAGE_CLASS = /\b(message|alert|toast|notice)\b/;
 const SUCCESS_CLASS = /\b(success|positive|confirmation)\b/;
 const MAX_NOTICE_CHARACTERS = 400;
 const MAX_NOTICES = 30;
-const MAX_CANDIDATES = 300;
+const MAX_NOTICE_CANDIDATES = 300;
 const MOST_FIELDS_OF_A_SIGN_IN = 3;
 
 /** @type {Map<Element, string>} */
@@ -54,7 +54,7 @@ export function scanNotices() {
   const atLoad = noticesVersion < 0;
   noticesVersion = watched.version;
   const shown = new Map();
-  for (const element of queryWatched(MAYBE_NOTICE).slice(0, MAX_CANDIDATES)) {
+  for (const element of queryWatched(MAYBE_NOTICE).slice(0, MAX_NOTICE_CANDIDATES)) {
     const notice = noticeOf(element);
     if (!notice) continue;
     const key = `${notice.tone} ${notice.text}`;

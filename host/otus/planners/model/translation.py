@@ -104,7 +104,8 @@ def _target(written: WrittenStep, page: str) -> Target | None:
         return target
     if not name:
         return Target(ref=ref) if not within else target.model_copy(update={"ref": ref})
-    listed = re.search(rf"\b{re.escape(ref)} (.*?)(?=\be\d+ |$)", page, re.MULTILINE)
+    # A row's words are those of the controls on its line.
+    listed = re.search(rf"\b{re.escape(ref)} (row\b.*|.*?)(?=\be\d+ |$)", page, re.MULTILINE)
     if not (listed and fold(name) in fold(listed[1].replace('\\"', '"'))):
         return target  # the ref is a slip, or a guess about a page to come
     if within or written.nth or page.count(f'"{name}"') <= 1:
