@@ -9,8 +9,7 @@ from otus.page.tab import Tab
 from otus.policy.intent import Deed
 
 DEBOUNCE_SECONDS = 0.7  # a search that runs as one types waits for a pause in the keys
-QUIET_SECONDS = 0.3  # with no new element, after which content has stopped coming in
-STREAMING_BURSTS = 3  # fewer than this are a page's ordinary answer
+QUIET_SECONDS = 0.25  # with no new element, after which content has stopped coming in
 SETTLE_SECONDS = 6.0  # from the input
 STALLED_SECONDS = 3.0  # a request open for longer is a long poll
 UNSETTLED = "The page is still changing after the last input, so more may come."
@@ -31,8 +30,10 @@ async def settle(tab: Tab) -> bool:
     if cause is None or cause.has_settled or not tab.attached:
         return True
     cause.has_settled = True
+    if tab.main.committed_at > cause.began_at:  # a new page is waited for as any page is
+        return True
     began = cause.ended_at or time.monotonic()
-    is_typed = cause.intent.deed is Deed.INPUT and cause.page_url == tab.url
+    is_typed = cause.intent.deed is Deed.INPUT
     earliest, deadline = began + DEBOUNCE_SECONDS * is_typed, began + SETTLE_SECONDS
     if time.monotonic() > deadline:
         return True
@@ -52,6 +53,5 @@ async def _seconds_left(tab: Tab, input_at: float, earliest: float) -> float:
         is_caused = request.kind in ("XHR", "Fetch") and request.started < soon
         if is_caused and request.in_flight and now < request.started + STALLED_SECONDS:
             return 0.05
-    growth = await from_each(readable_frames(tab), "growthSince", (now - input_at) * 1000)
-    streaming = [it for it in growth.values() if it["bursts"] >= STREAMING_BURSTS]
-    return max((QUIET_SECONDS - it["quiet_ms"] / 1000 for it in streaming), default=0)
+    growth = await from_each(readable_frames(tab), "quietSinceGrowth", (now - input_at) * 1000)
+    return max((QUIET_SECONDS - ms / 1000 for ms in growth.values() if ms is not None), default=0)

@@ -87,7 +87,8 @@ def test_an_action_waits_for_its_own_write_and_a_passing_notice_is_told(site, ag
 def test_wiped_text_is_typed_again_once_and_cleared_text_is_not(site, agent):
     page = """<div id=box></div><label><input type=checkbox onclick="draw()"> Reload</label>
     <button onclick="hit(who.value); who.value = ''">Add</button>
-    <label><input type=checkbox onclick="draw(); onkeyup = () => setTimeout(draw)"> Stubborn</label>
+    <label><input type=checkbox onclick="draw(); box.onkeyup = () => setTimeout(draw)">
+      Stubborn</label>
     <script>draw = () => box.innerHTML = '<label>Name <input id=who></label>'; draw()</script>"""
     agent.call("browser_navigate", url=site.page(page))
     agent.call("browser_type", label="Name", text="Ada")

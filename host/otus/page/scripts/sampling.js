@@ -4,17 +4,16 @@ import { nextChange, watched } from "./watch.js";
 
 const LEAST_SAMPLE_GAP_MS = 100;
 const IDLE_SAMPLER_MS = 60_000;
-const KEPT_GROWTHS = 20;
 
 let isSampling = false;
-let elementCount = Infinity;
-/** When the document was seen to have gained elements. @type {number[]} */
-let growths = [];
+let elementCount = 0;
+let grewAt = -Infinity;
 
 export async function keepSampling() {
   addEventListener("invalid", noteInvalid, true);
   if (isSampling) return;
   isSampling = true;
+  elementCount = document.getElementsByTagName("*").length;
   while (watched.roots.size && (await nextChange(IDLE_SAMPLER_MS))) await sampleUntilStill();
   isSampling = false;
 }
@@ -36,14 +35,13 @@ async function sampleUntilStill() {
 function sample() {
   scanNotices();
   const count = document.getElementsByTagName("*").length;
-  if (count > elementCount) growths = [...growths.slice(-KEPT_GROWTHS), performance.now()];
+  if (count > elementCount) grewAt = performance.now();
   elementCount = count;
 }
 
-/** How often the document has grown in the last `ms`, and how long ago. @param {number} ms */
-export function growthSince(ms) {
+/** How long ago the document last gained elements, if that was within `ms`. @param {number} ms */
+export function quietSinceGrowth(ms) {
   sample();
-  const now = performance.now();
-  const lately = growths.filter((at) => at > now - ms);
-  return { bursts: lately.length, quiet_ms: now - (lately.at(-1) ?? 0) };
+  const quiet = performance.now() - grewAt;
+  return quiet < ms ? quiet : null;
 }
