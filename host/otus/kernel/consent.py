@@ -15,7 +15,6 @@ from otus.kernel.gate import Asker, Gate
 from otus.page.tab import Tab
 from otus.page.write import Cause, Write
 from otus.policy.intent import Deed, Intent
-from otus.policy.redaction import MASK
 from otus.signals import moment
 
 IntentHook = Callable[[Intent, bool], Awaitable[None]]
@@ -44,8 +43,9 @@ class Consent:
 
         approved = self.approved or any(each.approved for _, each in self.causes)
         self.causes.append((tab, cause := Cause(intent, ask, approved)))
-        cause.page_url, cause.entered = tab.url, tuple(tab.writes.entered.values())
-        cause.follows_secret = MASK in cause.entered or intent.deed is Deed.ENTER_SECRET
+        cause.page_url, cause.entered = tab.url, dict(tab.writes.entered)
+        is_button = intent.control is not None and intent.control.role == "button"
+        cause.follows_typing = is_button and intent.deed is Deed.ACTIVATE and bool(tab.entries)
         return cause
 
     def end(self) -> None:

@@ -12,9 +12,10 @@ from otus.page.tab import Tab
 from otus.page.write import Cause, Write
 from otus.policy.intent import Deed
 from otus.policy.origins import site_of
+from otus.policy.redaction import MASK
 from otus.policy.rules import commit_reason
 from otus.policy.sign_in import is_sign_in_url
-from otus.policy.site_answers import is_counter, names_signing_in, says_failure
+from otus.policy.site_answers import is_counter, names_an_account, names_signing_in, says_failure
 from otus.policy.writes import kind_of
 from otus.steps.target import quote
 
@@ -47,7 +48,7 @@ def objection_to(tab: Tab, causes: Sequence[Cause], headline: str) -> OtusError 
     """What the site had against the inputs of one call. `headline` says what they were."""
     causes = [cause for cause in causes if cause.intent.deed is not Deed.GO]
     writes = own_writes(causes)
-    if not (writes or _commits(causes)):
+    if not (writes or _commits(causes) or any(cause.follows_typing for cause in causes)):
         return None
     answer = _Answer(tab, causes, writes, headline)
     return answer.sign_in() or answer.rejection() or answer.silence()
@@ -72,7 +73,9 @@ class _Answer:
     def _is_signing_in(self) -> bool:
         last = self.causes[-1]
         name = last.intent.control.name if last.intent.control else ""
-        return last.follows_secret or names_signing_in(name) or is_sign_in_url(last.page_url)
+        gave_secret = MASK in last.entered.values() or last.intent.deed is Deed.ENTER_SECRET
+        gave_account = is_sign_in_url(last.page_url) and any(map(names_an_account, last.entered))
+        return gave_secret or gave_account or names_signing_in(name)
 
     def sign_in(self) -> NeedsUser | None:
         is_asked = bool(self.writes) and any(it.kind == "sign_in" for it in self._notices)
@@ -124,7 +127,7 @@ class _Answer:
     def _complaints(self) -> list[str]:
         sent_form = any(write.request.via == "form" for write in self.writes)
         was_taken = any(write.request.via != "form" for write in self._accepted)
-        entered = self.causes[-1].entered
+        entered = self.causes[-1].entered.values()
         found = []
         for notice in self._notices:
             if notice.at_load and not sent_form:

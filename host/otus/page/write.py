@@ -70,8 +70,8 @@ class Cause:
     began_at: float = field(default_factory=time.monotonic)
     ended_at: float = 0
     page_url: str = ""
-    entered: tuple[str, ...] = ()  # what had been entered in the page by then
-    follows_secret: bool = False
+    entered: dict[str, str] = field(default_factory=dict)  # in the page by then, by field
+    follows_typing: bool = False  # it is the first button to be pressed since
     has_settled: bool = False  # its changes to the page were waited for
     writes: list[Write] = field(default_factory=list)  # those that left
     decided: int = 0

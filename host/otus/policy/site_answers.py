@@ -29,6 +29,7 @@ _FAILURE = re.compile(
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|„[^“]*“|«[^»]*»')
+_ACCOUNT = re.compile(r"user|mail|login|account|phone", re.IGNORECASE)
 _SIGNING_IN = re.compile(r"\b(sign|log) ?(in|on|out|off|up)\b|user ?name|register", re.IGNORECASE)
 
 
@@ -68,6 +69,10 @@ def is_counter(request: Outgoing) -> bool:
 def names_signing_in(control: str) -> bool:
     """After such a control, a 401 or a request for a password is the next step and no refusal."""
     return _SIGNING_IN.search(control) is not None
+
+
+def names_an_account(field: str) -> bool:
+    return _ACCOUNT.search(field) is not None
 
 
 def _json(body: str) -> object:

@@ -7,6 +7,7 @@ import time
 
 from otus.errors import Ambiguous, NotFound, TimedOut
 from otus.page.values import holds_text
+from otus.policy.site_answers import says_failure
 from otus.runs.tool_caller import ToolCaller
 from otus.steps.check import Check
 from otus.steps.target import Target, quote
@@ -80,10 +81,10 @@ async def _shows(text: str, tools: ToolCaller) -> bool:
 
 
 def _is_denied(piece: str, new_lines: list[str]) -> bool:
-    """The words "Not saved" hold "saved" too."""
+    """The words "Not saved" hold "saved" too, and an error may name the record."""
     lines = [line for line in new_lines if piece.casefold() in line.casefold()]
     denial = re.compile(_NEGATION + re.escape(piece), re.IGNORECASE)
-    return bool(lines) and all(map(denial.search, lines))
+    return bool(lines) and all(denial.search(it) or says_failure(it, [piece]) for it in lines)
 
 
 def last_words(tools: ToolCaller) -> list[str]:

@@ -88,9 +88,9 @@ async def pass_gate(
         if not waited and tab.fence.up:  # the person's input takes the fence down
             break
     tab.fence.expect(aimed.facts["control"])
+    permit = await call.permit_input(tab, wanted)
     if _activates(wanted) and ends_the_form(aimed, wanted[0]):
         tab.entries.clear()
-    permit = await call.permit_input(tab, wanted)
     return Permitted(**{**vars(aimed), "call": call, "permit": permit})
 
 
