@@ -163,11 +163,13 @@ def test_a_kill_around_a_write_sends_no_row_twice(fresh, site, tmp_path, victim)
         killed.set()
         command.communicate()
         fresh.start_browser() if victim == "browser" else fresh.wait_connected()
-        assert resume(fresh, "last")["error"]["code"] == "outcome_unknown"
+        doubt = resume(fresh, "last")["error"]
+        assert doubt["code"] == "outcome_unknown", (guest, doubt)
         assert guests.received.count(guest) == (guest != "Al")
         site.page(FORM, path="/guests")
         guests.on_request = lambda: None
         was = "sent" if guest in guests.kept else "not-sent"
-        assert resume(fresh, "last", "--assume", was)["status"] == "done"
+        settled = resume(fresh, "last", "--assume", was)
+        assert settled["status"] == "done", (guest, settled["error"])
     assert batch(fresh, name, rows) == ["done"] * 4
     assert guests.kept == ["Ada", "Al", "Bo", "Cy", "Di"]

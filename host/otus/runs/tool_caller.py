@@ -15,6 +15,7 @@ from otus.errors import (
     InvalidInput,
     NotFound,
     OtusError,
+    OutcomeUnknown,
     Rejected,
     Stopped,
     TooLarge,
@@ -148,7 +149,9 @@ class ToolCaller:
             return
         waited = {"seconds_to_begin": LATE_WRITE_SECONDS * is_due}
         writes = (await self._send("browser_await_answer", waited)).data["own_writes"]
-        reply.data["own_writes"] = writes or []
+        if writes is None:
+            raise OutcomeUnknown("The tab went before the site had answered.", in_doubt=True)
+        reply.data["own_writes"] = writes
         if is_due and not writes:
             raise Rejected(
                 "The input was given, but the page sent nothing, as it did when the recipe was "
