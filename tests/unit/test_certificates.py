@@ -14,7 +14,7 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from otus.store.record import Usage
+from otus.store.session import Usage
 from pydantic import BaseModel
 
 from otus.errors import OtusError
