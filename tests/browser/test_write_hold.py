@@ -231,6 +231,7 @@ def test_a_form_that_a_page_sends_as_it_loads_waits(agent, site, installed):
 def test_a_get_that_acts_waits_by_every_route(agent, site, installed):
     got = counter(site)
     signed = site.origin("guarded") + "/save?action=reset&_nonce=7f3a"
+    asked(agent, "browser_navigate", url=signed)  # before there is a tab
     visit(
         agent,
         site,
