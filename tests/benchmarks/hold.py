@@ -7,10 +7,11 @@ from tests.benchmarks.figures import print_table, time_ms
 
 REQUESTS = 200
 PAGE = """<button onclick="o.textContent++">Next</button>
-<button onclick="fetch('/data').then(() => o.textContent++)">Look</button>
-<button onclick="fetch('/search', {method: 'POST'}).then(() => o.textContent++)">Find</button>
-<p id=o>0</p>"""
-LOADS = f"""<script>Promise.all(Array.from({{length: {REQUESTS}}}, (_, n) => fetch('/data?' + n)))
+<button onclick="fetch('/data').then(show)">Look</button>
+<button onclick="fetch('/search', {method: 'POST'}).then(show)">Find</button>
+<p id=o>0</p><script>show = (answer) => answer.text().then(() => o.textContent++)</script>"""
+LOADS = f"""<script>Promise.all(Array.from({{length: {REQUESTS}}}, (_, n) =>
+    fetch('/data?' + n).then((answer) => answer.text())))
     .then(() => document.body.append('Ready'))</script><body>"""
 HOSTS = ("app", "guarded")
 

@@ -153,3 +153,23 @@ def test_a_confirmation_names_no_further_record_or_deed(question, answer, is_cov
     first = Intent(Deed.ACTIVATE, SITE, ControlFacts("button", "Delete"), "d/1", around=row)
     control = ControlFacts("button", answer, dialog_text=f"{question} Cancel {answer}")
     assert confirms(first, Intent(Deed.ACTIVATE, SITE, control, "d/2"), {}) is is_covered
+
+
+def test_a_page_or_a_panel_can_be_the_confirmation():
+    chosen = Around(selected=2, records="Spring fair; Winter fair")
+    link = ControlFacts("link", "Unpublish selected", href=SITE + "/bulk")
+    first = Intent(Deed.ACTIVATE, SITE, link, "list/1", around=chosen)
+
+    def on_page(name, text):
+        button, around = ControlFacts("button", name), Around(records=text)
+        return confirms(first, Intent(Deed.ACTIVATE, SITE, button, "next/1", around=around), {})
+
+    assert on_page("Yes, unpublish", "Unpublish 2 pages")
+    assert not on_page("Yes, unpublish", "Unpublish 9 pages")
+    assert not on_page("Unpublish", "Pages")  # the link may have acted, and led back to the list
+
+    opener = Intent(Deed.ACTIVATE, SITE, ControlFacts("button", "Publish", has_popup=True), "d/1")
+    again = Intent(Deed.ACTIVATE, SITE, ControlFacts("button", "Publish"), "d/2")
+    assert confirms(opener, again, {"d/3": "Ready to publish?"})
+    assert not confirms(opener, again, {"d/3": "Publish 12 drafts?"})
+    assert not confirms(opener, again, {})
