@@ -117,6 +117,24 @@ def test_a_denied_approval_sends_nothing_and_page_text_stays_text(own, owner, si
     assert site.hits == []
 
 
+def test_a_write_is_shown_marked_as_a_read_and_unmarked(own, owner, site):
+    visit_allowed(own, site, "<button onclick='store(`totals`)'>Oak</button>")
+    owner.open_side_panel()
+    owner.run("Click Oak")
+    owner.sees('Otus pressed button "Oak"', within="#attention")
+    owner.press("What would be sent")
+    owner.sees("POST", "totals", within="#attention")
+    owner.assert_accessible()
+    assert site.hits == []
+    owner.press("This only reads")
+    assert site.wait_hits(1) == ["totals"]
+    owner.press("Sites")
+    owner.press("Marked as only reading (1)")
+    owner.assert_accessible()
+    owner.press("Remove")
+    wait_until(lambda: "Marked as" not in owner.text("#grant-list"), "the mark to go")
+
+
 @pytest.mark.parametrize(("place", "halt"), [("popup", "Stop"), ("side_panel", "Pause")])
 def test_a_run_is_halted_and_resumed(own, owner, site, place, halt):
     may_answer = threading.Event()
