@@ -98,6 +98,7 @@ def test_anything_else_is_a_write(sent):
         ("/orders/7/cancel?csrf_token=ab", True),
         ("/users?action=resetpassword", False),
         ("/posts?s=owl&action=-1&_wpnonce=3f9a", False),
+        ("/edit.php?post_type=page&s=owl&_wpnonce=3f9a", False),
         ("/posts?action=edit&_wpnonce=3f9a", False),
         ("/list?action=more&pageToken=ab", False),
         ("/authorize?nonce=ab&response_type=code", False),

@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from otus.policy.operations import Meaning, meaning_of, operations_in, path_meaning, words_of
+from otus.policy.operation_words import CHANGES
+from otus.policy.operations import Meaning, operations_in, path_meaning, words_of
 from otus.policy.origins import site_of
 from otus.policy.outgoing import Outgoing
 
@@ -56,9 +57,10 @@ def is_signed_action(url: str) -> bool:
             for each in operations
         )
     # An action may also be the path's verb, or a parameter's own name, as in ?delete=7.
-    names = (name for name, _ in request.query if not is_forgery_token(name))
-    return path_meaning(request.path) is Meaning.CHANGES or any(
-        len(words_of(name)) <= 2 and meaning_of(name) is Meaning.CHANGES for name in names
+    names = (words_of(name) for name, _ in request.query if not is_forgery_token(name))
+    opens_form = _OPENS_FORM.intersection(words_of(request.path.rstrip("/").rpartition("/")[2]))
+    return (path_meaning(request.path) is Meaning.CHANGES and not opens_form) or any(
+        len(words) <= 2 and (CHANGES - _OPENS_FORM).intersection(words) for words in names
     )
 
 
