@@ -136,7 +136,7 @@ def test_a_kill_around_a_write_sends_no_row_twice(fresh, site, tmp_path, victim)
     guests, rows = GuestList(site, Cy=[422]), tmp_path / "rows.csv"
     fresh.allow(site.origin("app"), "--with", "commit")
     name = recipe_of(fresh, guests.url)
-    rows.write_text("who\nAl\nBo\nCy\nDi\n")
+    rows.write_text("who\n")
     reached, killed = threading.Event(), threading.Event()
 
     def pause(_=None):
@@ -153,6 +153,7 @@ def test_a_kill_around_a_write_sends_no_row_twice(fresh, site, tmp_path, victim)
         FORM.replace(".then(r =>", f".then(r => {{ {wait}; return r }}).then(r =>"),
     ]
     for guest, page in zip(["Al", "Bo", "Cy", "Di"], points, strict=True):
+        rows.write_text(f"{rows.read_text()}{guest}\n")
         site.page(page, path="/guests")
         guests.on_request = pause if page is FORM else lambda: None
         reached.clear(), killed.clear()

@@ -13,7 +13,9 @@ from otus.errors import (
     Denied,
     DialogOpen,
     InvalidInput,
+    NoBrowser,
     NotFound,
+    NotReady,
     OtusError,
     OutcomeUnknown,
     Rejected,
@@ -148,7 +150,9 @@ class ToolCaller:
         if not (is_due or (cause and awaited_writes([cause]))):
             return
         waited = {"seconds_to_begin": LATE_WRITE_SECONDS * is_due}
-        writes = (await self._send("browser_await_answer", waited)).data["own_writes"]
+        writes = None
+        with suppress(NoBrowser, NotFound, NotReady):  # none of these means that nothing was sent
+            writes = (await self._send("browser_await_answer", waited)).data["own_writes"]
         if writes is None:
             raise OutcomeUnknown("The tab went before the site had answered.", in_doubt=True)
         reply.data["own_writes"] = writes
