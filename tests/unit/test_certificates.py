@@ -14,7 +14,6 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from otus.store.session import Usage
 from pydantic import BaseModel
 
 from otus.errors import OtusError
@@ -23,6 +22,7 @@ from otus.planners.model.asking import Model
 from otus.planners.model.choice import read_choice
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
+from otus.store.session import Usage
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="moves OpenSSL's system store")
 

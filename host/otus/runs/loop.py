@@ -15,6 +15,7 @@ from otus.planners.planner import Brief, Finding, Plan
 from otus.policy.modes import Mode
 from otus.policy.origins import origin_of
 from otus.runs.handover import hand_over, sign_in_wall
+from otus.runs.late_writes import await_late_writes
 from otus.runs.named_origins import named_origins
 from otus.runs.pending_input import LimitReached, since
 from otus.runs.performer import StepResult
@@ -90,7 +91,7 @@ class StepLoop:
     async def _hear_the_site(self) -> None:
         """A page may save a moment after the input, and be refused."""
         try:
-            await self._tools.await_late_writes(is_last=not self._has_steps_left())
+            await await_late_writes(self._tools, is_last=not self._has_steps_left())
         except OtusError as error:
             if not is_site_answer(error):
                 raise

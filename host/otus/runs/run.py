@@ -15,6 +15,7 @@ from otus.kernel.kernel import Kernel
 from otus.kernel.scope import Scope
 from otus.planners.limits import Limits, read_limits
 from otus.policy.modes import Mode
+from otus.runs.late_writes import finish_held_input
 from otus.runs.left_tabs import LeftTabs
 from otus.runs.loop import StepLoop
 from otus.runs.pending_input import since
@@ -123,7 +124,7 @@ class Run:
         if session.last_url or session.actions:
             if not await self._take_callers_tab(only_if_named=not self._lender_has_the_tab()):
                 await self._left_tabs.take_back(self.writer, self.client)
-            await self._tools.finish_held_input()
+            await finish_held_input(self._tools)
             await restore(self._tools)
         elif url := self._url or session.url:
             await self._take_callers_tab(only_if_named=True)

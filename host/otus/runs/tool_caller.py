@@ -5,13 +5,9 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import takewhile
 from typing import Any
 
 from otus.errors import (
-    Ambiguous,
-    Denied,
-    DialogOpen,
     InvalidInput,
     NoBrowser,
     NotFound,
@@ -26,12 +22,11 @@ from otus.kernel.client import Client
 from otus.kernel.kernel import Kernel
 from otus.page.tab import Tab
 from otus.page.verdict import awaited_writes, own_writes
-from otus.page.write import Write
+from otus.page.write import Cause
 from otus.planners.limits import Limits
+from otus.runs.outlasting import note_what_outlasted
 from otus.runs.pending_input import PendingInput, SentBefore, since
-from otus.runs.recovery import decide, refuse_doubt
 from otus.runs.session_writer import SessionWriter
-from otus.runs.site_answer import is_site_answer, note_writes, take_site_answer
 from otus.signals import moment
 from otus.steps.action import Action
 from otus.store.session import ActionRecord
@@ -97,7 +92,7 @@ class ToolCaller:
         """With `saves`, the input must be followed by a write that the site accepts."""
         if self.pausing:
             raise Stopped("The run was paused.")
-        self._raise_late_objection()
+        self.raise_late_objection()
         self.last_input_left = False
         declared = all_tools().get(tool)
         if declared is None or declared.effect is Effect.READ or tool in _UNRECORDED:
@@ -125,7 +120,7 @@ class ToolCaller:
             reply = await self._send(tool, pending.revealed(), pending)
             await self._await_answer(reply, saves)
         except OtusError as error:
-            pending.failed(error, wrote=bool(self._own_writes()))
+            pending.failed(error, wrote=bool(self.last_cause and own_writes([self.last_cause])))
             if isinstance(pending.objection, SentBefore):
                 return self._echo(pending.objection.commit)
             objection, pending.objection = pending.objection, None
@@ -136,16 +131,18 @@ class ToolCaller:
             self.reopened_after_commit = False
         pending.succeeded(reply, self._document() != document, bool(self._tab and self._tab.dialog))
         if self._step is not None:
-            await self._note_what_outlasted()
+            await note_what_outlasted(self.writer, self._send)
         return reply
 
-    def _own_writes(self) -> list[Write]:
+    @property
+    def last_cause(self) -> Cause | None:
+        """The tab's record of this run's last input."""
         cause = self._tab and self._tab.writes.last_given
-        return own_writes([cause]) if cause and cause.began > self._began else []
+        return cause if cause and self._pending and cause.began > self._began else None
 
     async def _await_answer(self, reply: Reply, saves: bool) -> None:
         """A run has more patience with a slow site than one action has."""
-        cause = self._tab and self._tab.writes.last_given
+        cause = self.last_cause
         is_due = saves and not reply.data.get("own_writes") and not (self._tab and self._tab.dialog)
         if not (is_due or (cause and awaited_writes([cause]))):
             return
@@ -163,78 +160,11 @@ class ToolCaller:
                 in_doubt=True,
             )
 
-    async def await_late_writes(self, *, is_last: bool) -> None:
-        """Judge the last input again, if it has written since, or may yet."""
-        self._raise_late_objection()
-        action = self.writer.session.actions[-1] if self.writer.session.actions else None
-        if not (action and self._pending and action.state == "done"):
-            return
-        cause = self._tab and self._tab.writes.last_given
-        may_write = is_last and action.did.do is Action.TYPE
-        states = [write.state for write in self._own_writes()]
-        if not (
-            may_write or (cause and cause.asking) or states != [w.state for w in action.writes]
-        ):
-            return
-        try:
-            await self._judge_last_input(settles=may_write)
-        finally:
-            self._raise_late_objection()
-
-    async def finish_held_input(self) -> None:
-        """Go on from an input whose write waited for the owner when the run halted."""
-        session = self.writer.session
-        if not session.actions or (action := session.actions[-1]).state != "held":
-            return
-        if not await self._judge_last_input(settles=False):
-            action.state = "sending"  # its tab is gone, and the owner may have said yes before
-        elif action.writes:
-            action.state = "sending"
-            decide(session, was_sent=True, result="It was sent once the owner had approved.")
-            await self.writer.journal.fold()
-        else:
-            action.state = "lost"  # its request could not wait, so its step is done again
-        self.writer.save_last_action()
-        refuse_doubt(session)
-
-    async def _judge_last_input(self, *, settles: bool) -> bool:
-        """False if the tab knows of no input."""
-        action = self.writer.session.actions[-1]
-        try:
-            writes = (await self._send("browser_await_answer", {"settles": settles})).data
-        except OtusError as error:
-            if is_site_answer(error):
-                take_site_answer(self.writer, error)
-            elif isinstance(error, Denied):
-                action.state = "lost"
-                self.writer.save_last_action()
-            raise
-        if writes["own_writes"] is None:
-            return False
-        note_writes(action, self.writer.clean(writes["own_writes"]))
-        self.writer.save_last_action()
-        return True
-
-    def _raise_late_objection(self) -> None:
+    def raise_late_objection(self) -> None:
         """The page tried to save after the input's call had ended, against a limit of the goal."""
         if self._pending and (objection := self._pending.objection):
             self._pending.objection = None
             raise objection
-
-    async def _note_what_outlasted(self) -> None:
-        """A click that writes is never done again, but the fields that it left filled are."""
-        *before, last = self.writer.session.actions
-        if last.navigated or last.form or not (last.commit or last.changed_site_data):
-            return
-        here = takewhile(lambda it: it.url == last.url and not it.navigated, reversed(before))
-        for index, action in zip(range(len(before) - 1, -1, -1), here, strict=False):
-            if action.did.do is Action.TYPE and action.did.target and action.state == "done":
-                action.outlasted_a_write = False
-                with suppress(NotFound, Ambiguous, DialogOpen):
-                    asked = {**action.did.target.arguments(), "wait_seconds": 0}
-                    seen = await self._send("browser_look", asked)
-                    action.outlasted_a_write = not seen.data["is_empty"]
-                self.writer.journal.put("actions", index)
 
     def _echo(self, commit: ActionRecord) -> Reply:
         target = commit.did.target and commit.did.target.model_dump()
