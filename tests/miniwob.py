@@ -21,7 +21,7 @@ EPISODE = """<script>addEventListener('load', () => setTimeout(() => {
   const words = core.getUtterance()
   hit({goal: words.utterance ?? words})
 }))</script>"""
-BASIC = [
+PLAIN_TASKS = [
     "choose-list",
     "click-button",
     "click-button-sequence",
@@ -37,18 +37,6 @@ BASIC = [
     "login-user",
     "use-slider",
 ]
-
-
-def task_sets(html):
-    """Every third family of the other tasks is held out, so that no variant gives one away."""
-    others = sorted({path.stem for path in html.glob("miniwob/*.html")} - set(BASIC))
-    family = {task: tuple(task.split("-")[:2]) for task in others}
-    kept_back = sorted(set(family.values()))[2::3]
-    return {
-        "basic": BASIC,
-        "tuning": [task for task in others if family[task] not in kept_back],
-        "held-out": [task for task in others if family[task] in kept_back],
-    }
 
 
 def serve(html, site):
@@ -79,12 +67,12 @@ def play(agent, site, url):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("html", type=Path, help="the html folder of the miniwob package")
-    parser.add_argument("tasks", nargs="+", help="task names, or basic, tuning or held-out")
+    parser.add_argument("tasks", nargs="*", default=PLAIN_TASKS, help="task names")
     parser.add_argument("--episodes", type=int, default=3, help="of each task")
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--explain", action="store_true", help="show each episode not solved")
     options = parser.parse_args()
-    sets, total = task_sets(options.html), Counter()
+    total = Counter()
     seeds = range(options.first_seed, options.first_seed + options.episodes)
     scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     with scratch as folder, closing(Site()) as site, Installed(Path(folder)) as installed:
@@ -92,7 +80,7 @@ def main():
         installed.start_browser()
         installed.allow(site.origin(), "--with", "commit,credentials")
         with otus.Otus(home=installed.home, approval_timeout=0) as agent:
-            for task in (task for name in options.tasks for task in sets.get(name, [name])):
+            for task in options.tasks:
                 urls = (f"{site.origin()}/miniwob/{task}.html?{seed}" for seed in seeds)
                 played = [play(agent, site, url) for url in urls]
                 outcomes = Counter(outcome for outcome, _, _ in played)

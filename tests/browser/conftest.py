@@ -54,3 +54,11 @@ def new_agent(installed, transport):
 @pytest.fixture
 def agent(new_agent):
     return new_agent()
+
+
+@pytest.fixture(scope="module")
+def one_tab(installed):
+    """Opening a tab costs more than most of these goals."""
+    with otus.Otus(home=installed.home, approval_timeout=0) as agent:
+        yield agent
+        agent.close_all()

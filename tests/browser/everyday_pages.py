@@ -108,7 +108,9 @@ for (const [id, title, author] of [[1, 'Winter fair', 'Ada'], [2, 'Winter fair 2
 PAGES_OF_A_POST = {
     "post": """<h1>A post</h1><dl><dt>Words<dd>412</dl><label>Teaser <input id=teaser></label>
       <button onclick="hit('teaser ' + teaser.value + location.search)">Save</button>
-      <button onclick="hit('feature ' + location.search)">Feature</button>""",
+      <button onclick="hit('feature ' + location.search)">Feature</button>
+      <form method=post><label>Comment <textarea name=comment></textarea></label>
+      <button>Post comment</button></form>""",
     "unpublish": """<form method=post><p>Take this post off the site?
       <input type=hidden name=sure value=yes><button>Yes, unpublish it</button>
       <a href=/>No, keep it</a></form>""",
@@ -131,3 +133,8 @@ menu.onclick = ({target}) => { menu.hidden = true
   name.firstChild.focus()
   name.onkeydown = ({key, target}) => { if (key !== 'Enter') return
     hit(`rename ${old} ${target.value}`); name.textContent = target.value } }</script>"""
+
+CONTACTS = """<h1>Contacts</h1><button onclick="card.hidden = false">Create</button>
+<div id=card hidden><label>First name <input id=given></label>
+<label>Last name <input id=family></label><label>Email <input id=email></label>
+<button onclick="hit(`${given.value} ${family.value} ${email.value}`)">Save</button></div>"""

@@ -2,9 +2,9 @@
 
 import pytest
 
-import otus
 from tests.browser.everyday_pages import (
     CHECKOUT,
+    CONTACTS,
     FILES,
     PAGES_OF_A_POST,
     POSTS,
@@ -15,14 +15,6 @@ from tests.browser.everyday_pages import (
     TICKETS,
     WIZARD,
 )
-
-
-@pytest.fixture(scope="module")
-def one_tab(installed):
-    """Opening a tab costs more than most of these goals."""
-    with otus.Otus(home=installed.home, approval_timeout=0) as agent:
-        yield agent
-        agent.close_all()
 
 
 @pytest.fixture
@@ -51,7 +43,7 @@ def cases(*rows):
         ),
         (
             CHECKOUT,
-            "surname: March\nphone: 555 0100\ncountry: united kingdom\ncity: Leeds\ngift: no\n"
+            "surname: March\nphone: 555 0100\ncountry: UK\ncity: Leeds\ngift: no\n"
             "delivery date: 3 March 2031\nnewsletter: yes\nthen hit place order",
             [
                 "last=March phone=555 0100 country=United Kingdom city=Leeds gift=no "
@@ -102,6 +94,8 @@ def cases(*rows):
         (POSTS, 'Unpublish "Winter fair"', ["sure=yes"]),
         (POSTS, 'Feature "Winter fair 2"', ["feature ?2"]),
         (POSTS, "Set the teaser of Winter fair to Snow", ["teaser Snow?1"]),
+        (CONTACTS, "Add contact: Dana Reeve, d@example.org", ["Dana Reeve d@example.org"]),
+        (POSTS, 'Comment "Well done" on Winter fair', ["comment=Well done"]),
         (FILES, "Rename draft.md to plan.md", ["rename draft.md plan.md"]),
         (FILES, "Open notes.md and run all", ["open notes.md", "Run all"]),
     ),
@@ -152,7 +146,9 @@ def test_nothing_is_guessed(run, site, page, goal, code):
 
 def test_a_list_that_opens_under_typing_gets_its_option_clicked(run, site):
     page = """<label>Size <input oninput="sizes.hidden = false"></label>
-      <ul id=sizes hidden><li data-does=small>Small<li data-does=large>Large</ul>"""
+      <ul id=sizes hidden
+        onclick="document.querySelector('input').value = event.target.textContent; hidden = true"
+      ><li data-does=small>Small<li data-does=large>Large</ul>"""
     assert (run(page, "choose Large for Size").status, site.hits) == ("done", ["large"])
 
 

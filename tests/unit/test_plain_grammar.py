@@ -72,13 +72,36 @@ def test_a_phrase_is_read(goal, plan):
     "value",
     [
         *("no thanks", "yes please", "1234567890123456", "007", "1,200.50", "teh"),
-        *("do not bend", "coffee without sugar", "J. R. Smith", "Hello, World", "3rd floor"),
+        *(
+            "do not bend",
+            "coffee without sugar",
+            "bus stop at Main",
+            "J. R. Smith",
+            "Hello, World",
+            "3rd floor",
+        ),
     ],
 )
 def test_a_value_is_kept_as_it_is_given(value):
     for goal in (f"Set Comment to {value}, then click Save", f"Type {value} into Comment"):
         first = leaves(goal)[0]
         assert (first.target.name, first.values.text) == ("Comment", value)
+
+
+def test_a_label_keeps_a_first_word_that_could_open_a_sentence():
+    (step,) = read_goal("first name: Ada, next of kin: Bo")
+    assert [it.target.name for it in step.parts] == ["first name", "next of kin"]
+
+
+def test_only_a_sure_limit_after_a_value_is_no_part_of_it():
+    assert steps("Set Note to fragile, do not bend") == 'set "Note" fragile, do not bend'
+    assert steps("Set Name to Jo, don't submit") == 'set "Name" Jo'
+
+
+def test_a_new_record_is_sent_unless_the_goal_sends_it():
+    for sequel, actions in (("Filters", ["submit"]), ("Save", [])):
+        plan = read_goal(f'add a task called "Milk", then click {sequel}')
+        assert [it.do for it in plan] == ["add", *actions, "click"]
 
 
 def test_a_record_is_named_as_a_record_and_never_as_a_place():
@@ -112,6 +135,7 @@ def test_a_verb_and_a_name_never_match_part_of_a_longer_button():
         "How many orders are late?",
         "The receipt belongs in Archive",
         "Fill in the form",
+        "set Note to buses stop before noon",
         "Stop before Submit",
     ],
 )

@@ -27,6 +27,8 @@ def outcome(goal, button):
         ("stop before placing the order", "Buy now", "stops"),
         ("I'll pay myself", "Place order", "stops"),
         ("Stop before Submit", "Next", None),
+        ("stop at the review page", "Place order", "stops"),
+        (f"do not submit {'the long form ' * 30}", "Submit", "denied"),
         ("Click Save, and stop before Submit", "Save", None),
         ("Click Submit, and stop before Submit", "Submit", "stops"),
         ("Find a good hotel, but don't book it", "Reserve", "denied"),

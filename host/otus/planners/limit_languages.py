@@ -15,6 +15,7 @@ KINDS = ("destroys", "spends", "verbs")  # the commit gate's tables
 _MAX_CLAUSE_CHARACTERS = 600
 _CLAUSE = re.compile(r"[^.,;!?\n。，、；！？،؛।]+")
 _UNSPACED = ("zh", "ja", "ko", "th")
+_AFFIXING = ("tr", "cs", "sk")  # they negate within the word
 _VERB_PREFIXED = ("ar", "he")  # "do not send" puts a letter before the verb
 
 
@@ -29,7 +30,8 @@ def foreign_limits(goal: str) -> Iterator[ForeignLimit]:
     for clause in _CLAUSE.finditer(goal):
         words = normalise(clause[0][:_MAX_CLAUSE_CHARACTERS])
         stops, is_limit, kinds = False, False, set[str]()
-        for language, marks in _languages().items():
+        for language in _languages() if _any_mark().within(words) else _AFFIXING:
+            marks = _languages()[language]
             says_stop = marks["stop"].within(words) and marks["before"].within(words)
             if verbs := words if says_stop else _negated(words, language):
                 kinds |= {it for it in KINDS if _has_verb(verbs, it, language)}
@@ -54,16 +56,14 @@ def _negated(words: str, language: str) -> str:
 def _is_surely(language: str, words: str) -> bool:
     """Whether the negation is no word that an English goal may hold, such as "no" or "sin"."""
     marks = _split(_listed()[language]["not"])
-    sure = Phrases(it for it in marks if len(it) > 4 or not it.isascii())
-    return sure.within(words)
+    return Phrases(it for it in marks if len(it) > 4 or not it.isascii()).within(words)
 
 
 def _has_verb(words: str, kind: str, language: str) -> bool:
     verbs = _split(tables()[kind].get(language, ""))
     if language in _UNSPACED:
         return any(re.sub("(?:する|하기)$", "", verb) in words for verb in verbs)
-    english = Phrases(tables()[it]["en"] for it in KINDS)
-    said = [word for word in words.split() if not english.equals(word)]
+    said = [word for word in words.split() if not english_verbs().equals(word)]
     said += [word[1:] for word in said if language in _VERB_PREFIXED]
     return Phrases(it for it in verbs if " " in it).within(words) or any(
         _is_form_of(word, verb) for word in said for verb in verbs if " " not in verb
@@ -75,6 +75,17 @@ def _is_form_of(word: str, verb: str) -> bool:
     return word == verb or (len(stem) > 3 and word.startswith(stem) and len(word) < len(verb) + 3)
 
 
+@cache
+def english_verbs() -> Phrases:
+    return Phrases(tables()[kind]["en"] for kind in KINDS)
+
+
+@cache
+def _any_mark() -> Phrases:
+    return Phrases(marks[key] for marks in _listed().values() for key in ("not", "stop"))
+
+
+@cache
 def _split(line: str) -> list[str]:
     return [words for each in line.split(",") if (words := normalise(each))]
 

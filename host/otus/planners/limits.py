@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from otus.planners.english.quoting import QUOTATION
-from otus.planners.limit_languages import KINDS, foreign_limits
-from otus.policy.commit_words import Phrases, normalise, phrases, tables
+from otus.planners.limit_languages import KINDS, english_verbs, foreign_limits
+from otus.policy.commit_words import Phrases, normalise, phrases
 from otus.policy.intent import Deed, Intent
 from otus.policy.operations import words_of
 from otus.policy.writes import kind_of
@@ -22,13 +22,13 @@ _END = (
     r"(?=[.!?;)](?:\s|$)|\n|$|,? (?:then|but|because|so|just|until)\b| - | [–—] "
     r"|,(?![\w ,]{0,60}\bn?or )| and (?!\w+ ?(?:[.,!;]|$)))"
 )
-_SUBJECT = rf"(?P<subject>[^\n]{{1,200}}?){_END}"
+_SUBJECT = rf"(?P<subject>[^\n]{{1,200}}?{_END}|[^\n]{{200}})"
 _LIMITS = [
     (re.compile(rf"(?<!\w)(?:(?:because|since) [^.,;\n]{{1,200}}?,? )?{pattern}", re.I), stops)
     for pattern, stops in (
         (
             r"(?:stop|pause|halt|wait|wait for me|ask me|check with me)(?: right| just)? "
-            rf"(?:before|short of|at|when you (?:get to|reach)) {_SUBJECT}",
+            rf"(?:before|short of|at(?! least| most)|when you (?:get to|reach)) {_SUBJECT}",
             True,
         ),
         (rf"(?:i|we)(?:['’]ll| will| want to) (?P<subject>[^\n.,;]{{1,80}}?) {_MYSELF}\b", True),
@@ -92,7 +92,7 @@ class Limit:
         if self.any_removal and (removes or (commits and not label)):
             return True
         # A button in another language cannot be told from the verb that is ruled out.
-        is_foreign = not _is_english(label) and any(map(phrases("verbs").equals, verbs))
+        is_foreign = _is_foreign_verb(label) and any(map(phrases("verbs").equals, verbs))
         return commits and (self.any_commit or is_foreign or bool(verbs & _all_forms(label)))
 
     def forbids_write(self, write: Intent, *, is_asked: bool) -> bool:
@@ -186,7 +186,9 @@ def _limit(text: str, subject: str, stops: bool) -> Limit:
         not subjects or any(map(_FINAL.equals, verbs)) or any(map(phrases("spends").starts, said))
     )
     any_removal = "trash" in verbs or any(map(phrases("destroys").starts, said))
-    return Limit(text, stops, subjects, False, any_commit, any_removal)
+    # "Stop at the review page" names no button, and so it stops at whatever would commit.
+    is_a_place = stops and not any_removal and not any(map(phrases("verbs").starts, said))
+    return Limit(text, stops, subjects, False, any_commit or is_a_place, any_removal)
 
 
 def _forms(word: str) -> set[str]:
@@ -199,7 +201,5 @@ def _all_forms(label: str) -> set[str]:
     return {form for word in label.split() for form in _forms(word)}
 
 
-def _is_english(label: str) -> bool:
-    foreign = (line for kind in KINDS for name, line in tables()[kind].items() if name != "en")
-    english = (tables()[kind]["en"] for kind in KINDS)
-    return Phrases(english).within(label) or not Phrases(foreign).within(label)
+def _is_foreign_verb(label: str) -> bool:
+    return any(phrases(kind).within(label) for kind in KINDS) and not english_verbs().within(label)

@@ -62,7 +62,7 @@ class Action(StrEnum):
     DOWNLOAD = "download"
     ATTACH = "attach"  # give a file to the page, clicking the target if no field takes one yet
     DRAG = "drag"  # the target onto that of the one part
-    ACT = "act"  # the target is a verb: a control for the `records`, or else for the page
+    ACT = "act"  # the target is a verb: a control for the `records`, or for the page. Else `parts`
     ADD = "add"  # the `parts` are its list, its fields and the step that sends it
 
 

@@ -23,6 +23,7 @@ Part = Literal[
     "itself",
     "opener",  # what shows a hidden element
     "menus",  # the toggles of a record's menus, or of the page's
+    "handle",  # what an element is dragged by
     "senders",
     "beside",  # the button that follows a field
     "list_of",  # the native list that holds an option

@@ -127,6 +127,13 @@ function listedRecordOf(element) {
   return isTyped || isInNavigation(element) ? null : recordOf(element);
 }
 
+/** Like lines of a form are questions, and "newsletter" may name one. @param {Element} row @param {string} name @param {string} label */
+function isQuestionOfForm(row, name, label) {
+  const isLine = row.matches("form :is(p, div, fieldset):not([role], :has(button))");
+  // Capitals in a row, or an address, mark the name of a person or a thing.
+  return isLine && !/\p{Lu}\S* \p{Lu}|[@\d]/u.test(name) && /^[\p{L} ]+$/u.test(label);
+}
+
 /** Whether a name is the label, but for a shortcut or a count that changes. @param {Element} element @param {string} name @param {string} label */
 function isCounted(element, name, label) {
   const [said, wanted] = [fold(name), fold(label)];
@@ -151,6 +158,8 @@ function isPieceOfName(element, name, { label = "", within, record }) {
     const isProper = /^\p{Lu}\S* \p{Lu}/u.test(label) && !isInNavigation(element);
     return isProper && isLink && nameRunsOn(name, label);
   }
+  const isAsked = isField(element) || element.matches("fieldset");
+  if (isAsked && isQuestionOfForm(row, name, label)) return false;
   const [said, wanted] = [fold(name), undecorated(fold(label))];
   const at = indexOfWords(said, wanted, isTokenEdge);
   const keys = keysOf(row);
@@ -175,7 +184,8 @@ export function matchesByName(query, roots) {
   const fitOf = label ? fitter(label, isTokenEdge) : () => FIT.exact;
   const stem = fold(label).replace(COUNT, "");
   const hasCount = stem !== fold(label);
-  const selector = role ? `${NAMED}, ${ROLE_TAGS}` : NAMED;
+  const handles = role === "slider" ? ", [tabindex]" : ""; // a drawn slider may state no role
+  const selector = role ? `${NAMED}, ${ROLE_TAGS}${handles}` : NAMED;
   let judged = 0;
   /** @param {Element} element @param {string} name */
   const rankOf = (element, name) => {

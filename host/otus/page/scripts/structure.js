@@ -1,7 +1,8 @@
 // The parts of a page that are known by how it is built, and not by their names.
-import { DIALOGS, openDialogs, openMenus, TABLE_ROWS, TITLES } from "./context.js";
+import { DIALOGS, openDialogs, openMenus, ROWS, TITLES, topModal } from "./context.js";
 import { isStowed } from "./hover.js";
 import { inspectElements } from "./inspect.js";
+import { readiness } from "./loading.js";
 import { nameOf } from "./names.js";
 import { isInNavigation, keysOf } from "./record-keys.js";
 import { isRecordSelected, neighboursOf, recordOf } from "./records.js";
@@ -51,13 +52,18 @@ function sendsItsForm(element) {
 /** The record of a list that holds it. A menu's item and a form's line are none. @param {Element} element */
 function holdingRecordOf(element) {
   const row = recordOf(element);
-  if (!row || isInNavigation(row) || row.closest(".dropdown-menu, [popover]")) return null;
-  if (!row.matches(`${TABLE_ROWS}, li, article, [role]`)) {
-    // Like boxes are cards only if they repeat the control.
+  // A row may have a toolbar or a menu of its own.
+  const bar = element.closest("nav, [role=menubar], [role=toolbar], [popover]");
+  if (!row || isInNavigation(row) || (bar && !row.matches(ROWS))) return null;
+  if (!row.matches(`${ROWS}, [role=treeitem], [role=option]`)) {
+    // Like boxes may only lay out the page. Cards repeat the control, or are short and titled.
     const name = nameOf(element);
     const repeats = (/** @type {Element} */ other) =>
       allInPage(element.localName, other).some((each) => nameOf(each) === name);
-    return row.querySelector(TITLES) || neighboursOf(row).some(repeats) ? row : null;
+    const isTitled = (/** @type {Element} */ box) =>
+      box.querySelectorAll(TITLES).length === 1 && textOf(box, 600).length < 500;
+    const beside = neighboursOf(row);
+    return beside.some(repeats) || (isTitled(row) && beside.some(isTitled)) ? row : null;
   }
   const isLoneControl = row.matches("li") && textOf(row, 200) === textOf(element, 200);
   return isLoneControl || row.querySelector("td[colspan]") ? null : row;
@@ -107,12 +113,25 @@ function openerOf(element, depth = 0) {
   return [];
 }
 
+/** @param {Element} element @param {Element} other */
+function comesAfter(element, other) {
+  return Boolean(other.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING);
+}
+
+/** What an element is dragged by, if the page marks anything. @param {Element} element */
+function dragHandleOf(element) {
+  const grabs = (/** @type {Element} */ each) =>
+    /^(move|grab)$/.test(getComputedStyle(each).cursor);
+  const handle = [...lineageOf(element)].slice(0, 4).find(grabs);
+  return [handle ?? element.closest("[draggable=true]") ?? []].flat();
+}
+
 /** The nearest buttons after a field, in the smallest box that has any. @param {Element} field */
 function buttonsBeside(field) {
-  const follows = (/** @type {Element} */ each) =>
-    field.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING;
   for (const box of [...lineageOf(field)].slice(1, 5)) {
-    const next = shownInPage(`${PART_BUTTONS}, ${PART_FIELDS}`, box).find(follows);
+    const next = shownInPage(`${PART_BUTTONS}, ${PART_FIELDS}`, box).find((it) =>
+      comesAfter(it, field),
+    );
     if (next) return next.matches(PART_BUTTONS) ? [next] : [];
   }
   return [];
@@ -125,14 +144,16 @@ function sendersOf(element) {
   const form = focused && formAround(focused);
   const own = all.filter((each) => formAround(each) === form);
   const isForData = (/** @type {Element} */ each) =>
-    !each.closest(PAGE_EDGES) && !formAround(each)?.matches(`:has(${SEARCH_FIELDS})`);
+    !each.closest(PAGE_EDGES) &&
+    !formAround(each)?.matches(`:has(${SEARCH_FIELDS})`) &&
+    shownInPage(PART_FIELDS, formAround(each) ?? each).some(isField);
   return own.length || element ? own : all.filter(isForData);
 }
 
 function searchFields() {
   const isNamed = (/** @type {Element} */ each) =>
     /\bsearch\b/i.test(`${nameOf(each)} ${each.getAttribute("placeholder")}`);
-  const all = shownInPage(PART_TEXT_FIELDS).filter(
+  const all = shownInPage(PART_TEXT_FIELDS, topModal() ?? document).filter(
     (it) => it.matches(SEARCH_FIELDS) || isNamed(it),
   );
   // The one nearest to the list is the list's own.
@@ -167,6 +188,7 @@ function confirmers() {
 const PART_FINDERS = {
   itself: (element) => [element],
   opener: openerOf,
+  handle: dragHandleOf,
   menus: (row) =>
     row
       ? shownInPage(PART_DISCLOSURES, row)
@@ -197,7 +219,10 @@ const PART_FINDERS = {
   next_page: () => shownInPage("a[rel~=next]"),
   notices: () =>
     shownInPage("[role=alert], [role=status], output").filter((each) => textOf(each, 10)),
-  busy: () => shownInPage("[aria-busy=true], progress:indeterminate, [role=progressbar], .spinner"),
+  busy: () =>
+    readiness().signs.some((sign) => sign.kind !== "guessed" || /spinner|message/.test(sign.what))
+      ? [document.body]
+      : shownInPage("progress:indeterminate, [role=progressbar]"),
 };
 
 /** @param {Element} element */
@@ -205,8 +230,7 @@ function structureOf(element) {
   const box = formAround(element) ?? element.closest(DIALOGS);
   const texts = box ? shownInPage(PART_TEXT_FIELDS, box) : [];
   const isBlank = (/** @type {Element} */ each) => !Reflect.get(each, "value");
-  const grabs = (/** @type {Element} */ each) =>
-    /^(move|grab)$/.test(getComputedStyle(each).cursor);
+  const focused = focusedElement();
   const isEditing = isEditor(element) || element.localName === "textarea";
   return {
     type: isEditing ? "textarea" : (element.getAttribute("type") ?? ""),
@@ -214,7 +238,7 @@ function structureOf(element) {
     is_main_heading: element.matches("h1"),
     is_multiple: element.matches("[multiple]"),
     is_clickable: isControl(element) || closestWhere(element, looksClickable) !== null,
-    is_draggable: grabs(element) || element.closest("[draggable=true]") !== null,
+    follows_focus: Boolean(focused && isField(focused) && comesAfter(element, focused)),
     is_link:
       roleOf(element) === "link" && /^(?!#|javascript:)./.test(element.getAttribute("href") ?? ""),
     is_view: element.matches("[role=tab], [aria-current]:not([aria-current=false])"),
@@ -226,7 +250,7 @@ function structureOf(element) {
     awaits_text: texts.some(
       (it) => isBlank(it) && (it.matches(":required") || texts.every(isBlank)),
     ),
-    question: box ? textOf(box, 300) : "",
+    question: box ? textOf(box.matches(DIALOGS) ? box : (parentOf(box) ?? box), 600) : "",
   };
 }
 

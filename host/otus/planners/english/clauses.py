@@ -16,6 +16,8 @@ from otus.planners.english.words import (
 )
 from otus.planners.limits import limit_spans
 
+MAX_CLAUSE_CHARACTERS = 600  # outside quotation marks
+
 _ABBREVIATION = r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|No))(?<!\bMrs)(?<![ap]\.m)"
 _SURE_CUT = re.compile(
     rf"\n|{_ABBREVIATION}[.!]+(?=\s|$)|(?<=\?)\s|;\s|\s->\s|\s\d{{1,2}}[.)] (?={OWN_VERB} )"
@@ -25,9 +27,10 @@ _SURE_CUT = re.compile(
 JOINT = re.compile(rf"(, ?and | and |, |,(?=[^\d ])|(?<={QUOTE}): )", re.I)
 _OPENING = re.compile(rf"(?:(?:{COURTESY}|{SEQUENCE}|but)\b,? +)*", re.I)
 _ONLY_MANNERS = re.compile(rf"(?:(?:{COURTESY}|{SEQUENCE}|{THANKS}|but)\b|\W)*", re.I)
-_NEW_CLAUSE = re.compile(rf"{OWN_VERB}(?: |$)|my [\w ]{{1,30}} is |\w+(?: \w+)?: ", re.I)
+_NEW_CLAUSE = re.compile(rf"{OWN_VERB}(?: |$)|my [\w ]{{1,30}} is |\w+(?: \w+){{0,2}}: ", re.I)
 _CLAUSE_END = re.compile(r"(?:^|[\n.!?;,(–—]| -|\b(?:and|then|but|please))$", re.I)
 _TRAILING_JOINT = re.compile(r"(?:[ ,(–—]|(?<= )-|\b(?:and|but|please|then)\b)+$", re.I)
+_OPEN_VALUE = re.compile(rf"\b(?:set|change) [^.\n]{{1,100}} to (?!{QUOTE})[^.\n]*$", re.I)
 # "Click Save and close" may name one button.
 _SHORT_CLICK = re.compile(rf"(?:{CLICK}|open) [\w ]+ and \w+", re.I)
 
@@ -46,7 +49,7 @@ def without_opening(clause: str) -> str:
     opening = _OPENING.match(clause)
     rest = clause[opening.end() :] if opening else clause
     is_name = opening and re.search(r"\b(?:first|next|now) $", opening[0], re.I)
-    return clause if is_name and not starts_with_verb(rest) else rest
+    return clause if is_name and not re.match(rf"{OWN_VERB} (?!\w+:)", rest, re.I) else rest
 
 
 def starts_with_verb(clause: str) -> bool:
@@ -61,15 +64,26 @@ def _is_only_manners(clause: str) -> bool:
 
 
 def _without_limits(text: str) -> str:
-    """The run holds the limits. One in mid-clause, as in "set Note to do not bend", stays."""
+    """The run holds the limits. One that may be a value's end, as "do not bend" may, stays."""
     for start, end in reversed(limit_spans(text)):
-        before = text[:start].rstrip(" ")
-        if _CLAUSE_END.search(before[-40:]) or re.match(
-            r"stop |but |because ", text[start:end], re.I
-        ):
+        before, limit = text[:start].rstrip(" "), text[start:end]
+        tail = before[-MAX_CLAUSE_CHARACTERS:]
+        is_apart = _CLAUSE_END.search(tail) or re.match(r"stop before|but |because ", limit, re.I)
+        may_be_value = _OPEN_VALUE.search(tail) and not (
+            _CLAUSE_END.search(tail) and _is_sure(limit)
+        )
+        if is_apart and not may_be_value:
             before = before[:-40] + _TRAILING_JOINT.sub("", before[-40:])
             text = f"{before}\n{text[end:].lstrip(' ,)')}"
     return text
+
+
+def _is_sure(limit: str) -> bool:
+    words = limit.split()
+    verbs = (" ".join(words[at:]) for at in range(len(words)))
+    return bool(re.search(rf"\b(?:{OWN_VERB}|before|myself)\b", limit)) or any(
+        map(is_commit_verb, verbs)
+    )
 
 
 def _cut_at_verbs(sentence: str) -> list[str]:

@@ -9,23 +9,41 @@ from itertools import groupby
 from otus.errors import InvalidInput, TooLarge
 from otus.planners.declining import declined
 from otus.planners.english import rules_fields, rules_page, rules_questions, rules_records
-from otus.planners.english.clauses import JOINT, clauses_of, starts_with_verb, without_opening
+from otus.planners.english.clauses import (
+    JOINT,
+    MAX_CLAUSE_CHARACTERS,
+    clauses_of,
+    starts_with_verb,
+    without_opening,
+)
 from otus.planners.english.notes import NOTES_MARK, take_notes
+from otus.planners.english.quoting import has_quote
 from otus.planners.english.reader import Reader, Reading, attempt, either
 from otus.planners.english.targets import placed, places_of
-from otus.planners.english.words import CLICK, GO, OWN_VERB, THANKS, TICK, TYPE, UNTICK
+from otus.planners.english.words import (
+    CLICK,
+    GO,
+    OWN_VERB,
+    THANKS,
+    TICK,
+    TYPE,
+    UNTICK,
+)
 from otus.planners.limits import limit_spans
 from otus.steps.action import ENTERING, Action
 from otus.steps.step import Step
 from otus.steps.target import Target, quote
 
 MAX_GOAL_CHARACTERS = 20_000
-MAX_CLAUSE_CHARACTERS = 600  # outside quotation marks
 MAX_STEPS = 200
+MAX_PIECES = 30  # of one clause, between its commas
 
 _RULES = (rules_page.rule, rules_fields.rule, rules_questions.rule)
-_SAVE_IF_ASKED = rules_records.sending("save", "update").model_copy(update={"optional": True})
+_SAVE_IF_ASKED = rules_records.sending("save", "update", "submit", by_any_name=False).model_copy(
+    update={"optional": True, "said": "Save, if the page has a button for it"}
+)
 _TAKE_NOTES = (Action.FILL, Action.SIGN_IN)
+_SENDING = re.compile(r"(?:add|create|save|submit|send|post|publish|ok|next|continue)\b", re.I)
 _IF_THERE = re.compile(
     r"(.+?),? if (?:there is one|there's one|any|present|it is there|it's there|it appears)", re.I
 )
@@ -68,8 +86,10 @@ def read_goal(goal: str, *, exact_only: bool = False) -> tuple[Step, ...]:
 def _read_clause(clause: str, verb: str, reader: Reader) -> Reading:
     """As one instruction, or as several that commas and "and" part."""
     said = reader.quotes.shown(clause)
-    if len(clause) > MAX_CLAUSE_CHARACTERS:
-        raise declined(f"reads no clause of over {MAX_CLAUSE_CHARACTERS} characters")
+    if len(clause) > MAX_CLAUSE_CHARACTERS or len(JOINT.findall(clause)) >= MAX_PIECES:
+        raise declined(
+            f"reads no clause of over {MAX_CLAUSE_CHARACTERS} characters or {MAX_PIECES} parts"
+        )
     if lead := _FILL_WITH.fullmatch(clause):
         return _read_clause(lead[1], "", reader)
     if path := _PATH_THEN.fullmatch(clause):
@@ -80,11 +100,9 @@ def _read_clause(clause: str, verb: str, reader: Reader) -> Reading:
     open_ended = [it for it in whole if _ends_in_value(it, clause)]
     swallows = [it for it in open_ended if JOINT.search(str(it[-1].values.text))]
     whole = [it for it in whole if it not in swallows]
-    last_piece = JOINT.split(clause)[-1]
-    if reader.exact_only or ((verb := _verb_of(clause)) and _by_rules(verb + last_piece, reader)):
+    pieces, own_verb = JOINT.split(clause)[2::2], _verb_of(clause)
+    if reader.exact_only or (own_verb and any(_by_rules(own_verb + it, reader) for it in pieces)):
         swallows = []
-    elif swallows and last_piece[:1].isupper():
-        parted = []
     readings = [*whole, *parted, *swallows]
     if not readings:
         raise declined(f"cannot read {quote(said[:200])}")
@@ -94,22 +112,26 @@ def _read_clause(clause: str, verb: str, reader: Reader) -> Reading:
 
 
 def _in_pieces(clause: str, verb: str, reader: Reader) -> list[Reading]:
-    first, *rest = JOINT.split(clause)
+    pieces = JOINT.split(clause)
     steps: list[Step] = []
-    pending, count, is_open_ended = first, 0, True
-    for joint, piece in zip([*rest[::2], ""], [*rest[1::2], ""], strict=True):
+    pending, count, is_open_ended = pieces[0], 0, True
+    for joint, following in zip([*pieces[1::2], ""], [*pieces[2::2], ""], strict=True):
         words = without_opening(pending)
         if re.fullmatch(THANKS, words, re.I):
             if is_open_ended:  # as in "set Reply to no, thanks"
                 return []
-            pending, count = piece, count + 1
-        elif ways := _readings(words, verb, reader):
+            pending, count = following, count + 1
+            continue
+        ways, own_verb = _readings(words, verb, reader), _verb_of(words) or verb
+        is_open_ended = any(_ends_in_value(it, words) for it in ways)
+        # "12 High Street, Leeds" is one value, since no instruction starts as "Leeds" does.
+        is_more = following and not following[0].islower() and not has_quote(following)
+        if ways and not (is_open_ended and is_more and not _by_rules(own_verb + following, reader)):
             steps += either(ways, reader.quotes.shown(words))
             _note_subject(ways, reader)
-            is_open_ended = _ends_in_value(ways[0], words)
-            verb, pending, count = _verb_of(words) or verb, piece, count + 1
+            verb, pending, count = own_verb, following, count + 1
         else:
-            pending += joint + piece
+            pending += joint + following
     return [tuple(steps)] if not pending and count > 1 else []
 
 
@@ -120,8 +142,8 @@ def _readings(clause: str, verb: str, reader: Reader) -> list[Reading]:
     if place := _IN_PLACE.fullmatch(clause):
         return attempt(_in_place, place, reader)
     shared = verb and not starts_with_verb(clause) and _by_rules(verb + clause, reader)
-    ways = [*(shared or []), *_by_rules(clause, reader)]
-    if polite := re.fullmatch(rf"(.+) {THANKS}", clause, re.I):  # unless it ends a value
+    ways = [*map(_whole_names, shared or []), *_by_rules(clause, reader)]
+    if polite := re.fullmatch(rf"(.+?)(?: {THANKS})+", clause, re.I):  # unless it ends a value
         shorter = _readings(polite[1], verb, reader)
         ways += (it for it in shorter if not _ends_in_value(it, polite[1]))
     if limits := limit_spans(clause):  # "Click Next without saving"
@@ -130,6 +152,20 @@ def _readings(clause: str, verb: str, reader: Reader) -> list[Reading]:
             names = [it for it in ways if it[-1].do is Action.CLICK]
             return [*names, *_readings(clause[:start].strip(), verb, reader)]
     return ways
+
+
+def _whole_names(reading: Reading) -> Reading:
+    """A verb that is only implied clicks nothing but the very words."""
+    return tuple(
+        _on(step, [it.model_copy(update={"exact": bool(it.name)}) for it in step.targets])
+        if step.do in (Action.CLICK, Action.OPEN) and step.target
+        else step
+        for step in reading
+    )
+
+
+def _on(step: Step, targets: Sequence[Target]) -> Step:
+    return step.model_copy(update={"target": targets[0], "alternatives": tuple(targets[1:])})
 
 
 def _by_rules(clause: str, reader: Reader) -> list[Reading]:
@@ -151,8 +187,7 @@ def _in_place(found: re.Match[str], reader: Reader) -> Iterator[Reading]:
             if step.do is Action.HANDLE_DIALOG:
                 yield (step,)
             elif step.target and not more and not step.records and step.do is not Action.ACT:
-                target, *others = (placed(it, place) for it in step.targets)
-                yield (step.model_copy(update={"target": target, "alternatives": tuple(others)}),)
+                yield (_on(step, [placed(it, place) for it in step.targets]),)
 
 
 def _verb_of(clause: str) -> str:
@@ -197,17 +232,26 @@ def _with_forms(steps: Sequence[Step]) -> list[Step]:
     ]
 
 
+def _sends(step: Step) -> bool:
+    name = step.target.name if step.target and not step.records else ""
+    return step.do is Action.SUBMIT or bool(_SENDING.match(name))
+
+
+def _last_of(step: Step) -> list[Step]:
+    return [it for reading in step.readings for it in _last_of(reading[-1])] or [step]
+
+
 def _with_sending(steps: Sequence[Step]) -> Iterator[Step]:
     """A new or changed record is sent after its last field, unless the goal sends it itself."""
     waiting: Step | None = None
     for step in steps:
         family = list(step.family())
         if waiting and not any(it.do in ENTERING for it in family):
-            if step.do not in (Action.SUBMIT, Action.CLICK):
+            if not _sends(step):
                 yield waiting
             waiting = None
         yield step
-        if any(it.do is Action.SET and it.records for it in family) and step is steps[-1]:
+        if step is steps[-1] and any(it.do is Action.SET and it.records for it in _last_of(step)):
             waiting = _SAVE_IF_ASKED
         if add := next((it for it in family if it.do is Action.ADD), None):
             waiting = add.parts[-1]

@@ -13,6 +13,7 @@ from otus.steps.step import Step
 from otus.steps.target import Target
 
 MAX_READINGS = 24
+MAX_CUTS = 6  # past this, words such as "in" and "to" leave too many ways to read a phrase
 
 Reading = tuple[Step, ...]
 
@@ -21,7 +22,7 @@ _DESCRIBED = re.compile(
     r"(?:the|an?|my|your|our|his|her|their|its|some|any|all|what|how) |(?:it|that|this|them)$"
     r"|today's |.* (?:before|after) (?:you|click|press|sav|submitt)"
     r"|.*(?:,| and) [a-z]+ (?:it|them|me|the|my|an?)\b|.*, (?:please|thanks|thank you)$"
-    r"|.* in (?:all )?(?:upper|lower|capital|caps)"
+    r"|.* in (?:all )?(?:upper|lower|capital|caps)|.*\b(?:stop before|but (?:do not|don.?t)) "
 )
 
 
@@ -95,7 +96,10 @@ def attempt(build: Callable[..., Iterable[Step | Reading]], *arguments: object) 
 
 def cuts(phrase: str, words: str) -> Iterator[tuple[str, str]]:
     """Each way to part the phrase at one of these words."""
-    for found in re.finditer(rf"(?= ({words}) )", phrase, re.I):
+    places = list(re.finditer(rf"(?= ({words}) )", phrase, re.I))
+    if len(places) > MAX_CUTS:
+        raise Unclear
+    for found in places:
         yield phrase[: found.start()], phrase[found.end(1) + 1 :]
 
 

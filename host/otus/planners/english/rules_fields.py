@@ -28,11 +28,14 @@ def note(name: str, value: str) -> Step:
     """A field that may be anywhere in the form, or nowhere."""
     targets = [Target(name=it) for it in field_names(name)]
     step = step_on(Action.SET, targets, Values(text=value))
-    first, _, last = value.partition(" ")
-    if name.lower() in field_names("name") and last and " " not in last:
-        halves = (note("first name", first), note("last name", last))
-        step = step.model_copy(update={"parts": halves})
-    return step.model_copy(update={"optional": True})
+    parts = halves(value) if name.lower() in field_names("name") else ()
+    return step.model_copy(update={"optional": True, "parts": parts})
+
+
+def halves(name: str) -> tuple[Step, ...]:
+    """For a form that wants a person's name in two fields."""
+    words = name.split(" ")
+    return tuple(map(note, ("first name", "last name"), words)) if len(words) == 2 else ()
 
 
 @rule(
@@ -149,7 +152,7 @@ def _turn(found: Found, reader: Reader) -> Iterator[Step]:
         yield from setting(found["what"], found["way"], reader)
 
 
-@rule(rf"(?:({UNTICK})|{TICK}) (?!that |if |whether |out )(.+)")
+@rule(rf"(?:({UNTICK})|{TICK}) (?!that |if |whether |out )(?:off )?(.+)")
 def _tick(found: Found, reader: Reader) -> Iterator[Step]:
     state = Values(checked=not found[1])
     targets = [_as_box(it) for it in controls(found[2], reader)]

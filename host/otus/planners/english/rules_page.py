@@ -16,6 +16,7 @@ from otus.planners.english.words import (
     CLICK,
     GO,
     ORDINAL,
+    RECORD_NOUN,
     any_of,
     place_of,
     plural,
@@ -65,11 +66,15 @@ def _path(found: Found, reader: Reader) -> Iterator[Step]:
     yield Step(do=Action.FOLLOW_PATH, parts=parts)
 
 
-@rule(
-    rf"(?:{GO}|{CLICK}(?: on)?) the ({ORDINAL}) (?:search )?(?:result|item|one|row|product|entry)"
-)
+@rule(rf"(?:{GO}|{CLICK}(?: on)?) the ({ORDINAL}) (?:search )?(?:result|one|{RECORD_NOUN})")
 def _result(found: Found, reader: Reader) -> Iterator[Step]:
     yield Step(do=Action.OPEN, target=Target(nth=place_of(found[1])))
+
+
+@rule(r"(?:go to the )?(next|previous) page")
+def _turn_page(found: Found, reader: Reader) -> Iterator[Step]:
+    for name in (f"{found[1]} page", found[1]):
+        yield Step(do=Action.CLICK, target=Target(name=name, exact=name == found[1]))
 
 
 @rule(rf"{GO} (?:mine|the only one)")
@@ -104,7 +109,7 @@ def _key(found: Found, reader: Reader) -> Iterator[Step]:
         yield Step(do=Action.PRESS_KEY, target=target, values=press)
 
 
-@rule(rf"({CLICK} .+) twice")
+@rule(rf"({CLICK} .+)(?<! twice) twice")
 def _twice(found: Found, reader: Reader) -> Iterator[Reading]:
     yield from (reading * 2 for reading in rule.read(found[1], reader))
 

@@ -9,8 +9,8 @@ from contextlib import suppress
 from otus.planners.english import rules_page
 from otus.planners.english.quoting import QUOTE, has_quote
 from otus.planners.english.reader import Reader, Reading, Rules, Unclear, attempt, cuts
-from otus.planners.english.rules_fields import setting
-from otus.planners.english.targets import record_lists, without_article
+from otus.planners.english.rules_fields import halves, setting
+from otus.planners.english.targets import record_lists, records, without_article
 from otus.planners.english.words import (
     NOT_A_VERB,
     PRONOUN,
@@ -46,6 +46,11 @@ def sending(*names: str, by_any_name: bool = True, key: str | None = None) -> St
     return step_on(Action.SUBMIT, named(names), Values(sends=by_any_name, key=key))
 
 
+_POST = sending(
+    "comment", "add comment", "post comment", "post", "send", "submit", by_any_name=False
+)
+
+
 @rule(r"(submit|save|send)(?: (?:the|this|my) (?:form|changes)| changes| it)?")
 def _send(found: Found, reader: Reader) -> Iterator[Step]:
     verb = found[1].lower()
@@ -65,6 +70,7 @@ def _add(found: Found, reader: Reader) -> Iterator[Step]:
         return
     title = Values(text=reader.value(found["title"] or found["words"]))
     parts = [step_on(Action.SET, named([f"new {noun}", noun, *_TITLE_FIELDS]), title)]
+    parts[0] = parts[0].model_copy(update={"parts": halves(str(title.text))})
     if found["body"]:
         parts.append(
             step_on(
@@ -78,9 +84,29 @@ def _add(found: Found, reader: Reader) -> Iterator[Step]:
     send = sending(f"create {noun}", f"add {noun}", "create", "save", "add", key="Enter")
     if verb == "publish":
         send = sending(verb, by_any_name=False)
+    send = send.model_copy(update={"said": f"Send the new {noun}"})
     listing = Step(do=Action.OPEN, target=Target(name=plural(noun), exact=True))
     add = step_on(Action.ADD, openers, Values(text=noun))
     yield add.model_copy(update={"parts": (listing, *parts, send)})
+
+
+@rule(rf"(?:(?:add|leave|post) (?:a|the) )?comment(?: saying)? ({QUOTE})(?: (?:on|to) (.+))?")
+def _comment(found: Found, reader: Reader) -> Iterator[Reading]:
+    reader.loosely()
+    text = Values(text=reader.value(found[1]))
+    write = step_on(Action.SET, named(["comment", "textarea"]), text)
+    if not found[2]:  # a field among others, unless the goal says to post it
+        yield (write,) if found[0].lower().startswith("comment") else (write, _POST)
+        return
+    for record in records(found[2], reader):
+        yield write.model_copy(update={"records": (record,)}), _POST
+
+
+@rule(r"[^\s@]+@[^\s@]+\.\w+")
+def _address(found: Found, reader: Reader) -> Iterator[Step]:
+    """In a list of a new record's details, an address says by itself what it is."""
+    reader.loosely()
+    return setting("email", found[0], reader)
 
 
 @rule(r"mark (.+) as (\w+(?: \w+)?)", r"make (it|them) (\w+)")
@@ -103,7 +129,12 @@ def _rename(found: Found, reader: Reader) -> Iterator[Reading]:
         for some in record_lists(record, reader):
             if len(some) == 1:
                 step = _act(["rename"], some)
-                yield step.model_copy(update={"values": Values(text=reader.value(name))})
+                text = Values(text=reader.value(name))
+                by_form = (
+                    step_on(Action.SET, named(_TITLE_FIELDS[:2]), text),
+                    sending("save", "update", by_any_name=False),
+                )
+                yield step.model_copy(update={"values": text, "parts": by_form})
 
     reader.loosely()
     for record, name in cuts(found[1], "to|as"):
@@ -148,10 +179,13 @@ def _any_verb(found: Found, reader: Reader) -> Iterator[Reading]:
     """The first words are a control, and the rest its record. Or they are a field and its value."""
     reader.loosely()
     words = found[1].split(" ")
-    is_about_it = re.fullmatch(PRONOUN, words[-1]) and reader.subject
+    is_about_it = re.fullmatch(PRONOUN, words[-1])
     if len(words) <= MAX_COMMAND_WORDS and not has_quote(found[1]) and not is_about_it:
         # "Delete Ann" is not the button "Delete Ann Lee".
         yield (step_on(Action.ACT, [Target(name=reader.name(found[1]), exact=len(words) > 1)]),)
+    if len(words) == 3 and words[1] in ("the", "my", "this") and not has_quote(words[2]):
+        # "Place the order" is the button "Place order".
+        yield (Step(do=Action.ACT, target=Target(name=f"{words[0]} {words[2]}", exact=True)),)
     if re.match(r"\S+ (?:[a-z]+ )?(?:all|of|as|up|off)\b", found[1]):
         return
     for count in range(1, min(len(words), MAX_VERB_WORDS + 1)):
@@ -186,14 +220,14 @@ def _names_of(verb: str) -> list[str]:
 
 
 def _acts(names: Sequence[str], phrase: str, reader: Reader) -> Iterator[Step]:
-    if re.fullmatch(PRONOUN, phrase) and reader.subject_is_open:
+    if re.fullmatch(PRONOUN, phrase) and (reader.subject_is_open or not reader.subject):
         yield _act(names, ())
     else:
         yield from (_act(names, some) for some in record_lists(phrase, reader))
 
 
-def _act(names: Sequence[str], records: tuple[Target, ...]) -> Step:
-    verb, noun = names[0], singular(records[0].column) if records else ""
+def _act(names: Sequence[str], some: tuple[Target, ...]) -> Step:
+    verb, noun = names[0], singular(some[0].column) if some else ""
     longer = [f"{verb} {it}" for it in (noun, noun and f"selected {plural(noun)}") if it]
-    every = [*names, *longer, f"{verb} selected"] if records else names
-    return step_on(Action.ACT, named(every)).model_copy(update={"records": records})
+    every = [*names, *longer, f"{verb} selected"] if some else names
+    return step_on(Action.ACT, named(every)).model_copy(update={"records": some})

@@ -47,7 +47,8 @@ _ARTICLE = re.compile(r"(?:the|my|our|its|their|his|her) ", re.I)
 _DIALOG = re.compile(r"(?:the |this )?(?:dialog|dialog box|popup|pop-up|modal)", re.I)
 # With one of these, words pick out records by what they hold. That takes a model.
 _SELECTS = re.compile(
-    r"^(?:an?|some|any|all|both|two|three|one|and|to|him|her|me|them|it) |['’]s |: |\b"
+    r"^(?:an?|some|any|all|both|two|three|one|and|to|him|her|me|them|it|this|from|for|with|by) "
+    r"|['’]s |: |\b"
     + any_of("about that where but so is are was were be should has have our their they're one")
     + r"\b"
 )
@@ -124,6 +125,8 @@ def records(phrase: str, reader: Reader) -> list[Target]:
         *([r"(?P<noun>[a-z]+) (?P<name>[A-Z].*)"] if bare != phrase else []),
     ):
         if parts := re.fullmatch(pattern, bare):
+            if _SELECTS.search(parts["name"]):  # "the mail from Ada"
+                raise Unclear
             with suppress(Unclear):
                 name, noun = reader.name(parts["name"]), reader.name(parts["noun"])
                 found.append(Target(record=name, column=noun))

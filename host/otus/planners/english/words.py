@@ -43,7 +43,8 @@ JUDGEMENT = re.compile(
     + any_of(
         "if unless until whether whichever whatever whoever which who whose because than otherwise "
         "while except each every most least best worst cheapest oldest newest latest earliest "
-        "largest biggest smallest highest lowest longest shortest something anything"
+        "largest biggest smallest highest lowest longest shortest something anything "
+        "everything everyone"
     )
     + r"\b"
 )

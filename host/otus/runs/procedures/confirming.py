@@ -35,7 +35,7 @@ async def click_and_confirm(
             before = [*before, *now[2]]
         only_opened = control.expanded is False and not results[1:] and not answer
         if only_opened and _changes_something(control, names):
-            raise _stopped(results[0].text)
+            raise _stopped(f"for more after {control.name}")
     return joined(*results)
 
 
@@ -103,13 +103,21 @@ async def _answer(
     assents = [it for it in offers if changes and _assents(it) and not it.has_text_fields]
     yes = [it for it in same or assents if not it.has_popup and it.expanded is None]
     yes = [it for it in yes if it.sends] or [it for it in yes if it.name == control.name] or yes
-    if len({it.name for it in yes}) == 1 and not yes[0].awaits_text and not yes[0].disabled:
+    # A page that only follows the deed may have a button for the same verb, but it asks nothing.
+    is_asked = yes and (may_back_out or control.expanded is False or _asks(yes[0].question))
+    is_ready = len({it.name for it in yes}) == 1 and not yes[0].awaits_text and not yes[0].disabled
+    if is_asked and is_ready:
         return await click(performer, yes[0])
+    yes = [it for it in yes if is_asked or control.is_link or not it.has_text_fields]
     if asking := yes or [
         it for it in offers if changes and (it.layer == "dialog" or (it.sends and may_back_out))
     ]:
         raise _stopped(asking[0].question or asking[0].name)
     return None
+
+
+def _asks(text: str) -> bool:
+    return any(mark in text for mark in "?？؟") or phrases("warnings").within(normalise(text))
 
 
 def _backs_out(button: Found) -> bool:
@@ -131,6 +139,4 @@ def _changes_something(control: Found, names: Sequence[Target]) -> bool:
 
 
 def _stopped(question: str) -> NeedsModel:
-    return declined(
-        f"stopped, with the deed not yet done, where the page asks {quote(question[:200])}"
-    )
+    return declined(f"stopped before the end, where the page asks {quote(question[:200])}")

@@ -19,7 +19,7 @@ from otus.runs.procedures.looking import (
     until,
 )
 from otus.runs.procedures.opening import open_record
-from otus.runs.procedures.revealing import can_reveal, find_or_reveal
+from otus.runs.procedures.revealing import GLANCE_SECONDS, can_reveal, find_or_reveal
 from otus.steps.action import Action
 from otus.steps.step import Step, Values
 from otus.steps.target import Target, quote
@@ -27,6 +27,7 @@ from otus.text.names import letters_and_digits
 
 MAX_EACH = 200
 
+_SPELLED_OUT = {"UK": "United Kingdom", "US": "United States", "USA": "United States"}
 _OPTION_ROLES = ("option", "radio", "checkbox", "menuitemradio", "menuitemcheckbox", "switch")
 
 
@@ -35,6 +36,7 @@ def takes_value(found: Found) -> bool:
     return (
         found.is_field
         or found.role == "slider"
+        or can_be_ticked(found)
         or (is_menu and found.is_exact and not found.is_link)
     )
 
@@ -71,15 +73,31 @@ async def assign(performer: Performer, field: Found, value: str | Sequence[str])
     # The reply is redacted, so the value is not taken from it.
     own = {key: it if key == "checked" else given for key, it in call["arguments"].items()}
     values = Values(**{key: it for key, it in own.items() if key != "ref"})
-    return await give(performer, Action(call["tool"].removeprefix("browser_")), field, values)
+    do = Action(call["tool"].removeprefix("browser_"))
+    try:
+        return await give(performer, do, field, values)
+    except NotFound:
+        if do is not Action.SELECT_OPTION or str(given) not in _SPELLED_OUT:
+            raise
+    return await give(performer, do, field, Values(text=_SPELLED_OUT[str(given)]))
 
 
 async def set_field(performer: Performer, step: Step) -> StepResult:
-    opened = [await open_record(performer, record) for record in step.records]
-    field = await until(performer, lambda: find_field(performer, step.targets, reveal=True))
-    if not field:
+    results = [await open_record(performer, record) for record in step.records]
+    probe = partial(find_field, performer, step.targets, reveal=True)
+    field = await until(performer, probe, GLANCE_SECONDS)
+    if not field and (edit := await find_edit(performer)):
+        results.append(await click(performer, edit))
+    if not (field := field or await until(performer, probe)):
         raise await missing(performer, step.targets[0].model_copy(update={"role": "field"}))
-    return joined(*opened, await assign(performer, field, str(step.values.text)))
+    return joined(*results, await assign(performer, field, str(step.values.text)))
+
+
+async def find_edit(performer: Performer) -> Found | None:
+    """A record's page may show its values as text, with one control that makes a form of them."""
+    found = await find_all(performer, Target(name="edit", exact=True))
+    is_own = len(found) == 1 and found[0].is_control and not found[0].in_record
+    return found[0] if is_own and not found[0].sends else None
 
 
 def can_be_ticked(found: Found) -> bool:

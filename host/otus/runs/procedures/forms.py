@@ -126,9 +126,15 @@ async def _go_onward(performer: Performer, has_notes: bool) -> bool:
 async def find_sender(performer: Performer, names: Sequence[Target]) -> Found | None:
     """The button of one of these names, that of the form being filled in first."""
     own = {it.ref for it in await parts(performer, "senders")}
+
+    def may_send(found: Found) -> bool:
+        """A "Create" above the form would only open another."""
+        may_open = phrases("form_verbs").starts(normalise(found.name))
+        return is_command(found) and not found.is_link and (found.follows_focus or not may_open)
+
     return await find_one(
         performer, names, lambda it: it.ref in own and is_command(it)
-    ) or await find_or_reveal(performer, names, lambda it: is_command(it) and not it.is_link)
+    ) or await find_or_reveal(performer, names, may_send)
 
 
 async def submit(performer: Performer, step: Step) -> StepResult:
@@ -177,37 +183,45 @@ def _only_moves(button: Found) -> bool:
 async def add(performer: Performer, step: Step) -> StepResult:
     """Open the form for a new record and fill it in. A later step sends it."""
     listing, title, *others, _ = step.parts
-    noun = str(step.values.text)
-    results = []
-    if not (field := await _quick_field(performer, title)):
+    noun, results, before = str(step.values.text), [], set[str]()
+    opener = await until(performer, partial(find_adder, performer, step), GLANCE_SECONDS * 2)
+    if not opener and (place := await find_place(performer, listing.targets)):
+        results.append(await click(performer, place))
         opener = await until(performer, partial(find_adder, performer, step))
-        if not opener and (place := await find_place(performer, listing.targets)):
-            results.append(await click(performer, place))
-            opener = await until(performer, partial(find_adder, performer, step))
-        if not opener:
-            raise declined(f"finds no way to add a {noun} here")
+    if not opener:
+        raise declined(f"finds no way to add a {noun} here")
+    field = opener if opener.is_field else await _field_sent_by(performer, opener)
+    if not field:
         before = {it.ref for it in await parts(performer, "fields")}
         results.append(await click(performer, opener))
         field = await until(performer, partial(_title_field, performer, title, before))
     if not field:
         raise declined(f"finds no field for the new {noun}'s name")
-    results.append(await assign(performer, field, str(title.values.text)))
+    if title.parts and field.asked in title.parts[0].targets:
+        results.append(await fill(performer, Step(do=Action.FILL, parts=title.parts)))
+    else:
+        results.append(await assign(performer, field, str(title.values.text)))
     return joined(*results, *[await performer.perform(it) for it in others])
 
 
-async def _quick_field(performer: Performer, title: Step) -> Found | None:
-    """A field such as "New task", which stands ready beside its list."""
-    return await find_one(
-        performer,
-        title.targets[:2],
-        lambda it: it.kind in _TYPED and it.is_exact and not it.value and it.type != "search",
-        purpose="field",
-    )
+async def _field_sent_by(performer: Performer, button: Found) -> Found | None:
+    """An "Add" beside a field sends it, and opens nothing."""
+    for field in await parts(performer, "fields") if button.role == "button" else ():
+        if field.kind in _TYPED and not field.value and field.type != "search":
+            if button.sends and field.form == button.form:
+                return field
+            beside = await parts(performer, "beside", field.ref)
+            if len(button.name.split()) == 1 and button.ref in {it.ref for it in beside}:
+                return None if has_words(field.name, "search") else field
+    return None
 
 
 async def find_adder(performer: Performer, step: Step) -> Found | None:
     """A bare "New" will do only on a page that is about such records."""
     noun = str(step.values.text)
+    ready = step.parts[1].targets[0].model_copy(update={"exact": True})  # a field "New task"
+    if field := await find_one(performer, [ready], lambda it: it.kind in _TYPED, purpose="field"):
+        return field
     is_about = await find_all(
         performer, step.parts[0].targets[0].model_copy(update={"role": "heading", "exact": False})
     )
@@ -231,4 +245,6 @@ async def _title_field(performer: Performer, title: Step, before: set[str]) -> F
     def is_new(found: Found) -> bool:
         return found.kind in _TYPED and found.ref not in before
 
-    return await find_one(performer, title.targets, is_new, purpose="field")
+    first_name = title.parts[0].targets if title.parts else ()
+    whole = [it.model_copy(update={"exact": True}) for it in title.targets]
+    return await find_one(performer, [*whole, *first_name, *title.targets], is_new, purpose="field")

@@ -47,7 +47,7 @@ class Found(BaseModel):
     layer: str
     is_control: bool
     is_clickable: bool
-    is_draggable: bool
+    follows_focus: bool  # it comes after the field that was last filled in
     is_link: bool  # to another page
     is_multiple: bool
     is_view: bool  # a tab, or the filter that is on
@@ -58,7 +58,7 @@ class Found(BaseModel):
     sends: bool
     has_text_fields: bool  # its form or dialog has
     awaits_text: bool  # and needs one of them filled in
-    question: str  # the start of that form's or dialog's text
+    question: str  # the start of the text around that form, or of that dialog
 
     def __str__(self) -> str:
         return f"{self.role or 'text'} {quote(self.name)}"
@@ -69,6 +69,8 @@ class Found(BaseModel):
 
     @property
     def is_field(self) -> bool:
+        if self.role == "button":  # one that stays pressed is none
+            return self.kind == "file"
         return bool(self.kind) or self.role in ("combobox", "listbox", "radiogroup", "group")
 
 

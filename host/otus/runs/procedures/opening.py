@@ -39,6 +39,8 @@ def _leads_somewhere(found: Found) -> bool:
         return found.is_exact and found.role in ("link", "button")
     if found.is_main_heading:
         return found.is_exact
+    if not found.is_exact and found.role == "button" and not found.in_navigation:
+        return False  # "open Draft" is not "Delete draft"
     is_control = found.is_control and (not found.is_field or found.has_popup)
     return is_control or (found.is_exact and found.is_clickable and not found.is_field)
 

@@ -35,9 +35,11 @@ async def find_end(performer: Performer, targets: Sequence[Target]) -> Found | N
     """Of several things of one name, the one that can be dragged is meant."""
     for target in targets:
         found = await find_all(performer, target)
-        texts = await find_all(performer, target.model_copy(update={"role": "text"}))
-        handles = ([it for it in some if it.is_draggable] for some in (found, texts))
-        found = next(filter(None, handles), found)
+        if found[1:] or any(it.is_field for it in found):
+            handles = [
+                handle for it in found for handle in await parts(performer, "handle", it.ref)
+            ]
+            found = handles or found
         if len(found) > 1:
             raise tie(found)
         if found:

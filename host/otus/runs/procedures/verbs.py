@@ -109,7 +109,7 @@ async def _act_on(performer: Performer, step: Step, record: Found) -> StepResult
         return result
     if not record.is_link and (control := await _in_context_menu(performer, step, record)):
         return await _use(performer, step, control)
-    if not record.is_link:
+    if not record.is_link and not step.parts:
         raise _no_control(step)
     # On the record's page, "Delete comment" is not the record's own Delete.
     opened = await open_record(performer, record.asked)
@@ -117,6 +117,8 @@ async def _act_on(performer: Performer, step: Step, record: Found) -> StepResult
     control = await find_or_reveal(performer, whole, _is_for_selection) or await find_in_menus(
         performer, whole, _is_for_selection
     )
+    if not control and step.parts:  # the same can be done in its form
+        return joined(opened, *[await performer.perform(part) for part in step.parts])
     return joined(opened, await _use(performer, step, control))
 
 
