@@ -13,6 +13,7 @@ export const LOADING_WORDS =
 const SITE_PARTS = "nav, header, footer, [role=navigation], [role=banner], [role=contentinfo]";
 const SKELETONS = "[class*=skeleton i], [class*=shimmer i]";
 const PDF_WEIGHT = 15; // about that of a small app
+const DRAWN_ELEMENTS = 20_000; // a page this large has its content, and is slow to scan
 const MAX_SCANNED_TEXTS = 1500;
 const SPINNER_PIXELS = [14, 160];
 
@@ -23,11 +24,14 @@ const signsSeenAt = new WeakMap();
 export function readiness() {
   const weight = isPdf() ? PDF_WEIGHT : weigh();
   const now = performance.now();
-  const signs = (weight ? loadingSigns() : []).map(({ element, ...sign }) => {
-    if (!signsSeenAt.has(element)) signsSeenAt.set(element, now);
-    return { ...sign, seconds: (now - (signsSeenAt.get(element) ?? now)) / 1000 };
-  });
-  return { weight, signs, pdf: isPdf(), elements: document.getElementsByTagName("*").length };
+  const elements = document.getElementsByTagName("*").length;
+  const signs = (weight ? loadingSigns(elements > DRAWN_ELEMENTS) : []).map(
+    ({ element, ...sign }) => {
+      if (!signsSeenAt.has(element)) signsSeenAt.set(element, now);
+      return { ...sign, seconds: (now - (signsSeenAt.get(element) ?? now)) / 1000 };
+    },
+  );
+  return { weight, signs, pdf: isPdf(), elements };
 }
 
 /** How much of a working app this document is. An empty shell has no weight. */
@@ -57,12 +61,12 @@ function firstOf(list, count) {
   return Array.prototype.slice.call(list, 0, count);
 }
 
-/** A stated sign is the page's own word. A guessed one can be an ornament. */
-function loadingSigns() {
+/** A stated sign is the page's own word. A guessed one can be an ornament. @param {boolean} large */
+function loadingSigns(large) {
   const busy = queryWatched("[aria-busy=true]").findLast(
     (each) => !each.matches("button") && isVisible(each),
   );
-  const skeleton = queryWatched(SKELETONS)
+  const skeleton = (large ? [] : queryWatched(SKELETONS))
     .slice(0, 50)
     .find((each) => isBlank(each) && isInViewport(each));
   return [
@@ -74,9 +78,13 @@ function loadingSigns() {
     { what: "a skeleton", kind: "stated", element: skeleton },
     { what: "a splash screen", kind: "blocking", element: splashScreen() },
     { what: "a spinner", kind: "guessed", element: movingPlaceholder() },
-    { what: "a loading message", kind: "guessed", element: loadingMessage() },
-    { what: "an empty main part", kind: "guessed", element: emptyMain() },
-    { what: "only its menus", kind: "guessed", element: showsOnlyMenus() ? pageRoot() : null },
+    { what: "a loading message", kind: "guessed", element: large ? null : loadingMessage() },
+    { what: "an empty main part", kind: "guessed", element: large ? null : emptyMain() },
+    {
+      what: "only its menus",
+      kind: "guessed",
+      element: !large && showsOnlyMenus() ? pageRoot() : null,
+    },
   ].flatMap(({ element, ...sign }) => (element ? [{ ...sign, element }] : []));
 }
 

@@ -42,7 +42,7 @@ export function joinRow(element, lines, repeats) {
   if (!said.length) return null;
   const alone =
     said.length === 1 && (parts.length === 1 || (parts.length === 2 && said[0].kind !== "text"));
-  const long = repeats && (element.parentElement?.childElementCount ?? 0) > LONG_LIST_ROWS;
+  const long = repeats && element.parentElement?.children[LONG_LIST_ROWS];
   const brief = briefParts(parts, Boolean(long));
   const hover = brief
     .filter((part) => part.hidden)

@@ -36,7 +36,7 @@ export function textBlocks(word, maxElements) {
     if (UNREAD_TAGS.has(node.localName)) return "";
     const style = getComputedStyle(node);
     if (style.display === "none") return "";
-    if (!node.matches("input, select, textarea") && isTransparent(node, style)) return "";
+    if (isTransparent(node, style) && !node.matches("input, select, textarea")) return "";
     const visible = style.visibility === "visible";
     const row = !inRow && isDataRow(node);
     let text = "";

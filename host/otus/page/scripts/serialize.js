@@ -84,7 +84,7 @@ class Serializer {
     // Without visibility, a box may still hold something that has it.
     const gone =
       style.display === "none" || (!shown && element.matches("input, select, textarea, img"));
-    if (!element.matches("input, select, textarea") && isTransparent(element, style)) return;
+    if (isTransparent(element, style) && !element.matches("input, select, textarea")) return;
     if (gone && !isDrawnByLabel(element)) return;
     const attributes = liveAttributes(element, (name) => EXTRACTED_ATTRIBUTE.test(name));
     if (!flowsInline(style) && !style.display.startsWith("inline-")) {
