@@ -2,6 +2,9 @@
 
 import uuid
 
+import pytest
+
+from otus.errors import InvalidInput
 from tests.browser.guest_book import resume, run
 
 # Each secret holds "zq", so that one search shows whether any got out.
@@ -61,6 +64,8 @@ def test_in_a_tab(agent, site):
     check(agent.call("browser_get_state", mode="full").text)
     check(agent.call("browser_extract_content", query="all text", extract_links=True).text)
     check(agent.call("browser_get_html").text)
+    with pytest.raises(InvalidInput, match="Click its link"):
+        agent.call("browser_navigate", url=site.origin() + "/account/reset/MQ/[redacted]")
 
 
 def test_in_a_static_read(offline, site):
@@ -109,13 +114,16 @@ def test_a_hidden_part_of_an_address_becomes_a_recipes_parameter(installed, site
 def test_a_resumed_run_goes_back_to_the_whole_address_or_nowhere(fresh, site):
     fresh.allow(site.origin("app"))
     form = "<form method=post><button>Submit payment</button></form>"
-    halted = run(fresh, "Click Submit payment", site.page(form, path="/pay") + "?token=kw5Tz8")
+    halted = run(fresh, "Click Submit payment", site.page(form, path="/invoice") + "?token=kw5Tz8")
     fresh.kill_browser()
     fresh.start_browser()
-    assert resume(fresh, halted["session"])["status"] == "needs_approval"
+    error = resume(fresh, halted["session"])["error"]
+    assert error["code"] == "needs_approval", error
     fresh.kill_browser()
     fresh.must("stop")
     fresh.start_browser()
-    assert resume(fresh, halted["session"])["status"] == "needs_user"
+    assert (
+        "no longer has all of that address" in resume(fresh, halted["session"])["error"]["message"]
+    )
     assert [request.query for request in site.requests] == ["token=kw5Tz8"] * 2
     assert fresh.stores("kw5Tz8") == []

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 from otus.kernel.scope import Scope
+from otus.policy.bodies import shown_body, shown_fields
 from otus.policy.intent import Deed, Intent
 from otus.policy.outgoing import Outgoing
-from otus.policy.redaction import MASK, Redactor
+from otus.policy.redaction import Redactor
 from otus.policy.typed_text import is_named_key
-from otus.policy.writes import is_forgery_token, kind_of
+from otus.policy.writes import kind_of
 
 MAX_SHOWN_VALUES = 60
 MAX_SHOWN_CHARS = 2_000
@@ -60,13 +60,5 @@ def describe_control(intent: Intent) -> str:
 
 
 def _content(request: Outgoing, redactor: Redactor) -> str:
-    def field(name: str, value: str) -> str:
-        written = f"{name}={MASK if is_forgery_token(name) else value}"
-        return redactor.text(f"?{written}")[1:]  # as in an address, where its name can mark it
-
-    lines = [field(*pair) for pair in request.query + request.form]
-    if request.json is not None:
-        lines.append(json.dumps(redactor.data(request.json), ensure_ascii=False))
-    elif request.body and not request.form:
-        lines.append("".join(each if each.isprintable() else " " for each in request.body[:20_000]))
-    return "\n".join(lines)
+    parts = (shown_fields(request.query, redactor), shown_body(request, redactor))
+    return "\n".join(filter(None, parts))

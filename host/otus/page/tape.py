@@ -8,7 +8,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import takewhile
+from itertools import count, takewhile
+from weakref import WeakSet
 
 from otus.cdp.session import Json, Session
 from otus.page.frame_tree import FrameTree
@@ -17,6 +18,8 @@ from otus.policy.origins import origin_of
 MAX_ENTRIES = 500
 MAX_ENTRY_CHARACTERS = 2000
 MAX_HEADERS = 40
+MAX_BODY_CHARACTERS = 64_000
+MAX_SOCKET_MESSAGES = 50
 # A body that the page never reads never finishes, so an answered request soon stops counting.
 BODY_SECONDS = 0.3
 _STREAMS = ("EventSource", "WebSocket", "Media", "Ping")
@@ -43,6 +46,10 @@ class Request:
     error: str | None = None
     answered: float | None = None
     ended: float | None = None
+    number: int = 0
+    body: str | None = ""  # None if it was too long to keep, or not text
+    held_in: tuple[Session, str] | None = None  # where Chrome may still have the response
+    messages: deque[tuple[bool, str]] | None = None  # a socket's, and whether the page sent each
 
     @property
     def in_flight(self) -> bool:
@@ -58,6 +65,9 @@ class Tape:
         self.requests: deque[Request] = deque(maxlen=MAX_ENTRIES)
         self.last_traffic = 0.0
         self._open: dict[str, Request] = {}
+        self._sockets: dict[str, Request] = {}
+        self._numbers = count(1)
+        self._deaf: WeakSet[Session] | None = WeakSet()  # None once received messages are wanted
 
     def watch(self, session: Session) -> None:
         worlds: dict[int, str] = {}  # the frame of each script world
@@ -68,11 +78,29 @@ class Tape:
         session.on("Runtime.executionContextsCleared", lambda _: worlds.clear())
         session.on("Runtime.consoleAPICalled", partial(self._logged, worlds))
         session.on("Runtime.exceptionThrown", partial(self._thrown, worlds))
-        session.on("Network.requestWillBeSent", self._sent)
+        session.on("Network.requestWillBeSent", partial(self._sent, session))
         session.on("Network.responseReceived", self._answered)
         session.on("Network.loadingFinished", self._ended)
         session.on("Network.loadingFailed", self._ended)
         session.on("Page.frameNavigated", self._navigated)
+        session.on("Network.webSocketCreated", partial(self._socket_opened, session))
+        session.on("Network.webSocketHandshakeResponseReceived", self._socket_answered)
+        session.on("Network.webSocketFrameSent", partial(self._socket_message, True))
+        session.on("Network.webSocketFrameError", self._socket_ended)
+        session.on("Network.webSocketClosed", self._socket_ended)
+        if self._deaf is None:
+            self._hear(session)
+        else:
+            self._deaf.add(session)
+
+    def hear_sockets(self) -> None:
+        """From now on, keep what sockets receive too. A busy one would slow every other call."""
+        for session in self._deaf or ():
+            self._hear(session)
+        self._deaf = None
+
+    def _hear(self, session: Session) -> None:
+        session.on("Network.webSocketFrameReceived", partial(self._socket_message, False))
 
     def in_flight(self) -> list[Request]:
         return [each for each in self._open.values() if each.in_flight]
@@ -101,7 +129,7 @@ class Tape:
         text = f"{thrown['text']} {_shown(thrown.get('exception', {}))}"
         self._add_message("error", text, worlds.get(thrown.get("executionContextId", 0)))
 
-    def _sent(self, event: Json) -> None:
+    def _sent(self, session: Session, event: Json) -> None:
         if redirect := event.get("redirectResponse"):
             self._answered({**event, "response": redirect})
             self._ended(event)
@@ -114,6 +142,8 @@ class Tape:
         self.last_traffic = time.monotonic()
         url = sent["url"][:MAX_ENTRY_CHARACTERS]
         request = Request(sent["method"], url, kind, origin or "", self.last_traffic, _kept(sent))
+        request.number, request.body = next(self._numbers), _body(sent)
+        request.held_in = session, event["requestId"]
         self.requests.append(request)
         self._open[event["requestId"]] = request
         if len(self._open) > MAX_ENTRIES:
@@ -131,9 +161,50 @@ class Tape:
             request.ended = self.last_traffic = time.monotonic()
             self._stir()
 
+    def _socket_opened(self, session: Session, event: Json) -> None:
+        # Chrome does not say which frame opened it. In doubt, it is its own server's.
+        url = event["url"][:MAX_ENTRY_CHARACTERS]
+        origins = {each.origin for each in self._tree.frames.values() if each.session is session}
+        origin = origins.pop() if len(origins) == 1 else server_of(url)
+        socket = Request("GET", url, "WebSocket", origin, time.monotonic(), {})
+        socket.number, socket.messages = next(self._numbers), deque(maxlen=MAX_SOCKET_MESSAGES)
+        self.requests.append(socket)
+        self._sockets[event["requestId"]] = socket
+        if len(self._sockets) > MAX_ENTRIES:
+            del self._sockets[next(iter(self._sockets))]
+
+    def _socket_answered(self, event: Json) -> None:
+        if socket := self._sockets.get(event["requestId"]):
+            socket.status = event["response"]["status"]
+            socket.response_headers = _kept(event["response"])
+
+    def _socket_message(self, is_sent: bool, event: Json) -> None:
+        socket, frame = self._sockets.get(event["requestId"]), event["response"]
+        if socket and socket.messages is not None:
+            # Half of a JSON text could not be redacted by its names.
+            text = frame["payloadData"] if frame["opcode"] == 1 else "(binary)"
+            socket.messages.append(
+                (is_sent, text if len(text) <= MAX_BODY_CHARACTERS // 4 else "(too long)")
+            )
+
+    def _socket_ended(self, event: Json) -> None:
+        if socket := self._sockets.pop(event["requestId"], None):
+            socket.error, socket.ended = event.get("errorMessage"), time.monotonic()
+
     def _navigated(self, event: Json) -> None:
         if "parentId" not in event["frame"]:  # the old page's requests may never report their end
             self._open = {key: each for key, each in self._open.items() if each.kind == "Document"}
+
+
+def server_of(url: str) -> str:
+    """The origin that a grant must name, for a WebSocket too."""
+    return origin_of("http" + url[2:] if url.startswith("ws") else url) or ""
+
+
+def _body(request: Json) -> str | None:
+    text: str = request.get("postData", "")
+    is_known = bool(text) or not request.get("hasPostData")
+    return text if is_known and len(text) <= MAX_BODY_CHARACTERS else None
 
 
 def _kept(message: Json) -> dict[str, str]:

@@ -249,17 +249,21 @@ class Tools(ABC, Generic[R]):
         self,
         *,
         type_filter: str | None = None,
+        method: str | None = None,
         status_filter: str | None = None,
         max_entries: int | None = None,
         include_headers: bool | None = None,
+        request: int | None = None,
     ) -> R:
-        """The tab's latest requests, without bodies or sign-in headers."""
+        """The tab's latest requests and WebSockets, with the operations that they name."""
         return self.call(
             "browser_get_network_log",
             type_filter=type_filter,
+            method=method,
             status_filter=status_filter,
             max_entries=max_entries,
             include_headers=include_headers,
+            request=request,
         )
 
     def get_state(

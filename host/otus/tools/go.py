@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from urllib.parse import unquote
 
 from pydantic import Field
 
 from otus.cdp.session import CdpError, Json
-from otus.errors import DialogOpen, LoadFailed, NotFound, TimedOut
+from otus.errors import DialogOpen, InvalidInput, LoadFailed, NotFound, TimedOut
 from otus.page.frame import PageChanged
 from otus.page.outcome import Watch, glance
 from otus.page.reading import from_each, readable_frames
@@ -15,6 +16,7 @@ from otus.page.tab import Tab
 from otus.page.tab_session import PING, SLOW_LOAD_SECONDS
 from otus.policy.intent import ControlFacts, Deed, Intent
 from otus.policy.origins import origin_of, web_url
+from otus.policy.redaction import MASK
 from otus.policy.risk import commits
 from otus.policy.writes import is_signed_action
 from otus.tools.acting import conclude, refuse_blocked
@@ -33,6 +35,10 @@ class Navigate(Arguments):
 async def navigate(call: Call, args: Navigate) -> Reply:
     """Load an address on a granted origin, and answer with the start of the page."""
     url = web_url(args.url)
+    if MASK in unquote(url):
+        raise InvalidInput(
+            "A part of that address was hidden, as a secret. Click its link instead."
+        )
     await call.browser()
     intent = await _intent_to_load(call, url)
     await call.require(intent)
