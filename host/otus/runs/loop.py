@@ -228,6 +228,8 @@ class StepLoop:
             except (NeedsUser, NotGranted) as error:
                 if not is_for_the_person(error) or error.details.keys() & _NEEDS_A_RESUME:
                     raise
+                if not self._client.current:  # there is no page to hand over
+                    raise
                 if timeout:
                     self._writer.progress(f"Waiting for you in the browser. {error.message}")
                 if not await hand_over(self._kernel, self._client, error, timeout):
