@@ -30,6 +30,7 @@ from otus.store.session import StepRecord
 
 MAX_STEPS = 1_000  # of one session, follow-ups included
 MAX_HAND_OVERS = 3  # for one step
+MAX_INPUTS_TOLD = 8
 
 # No new plan mends these: they wait for a person, or come from policy or the link.
 _HALTS = {
@@ -192,6 +193,9 @@ class StepLoop:
             self._writer.mark(index, "skipped", record.notes[0])
             self._writer.journal.set(next_step=index + 1)
             return
+        if record.planner == "plain" and (given := self._session.actions_of(index)):
+            done = "; ".join(action.did.describe() for action in given[-MAX_INPUTS_TOLD:])
+            record.memo = f"Before it failed, this much was done: {done}"
         fails = event_for(error) is Event.FAIL
         self._writer.mark(index, "failed" if fails else "waiting", str(error))
         if error.code in _HALTS or self._session.commit_in_doubt():

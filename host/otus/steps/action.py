@@ -18,6 +18,7 @@ class Action(StrEnum):
     FOCUS = "focus"
     TYPE = "type"
     SELECT_OPTION = "select_option"
+    SELECT_TEXT = "select_text"
     PRESS_KEY = "press_key"
     SCROLL = "scroll"
     SCROLL_TO_TEXT = "scroll_to_text"

@@ -28,6 +28,7 @@ class Verb(StrEnum):
     TYPE = "type"
     APPEND = "append"
     REPLACE = "replace"
+    SELECT = "select"
     CHOOSE = "choose"
     PRESS = "press"
     SCROLL = "scroll"
@@ -58,7 +59,7 @@ NEEDS_TARGET = (CLICKS | DRAGS) | {
 }
 _NEEDS_VALUE = DRAGS | {
     *(Verb.GO, Verb.NEW_TAB, Verb.SWITCH_TAB, Verb.CLOSE_TAB, Verb.APPEND, Verb.CHOOSE),
-    *(Verb.PRESS, Verb.UPLOAD, Verb.WAIT, Verb.SEARCH, Verb.EXTRACT),
+    *(Verb.PRESS, Verb.UPLOAD, Verb.SELECT, Verb.WAIT, Verb.SEARCH, Verb.EXTRACT),
     *(Verb.CHECK, Verb.CHECK_ABSENT, Verb.CHECK_ORDER),
 }
 

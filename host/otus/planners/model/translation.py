@@ -31,6 +31,7 @@ _ACTIONS: dict[Verb, tuple[Action, str, dict[str, Any]]] = {
     Verb.TYPE: (Action.TYPE, "text", {"text": ""}),
     Verb.APPEND: (Action.TYPE, "text", {"at": "end"}),
     Verb.REPLACE: (Action.TYPE, "text", {"text": ""}),
+    Verb.SELECT: (Action.SELECT_TEXT, "text", {}),
     Verb.CHOOSE: (Action.SELECT_OPTION, "text", {}),
     Verb.PRESS: (Action.PRESS_KEY, "key", {}),
     Verb.SCROLL: (Action.SCROLL, "direction", {"direction": "down"}),
@@ -48,7 +49,14 @@ _ACTIONS: dict[Verb, tuple[Action, str, dict[str, Any]]] = {
     Verb.READ_ON: (Action.GET_STATE, "", {"mode": "full"}),
     Verb.SCREENSHOT: (Action.SCREENSHOT, "", {}),
 }
-_MAY_HAVE_TARGET = NEEDS_TARGET | {Verb.TYPE, Verb.APPEND, Verb.REPLACE, Verb.PRESS, Verb.SCROLL}
+_MAY_HAVE_TARGET = NEEDS_TARGET | {
+    Verb.SELECT,
+    Verb.TYPE,
+    Verb.APPEND,
+    Verb.REPLACE,
+    Verb.PRESS,
+    Verb.SCROLL,
+}
 _KEYS = {"alt": "Alt", "shift": "Shift", "control": "Control", "ctrl": "Control"}
 _KEYS |= {"meta": "Meta", "cmd": "Meta"}
 _REF = re.compile(r"e\d+")
