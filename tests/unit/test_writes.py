@@ -171,6 +171,6 @@ def test_a_page_or_a_panel_can_be_the_confirmation():
 
     opener = Intent(Deed.ACTIVATE, SITE, ControlFacts("button", "Publish", has_popup=True), "d/1")
     again = Intent(Deed.ACTIVATE, SITE, ControlFacts("button", "Publish"), "d/2")
-    assert confirms(opener, again, {"d/3": "Ready to publish?"})
-    assert not confirms(opener, again, {"d/3": "Publish 12 drafts?"})
+    assert confirms(opener, again, {"d/3": 'text "Ready to publish?"'})
+    assert not confirms(opener, again, {"d/3": 'text "Publish 12 drafts?"'})
     assert not confirms(opener, again, {})

@@ -20,7 +20,7 @@ _FURTHER = frozenset({"all", "also", "every", "everything", "other", "others", "
 
 
 def confirms(first: Intent, second: Intent, revealed: Mapping[str, str]) -> bool:
-    """`first` was approved and sent nothing. `revealed` is what it made appear, by element."""
+    """`first` was approved and sent nothing. `revealed` has the lines that it made appear."""
     if first.control is None or first.origin != second.origin or first.element == second.element:
         return False
     if second.deed is Deed.ACCEPT_DIALOG:
@@ -50,7 +50,8 @@ def _is_asked_once_more(
     name = second.control.name if second.control else ""
     if normalise(name) != normalise(opener.name):
         return False
-    about_deed = (text for text in revealed.values() if _asks(text) or _gravity(text))
+    texts = (line.partition('"')[2].rpartition('"')[0] for line in revealed.values())
+    about_deed = (text for text in texts if _asks(text) or _gravity(text))
     is_opened = second.element in revealed or (opener.has_popup and bool(revealed))
     return is_opened and not _marked_beyond(first, " ".join(about_deed))
 
