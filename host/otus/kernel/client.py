@@ -14,6 +14,7 @@ from otus.kernel.options import ClientOptions
 from otus.kernel.scope import Scope
 from otus.kernel.secrets import learn_from_page
 from otus.kernel.shared import Shared
+from otus.page.copies import Copied
 from otus.page.refs import RefNumbers
 from otus.page.tab import Tab
 from otus.policy.origins import origin_of
@@ -36,7 +37,7 @@ class Client:
         self.escaped: Signal[None] = Signal()  # the person pressed Esc in one of its tabs
         self.tabs_changed: Signal[None] = Signal()
         self.moved: Signal[None] = Signal()  # its tabs may show other pages
-        self.copied = False  # the clipboard holds what this client put there
+        self.copied: Copied | None = None  # its own clipboard
         self.refs = RefNumbers()
         # For a run to set:
         self.scope: Scope | None = None  # what the owner may approve all at once

@@ -12,6 +12,7 @@ from otus.cdp.refusals import explain
 from otus.cdp.session import CdpError, Json, Session, SessionClosed
 from otus.errors import OtusError, TimedOut
 from otus.page.bundle import BINDING, WORLD, page_script
+from otus.page.copies import COPY_NEWS, Copies
 from otus.page.downloads import Downloads
 from otus.page.entries import Entry
 from otus.page.fence import Fence
@@ -71,6 +72,7 @@ class Tab(TabSession):
         self.presence = Presence(self._person_acted)
         self.downloads = Downloads(self, self.fence)
         self.entries: list[Entry] = []
+        self.copies = Copies(self.tree, self.browser.page_key)
         self.popup_followed = Latest[Tab]()
         self.file_requested = Latest[Json]()
         self.snapshots: dict[str, list[str]] = {}  # the last few, by hash
@@ -166,6 +168,7 @@ class Tab(TabSession):
         self.writes.watch(session)
         self.hold.watch_frames(session)
         self.downloads.watch(session)
+        self.copies.watch(session)
         self.policy.watch_traffic(session)
         session.on("Target.attachedToTarget", partial(self._child_attached, session))
         session.on("Runtime.bindingCalled", partial(self._heard, session))
@@ -215,6 +218,8 @@ class Tab(TabSession):
                 frame.receipt = news
         elif news == "download":
             self.downloads.requested.note(True)
+        elif news.startswith(COPY_NEWS):
+            self.copies.hear(news)
         elif news != "changed":
             self.presence.note(news)
         self.stir()

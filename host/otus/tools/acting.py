@@ -22,6 +22,7 @@ from otus.policy.intent import Around, Deed, Intent
 from otus.policy.origins import origin_of
 from otus.policy.rules import commit_reason
 from otus.tools.call import Call
+from otus.tools.clipboard import take_copy
 from otus.tools.declaration import Reply
 from otus.tools.entered_values import ends_the_form, restore_entries
 
@@ -185,6 +186,7 @@ async def conclude(
             lines.append(f"Downloaded {download.path}")
         else:
             lines.append("A download began, and failed.")
+    lines += take_copy(call, tab)
     if outcome.asks_for_file:
         lines.append("It asks for a file. Give one with browser_upload_file on the same target.")
     shown = call.client.current or tab

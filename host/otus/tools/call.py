@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from otus.cdp.browser import Browser
+from otus.page.copies import Copied
 from otus.page.frame import Frame
 from otus.page.permit import Permit
 from otus.page.tab import Tab
@@ -34,7 +35,7 @@ class Holder(Protocol):
     id: str
     tabs: list[Tab]
     current: Tab | None
-    copied: bool
+    copied: Copied | None
 
     def describe(self) -> dict[str, Any]: ...
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from otus.errors import InvalidInput, NotEditable, ValueMismatch
+from contextlib import suppress
+
+from otus.errors import DialogOpen, InvalidInput, NotEditable, ValueMismatch
+from otus.page.frame import PageChanged
 from otus.page.input import insertion, strokes
 from otus.page.keys import SELECT_ALL, Chord
 from otus.page.state import cut
 from otus.page.values import holds_text
 from otus.steps.target import quote
+from otus.text.names import fold
 from otus.tools.acting import Permitted
 from otus.tools.calendar_popup import calendar_of, open_calendar, pick_day, refuse_swapped
 from otus.tools.date_fields import (
@@ -85,6 +89,19 @@ async def enter_text(aimed: Permitted, text: str, *, by_keys_too: bool = True) -
             f"The page keeps taking the focus from {aimed}. No other field got the text."
         )
     raise _mismatch(aimed, held)
+
+
+async def restore_overwritten(aimed: Permitted, text: str, held: str) -> None:
+    """A load that ends just after the typing may put another value in the field.
+
+    A field that is now empty is left alone: the page may have taken the text, as a tag or a code.
+    """
+    if aimed.field["kind"] not in ("line", "lines") or means_a_day(text):
+        return
+    with suppress(DialogOpen, PageChanged):
+        now = "".join(await aimed.frame.act("typedValues", 0))
+        if now and not _holds(aimed, now, held) and not (held and fold(held) in fold(now)):
+            await enter_value(aimed, text)
 
 
 async def enter_code(aimed: Permitted, text: str) -> str:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import time
 from contextlib import suppress
 
 from pydantic import Field
 
-from otus.errors import Denied, DialogOpen, InvalidInput, NotEditable, UserActive
+from otus.errors import Denied, DialogOpen, InvalidInput, NotEditable, UserActive, ValueMismatch
+from otus.page.copies import Copied
 from otus.page.frame import PageChanged
-from otus.page.input import strokes
+from otus.page.input import insertion, strokes
 from otus.page.keys import Chord, parse_chord
 from otus.page.locator import Aimed, Query, as_aimed, locate, require_readable
 from otus.page.outcome import FIRST_CHANGE_MS, Watch
@@ -17,16 +19,17 @@ from otus.page.state import cut
 from otus.page.tab import Tab
 from otus.policy.intent import Deed, Intent
 from otus.steps.target import quote
-from otus.tools.acting import Permitted, conclude, deliver, pass_gate, refuse_persons_field
+from otus.tools.acting import Aim, Permitted, conclude, deliver, pass_gate, refuse_persons_field
 from otus.tools.call import Call
+from otus.tools.clipboard import take_copy
 from otus.tools.date_fields import means_a_day, opens_popup
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.editing import Place, edit_part
 from otus.tools.entered_values import note_typed
-from otus.tools.entering import enter_value
+from otus.tools.entering import enter_value, restore_overwritten
 from otus.tools.native_select import choose_native
 from otus.tools.targets import TargetArguments
-from otus.tools.typist import target_or_focus
+from otus.tools.typist import send_keys, target_or_focus
 
 MAX_TYPED_CHARACTERS = 100_000
 BACKING_FIELD_MS = 1000  # for an editor to copy its text to the hidden field that is sent
@@ -78,7 +81,7 @@ async def type_text(call: Call, args: Type) -> Reply:
 
 async def _type_into(call: Call, aimed: Permitted, args: Type) -> Reply:
     frame, secret, text = aimed.frame, aimed.field["secret"], args.text
-    watch = Watch(aimed.tab)
+    watch, began = Watch(aimed.tab), time.monotonic()
     is_part = bool(args.at or args.replace)
     headline = f"Typed into {aimed}." if text else f"Cleared {'that in ' * is_part}{aimed}."
     held = text
@@ -104,6 +107,9 @@ async def _type_into(call: Call, aimed: Permitted, args: Type) -> Reply:
     note_typed(aimed, "" if is_part else held)
     suggests = aimed.target["role"] == "combobox"
     outcome = await watch.settle(frame, FIRST_CHANGE_MS if suggests else 0)
+    was_loading = any(True for _ in aimed.tab.tape.made_since(began))
+    if was_loading and not (is_part or secret or outcome.navigated):
+        await restore_overwritten(aimed, text, held)
     return await conclude(call, aimed.tab, headline, outcome, aimed, secret=secret)
 
 
@@ -144,8 +150,10 @@ def _key_intents(aimed: Aimed, chord: Chord) -> list[Intent]:
 async def press_key(call: Call, args: PressKey) -> Reply:
     """Press a key or chord on the focused element, or on a target."""
     chord = parse_chord(args.key)
-    if chord.editing == "paste" and not call.client.copied:
-        raise Denied("The clipboard holds the person's own text. Use browser_type, or copy first.")
+    if chord.editing == "paste":
+        take_copy(call, await call.tab())  # the page may have copied late
+        if not call.client.copied:
+            raise Denied("The clipboard is the person's own. Use browser_type, or copy first.")
     if args.given:
         await _focus(call, args.query("field"))
 
@@ -154,6 +162,8 @@ async def press_key(call: Call, args: PressKey) -> Reply:
         require_readable(frame)
         return as_aimed(tab, frame, await frame.act("aimKey", chord.keys, "Alt" in chord.modifiers))
 
+    if chord.editing == "paste" and call.client.copied:
+        return await _paste(call, aim, chord, call.client.copied)
     aimed, outcome = await deliver(
         call,
         aim,
@@ -161,10 +171,37 @@ async def press_key(call: Call, args: PressKey) -> Reply:
         lambda _: strokes(chord),
         lambda _: 0 if chord.editing or chord.key == "Tab" else FIRST_CHANGE_MS,
     )
-    call.client.copied |= chord.editing in ("copy", "cut") and aimed.facts["selected"]
     secret = aimed.field["secret"] and chord.prints
     headline = f"Pressed {'a key' if secret else chord} on {aimed}."
     tab = aimed.tab
     if chord.key == "Tab" and not (outcome.navigated or tab.dialog or tab.closed):
         outcome.lines.append((await call.call("browser_get_focused_element", {})).text)
     return await conclude(call, tab, headline, outcome, aimed, secret=secret)
+
+
+async def _paste(call: Call, aim: Aim, chord: Chord, copied: Copied) -> Reply:
+    """The keys themselves are never sent, since they would paste the person's clipboard."""
+    text = copied.text
+    is_secret = copied.called_secret or call.redactor.text(text) != text
+
+    def intents(aimed: Aimed) -> list[Intent]:
+        refuse_persons_field(aimed)
+        if aimed.field["secret"]:
+            call.redactor.learn(text, sure=True)
+        if is_secret or aimed.field["secret"]:
+            return [aimed.intent(Deed.ENTER_SECRET)]
+        return [aimed.intent(Deed.INPUT, key=str(chord), detail=text)]
+
+    aimed = await pass_gate(call, aim, intents)
+    watch, frame = Watch(aimed.tab), aimed.frame
+    taker = await aimed.act("offerPaste", aimed.id, copied.texts)
+    if taker == "browser" and text:
+        await frame.act("expectText", aimed.id, text)
+        await send_keys(aimed, [insertion(text)])
+    outcome = await watch.settle(frame, FIRST_CHANGE_MS)
+    if "missed" in (taker, frame.receipt):
+        raise ValueMismatch(f"The page took the focus from {aimed}, so nothing was pasted.")
+    if taker == "nobody" and not outcome.lines:
+        raise NotEditable(f"{aimed} takes no paste. Name a field.")
+    secret = is_secret or aimed.field["secret"]
+    return await conclude(call, aimed.tab, f"Pasted into {aimed}.", outcome, aimed, secret=secret)

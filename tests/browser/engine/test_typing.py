@@ -2,6 +2,8 @@
 
 import pytest
 
+import otus
+
 TEXT = "Zoë's «ß» 한국어 שלום 🦉"
 
 
@@ -218,3 +220,49 @@ def test_typing_choosing_and_clicking_where_no_script_may_run(page, site):
     page.fill_form(fields={"Line": "88", "Side": "B"})
     page.click(label="Look up")
     assert "n=88&s=B" in page.get_network_log()
+
+
+def test_what_a_copy_button_copies_is_told_and_can_be_pasted(page):
+    page.open(
+        "<input id=from aria-label=From value=room/12>"
+        "<button onclick='from.select(); document.execCommand(`copy`)'>Copy room</button>"
+        "<input id=to aria-label=To>"
+    )
+    assert 'Copied "room/12"' in page.click(label="Copy room")
+    page.press_key(label="To", key="Control+v")
+    assert page.value("to.value") == "room/12"
+
+
+def test_a_copied_secret_is_hidden_and_its_paste_takes_credentials(page):
+    page.open(
+        "<button onclick='document.oncopy = event => { event.clipboardData.setData(`text/plain`, "
+        "[`plum`, `otter`].join(``)); return false }; document.execCommand(`copy`)'>"
+        "Copy API key</button><input aria-label=Note>",
+        host="guarded",
+    )
+    assert 'Copied "[redacted]"' in page.click(label="Copy API key")
+    page.fails("denied", "press_key", label="Note", key="Control+v")
+
+
+def test_the_clipboard_api_is_kept_for_the_client_too(fresh, site):
+    url = site.page(
+        "<button onclick='navigator.clipboard.writeText(`seat 4`)'>Copy seat</button>"
+        "<button onclick='navigator.clipboard.readText().catch(e => hit(e.name))'>Read</button>",
+        host="127.0.0.1",
+    )
+    fresh.allow(site.origin("127.0.0.1"), "--with", "commit")
+    with otus.Otus(home=fresh.home, approval_timeout=0) as agent:
+        agent.call("browser_navigate", url=url)
+        assert 'Copied "seat 4"' in agent.call("browser_click", label="Copy seat").text
+        agent.call("browser_click", label="Read")
+    assert site.wait_hits() == ["NotAllowedError"]
+
+
+def test_text_that_a_late_load_overwrites_is_typed_again(page, site):
+    record = site.file(b"Former", "/record.txt")
+    page.open(
+        "<input id=f aria-label=Name><script>f.addEventListener('input', async () => "
+        f"f.value = await (await fetch('{record}')).text(), {{once: true}})</script>"
+    )
+    page.type(label="Name", text="Juniper")
+    assert page.value("f.value") == "Juniper"

@@ -173,7 +173,6 @@ export function aimKey(keys, withAlt) {
     focused === document.body
       ? { role: "document", name: "", context: "", landmark: "" }
       : identityOf(focused);
-  const selected = String(getSelection()) !== "" && !isSecretField(focused);
   const facts = keyFacts(keys.at(-1) ?? "", withAlt);
-  return { id: refOf(focused), target, field: fieldFacts(focused), selected, ...facts };
+  return { id: refOf(focused), target, field: fieldFacts(focused), ...facts };
 }

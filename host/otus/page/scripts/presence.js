@@ -1,4 +1,5 @@
 // Telling the person's input from Otus's own: what was not announced is the person's.
+import { listenForCopies } from "./clipboard.js";
 import { report } from "./dispatch.js";
 import { findEarlierEdits, markAsPersons, rememberFields } from "./edits.js";
 import { claimEvent, yieldGesture } from "./gesture.js";
@@ -13,6 +14,7 @@ const HEARD_EVENTS = [
   "blur",
 ];
 const EDIT_FOLLOWS_MS = 1000;
+const ACTION_LASTS_MS = 5000; // as long as the browser lets a page copy after a click
 const REPORT_ARRIVES_MS = 500;
 
 let isListening = false;
@@ -20,6 +22,8 @@ let personActedAt = -Infinity;
 let personTypedAt = -Infinity;
 let personActedLast = false;
 let signalName = "";
+/** @type {{target: WeakRef<Element>, at: number} | undefined} */
+let ownInput;
 
 /** @param {Event} event */
 function hearInput(event) {
@@ -30,6 +34,9 @@ function hearInput(event) {
     noteEdit(event);
   } else if (claimEvent(event)) {
     personActedLast = false;
+    const [target] = event.composedPath();
+    if (target instanceof Element)
+      ownInput = { target: new WeakRef(target), at: performance.now() };
   } else if (PERSON_EVENTS.has(event.type)) {
     personActedAt = performance.now();
     if (event.type === "keydown") personTypedAt = personActedAt;
@@ -63,6 +70,13 @@ function noteEdit(event) {
   if (event instanceof InputEvent) markAsPersons(focusedElement() ?? document.body);
 }
 
+/** What Otus has just given input to, unless the person has acted since. */
+export function elementActedOn() {
+  if (!isListening || personActedLast || !ownInput) return null;
+  if (performance.now() - ownInput.at > ACTION_LASTS_MS) return null;
+  return ownInput.target.deref() ?? document.documentElement;
+}
+
 export function isPersonTyping() {
   return performance.now() - personTypedAt < REPORT_ARRIVES_MS;
 }
@@ -70,6 +84,7 @@ export function isPersonTyping() {
 export function listenForInput() {
   if (!isListening) findEarlierEdits();
   isListening = true;
+  listenForCopies(`${signalName}-copy`);
   for (const type of HEARD_EVENTS) {
     addEventListener(type, hearInput, { capture: true, passive: type === "wheel" });
     removeEventListener(type, hearAfterwards, true);
