@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from otus.cdp.session import CdpError, Json
 from otus.page.frame import Frame, PageChanged
 from otus.page.permit import Permit
+from otus.page.startup_script import function_in
 
-_SCRIPT = Path(__file__).with_name("main_world") / "drop-files.js"
 _OBJECTS = {"objectGroup": "otus-drop"}
 
 
@@ -18,7 +16,6 @@ async def drop_files(
     """Whether the page took them."""
     if frame.document is None or not frame.readable:
         raise PageChanged
-    source = _SCRIPT.read_text(encoding="utf-8").replace("export function", "function")
 
     async def ask(method: str, **params: object) -> Json:
         return await frame.tab.ask(frame.session, method, params, seconds)
@@ -36,7 +33,7 @@ async def drop_files(
         permit.used = True
         reply = await ask(
             "Runtime.callFunctionOn",
-            functionDeclaration=source,
+            functionDeclaration=function_in("drop-files.js"),
             objectId=zone["object"]["objectId"],
             arguments=[{"objectId": zone["object"]["objectId"]}, {"value": files}],
         )
