@@ -156,6 +156,7 @@ def test_what_nobody_sees_is_not_read(page):
     page.open("""<h1>Berths</h1>
         <div style="opacity:0;pointer-events:none">Booked<button>Undo</button></div>
         <p style="position:absolute;left:-9999px">Parked</p>
+        <h2 style="position:absolute;width:1px;height:1px;overflow:hidden">Overview</h2>
         <ul role=listbox style="opacity:0;position:absolute"><li role=option>Closed choice</ul>
         <label><input type=checkbox style="opacity:0"> Shore power</label>
         <p style="margin-top:3000px;opacity:0;transition:opacity 1s">Fades in on scroll</p>""")
@@ -163,6 +164,9 @@ def test_what_nobody_sees_is_not_read(page):
     assert not re.search("Booked|Undo|Parked|Closed choice", state)
     assert_lines(state, 'checkbox "Shore power" [unchecked]', 'text "Fades in on scroll"')
     assert page.search_page(pattern="Booked").startswith("0 matches")
+    for unseen in ("Booked", "Parked"):
+        page.fails("timeout", "wait_for_element", text=unseen, timeout_seconds=0)
+    page.wait_for_element(text="Overview", timeout_seconds=0)
 
 
 def test_what_is_loading_is_waited_for(page, site):

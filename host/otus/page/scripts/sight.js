@@ -3,6 +3,7 @@ import { inView } from "./context.js";
 import { isFoldedAway } from "./outline.js";
 import { closestWhere, isVisible } from "./tree.js";
 
+const PART_NAMES = "h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, label";
 const FAR_PIXELS = 900;
 const MAX_HOVER_RULES = 400;
 
@@ -42,7 +43,9 @@ export function isOffstage(element, style) {
 export function isInSight(element) {
   const hides = (/** @type {Element} */ each) => {
     const style = getComputedStyle(each);
-    return isTransparent(each, style) || isOffstage(each, style) || isFoldedAway(each, style);
+    // A title for screen readers is the name of a part that does show.
+    const parked = !each.matches(PART_NAMES) && isOffstage(each, style);
+    return parked || isTransparent(each, style) || isFoldedAway(each, style);
   };
   return isVisible(element) && !closestWhere(element, hides);
 }
