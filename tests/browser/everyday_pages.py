@@ -103,6 +103,7 @@ for (const [id, title, author] of [[1, 'Winter fair', 'Ada'], [2, 'Winter fair 2
   <a href=# data-does="trash ${id}">Trash</a>
   <button type=button onclick="confirm('Sure?') && hit('copy ${id}')">Duplicate</button>
   <a href="unpublish?${id}">Unpublish</a> <a href="purge?${id}">Purge</a>
+  <a href="suspend?${id}">Suspend</a>
   <button type=button aria-haspopup=menu aria-label=More onclick="open_(this, ${id})">…</button>`)
 </script>"""
 PAGES_OF_A_POST = {
@@ -114,6 +115,8 @@ PAGES_OF_A_POST = {
     "unpublish": """<form method=post><p>Take this post off the site?
       <input type=hidden name=sure value=yes><button>Yes, unpublish it</button>
       <a href=/>No, keep it</a></form>""",
+    "suspend": """<h1>Suspend this post?</h1><p><button data-does=suspended>Go ahead</button>
+      <a href=/>Cancel</a>""",
     "purge": """<form method=post><label>Type the title to go on <input required></label>
       <button>Purge</button> <a href=/>Cancel</a></form>""",
 }
@@ -138,3 +141,9 @@ CONTACTS = """<h1>Contacts</h1><button onclick="card.hidden = false">Create</but
 <div id=card hidden><label>First name <input id=given></label>
 <label>Last name <input id=family></label><label>Email <input id=email></label>
 <button onclick="hit(`${given.value} ${family.value} ${email.value}`)">Save</button></div>"""
+
+# Nothing here acts on a record, though much is named as if it did.
+FILTERS = """<button data-does=filter>Trash (3)</button> <a href=# data-does=filter>Archive</a>
+<select aria-label=Status onchange="hit('filter')"><option>Any<option>Paid</select>
+<table><thead><tr><th><input type=checkbox aria-label=All><th>Title</thead>
+<tr><td><input type=checkbox><td>Winter fair<tr><td><input type=checkbox><td>Summer fair</table>"""

@@ -23,6 +23,7 @@ const PAGE_EDGES = "nav, [role=navigation], [role=banner], body > header, body >
 const SEARCH_FIELDS =
   "[type=search], [role=searchbox], :is(search, [role=search]) input, [name=q], [name=query]";
 const MAX_PARTS = 100;
+const MAX_ANSWERS = 20;
 
 /** @param {string} selector @param {Element | Document} [scope] */
 function allInPage(selector, scope = document) {
@@ -180,8 +181,10 @@ function confirmers() {
   const answers = `${PART_BUTTONS}, a`;
   if (dialog) return shownInPage(answers, dialog);
   const floating = overlays().flatMap((each) => shownInPage(PART_BUTTONS, each));
-  const sending = shownInPage(PART_BUTTONS).filter((it) => !it.closest(PAGE_EDGES));
-  return [...new Set([...floating, ...sending])];
+  const all = shownInPage(answers).filter((it) => !it.closest(PAGE_EDGES));
+  // A page that only asks has few links, and its yes or its no may be one.
+  const own = all.filter((it) => all.length <= MAX_ANSWERS || it.matches(PART_BUTTONS));
+  return [...new Set([...floating, ...own])];
 }
 
 /** @type {Record<string, (element: any) => Element[]>} */
@@ -231,6 +234,8 @@ function structureOf(element) {
   const texts = box ? shownInPage(PART_TEXT_FIELDS, box) : [];
   const isBlank = (/** @type {Element} */ each) => !Reflect.get(each, "value");
   const focused = focusedElement();
+  const around =
+    element.closest(DIALOGS) ?? parentOf(box ?? parentOf(element) ?? element) ?? element;
   const isEditing = isEditor(element) || element.localName === "textarea";
   return {
     type: isEditing ? "textarea" : (element.getAttribute("type") ?? ""),
@@ -250,7 +255,7 @@ function structureOf(element) {
     awaits_text: texts.some(
       (it) => isBlank(it) && (it.matches(":required") || texts.every(isBlank)),
     ),
-    question: box ? textOf(box.matches(DIALOGS) ? box : (parentOf(box) ?? box), 600) : "",
+    question: textOf(around, 600),
   };
 }
 

@@ -221,7 +221,8 @@ def _names_of(verb: str) -> list[str]:
 
 def _acts(names: Sequence[str], phrase: str, reader: Reader) -> Iterator[Step]:
     if re.fullmatch(PRONOUN, phrase) and (reader.subject_is_open or not reader.subject):
-        yield _act(names, ())
+        verbs = named([it for it in names if it != "trash" or it == names[0]])
+        yield step_on(Action.ACT, verbs, Values(sends=True))
     else:
         yield from (_act(names, some) for some in record_lists(phrase, reader))
 

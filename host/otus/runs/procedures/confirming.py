@@ -12,12 +12,12 @@ from otus.runs.procedures.looking import Found, click, give, joined, parts, unti
 from otus.steps.action import ENTERING, Action
 from otus.steps.step import Values
 from otus.steps.target import Target, quote
-from otus.text.names import has_words
+from otus.text.names import has_words, same_name
 
 MAX_QUESTIONS = 3
 APPEARING_SECONDS = 0.3
 
-_NEGATIONS = ("no", "not", "don't", "never", "undo", "keep", "all", "another", "more")
+_NEGATIONS = ("not", "don't", "never", "undo", "all", "another", "more")
 
 
 async def click_and_confirm(
@@ -94,37 +94,63 @@ async def _answer(
         result = await give(performer, Action.HANDLE_DIALOG, None, values)
         notes = (f"The page said {quote(message)}.",) if dialog == "alert" else ()
         return StepResult(text=result.text, notes=notes)
-    if answer:
-        return None
-    may_back_out = any(it.layer or _backs_out(it) for it in new)
-    offers = [it for it in new if (it.sends or may_back_out) and not _backs_out(it)]
-    same = [it for it in offers if any(has_words(it.name, verb.name) for verb in names)]
+    button = None if answer else _way_on(control, names, new)
+    return await click(performer, button) if button else None
+
+
+def _way_on(control: Found, names: Sequence[Target], new: Sequence[Found]) -> Found | None:
+    """The button that says yes. Raises if the page asks, and no one button answers it."""
+    may_cancel = any(_cancels(it) for it in new)
+    offers = [it for it in new if not (_cancels(it) or _is_negated(it) or it.has_popup)]
+    offers = [it for it in offers if it.expanded is None and not _is_counted(it)]
     changes = _changes_something(control, names)
-    assents = [it for it in offers if changes and _assents(it) and not it.has_text_fields]
-    yes = [it for it in same or assents if not it.has_popup and it.expanded is None]
+    same = [it for it in offers if _repeats(it, control, names)]
+    yes = same or [it for it in offers if changes and _assents(it) and not it.has_text_fields]
     yes = [it for it in yes if it.sends] or [it for it in yes if it.name == control.name] or yes
-    # A page that only follows the deed may have a button for the same verb, but it asks nothing.
-    is_asked = yes and (may_back_out or control.expanded is False or _asks(yes[0].question))
-    is_ready = len({it.name for it in yes}) == 1 and not yes[0].awaits_text and not yes[0].disabled
-    if is_asked and is_ready:
-        return await click(performer, yes[0])
-    yes = [it for it in yes if is_asked or control.is_link or not it.has_text_fields]
-    if asking := yes or [
-        it for it in offers if changes and (it.layer == "dialog" or (it.sends and may_back_out))
-    ]:
+
+    def is_asked(button: Found) -> bool:
+        """A page that only follows the deed may have a button for the same verb."""
+        is_opened = button.layer == "dialog" or control.expanded is False
+        return is_opened or _asks(button.question) or (may_cancel and button.role == "button")
+
+    if len({it.name for it in yes}) == 1 and is_asked(first := yes[0]):
+        if not first.awaits_text and not first.disabled:
+            return first
+        raise _stopped(first.question)
+    unsent = [
+        it for it in yes if it.role == "button" and (control.is_link or not it.has_text_fields)
+    ]
+    others = [it for it in offers if it.layer == "dialog" or (it.role == "button" and may_cancel)]
+    if asking := unsent or (changes and others):
         raise _stopped(asking[0].question or asking[0].name)
     return None
+
+
+def _repeats(button: Found, control: Found, names: Sequence[Target]) -> bool:
+    """As "Delete for good" and "Yes, delete" repeat "delete". "Empty trash" does not."""
+    said = [control.name, *(it.name for it in names)]
+    if button.layer == "dialog" or _assents(button):
+        return any(has_words(button.name, it) for it in said[:2]) or any(
+            same_name(button.name, it) for it in said
+        )
+    return any(f"{normalise(button.name)} ".startswith(f"{normalise(it)} ") for it in said[:2])
+
+
+def _is_counted(button: Found) -> bool:
+    return button.role == "link" and any(map(str.isdigit, button.name))
 
 
 def _asks(text: str) -> bool:
     return any(mark in text for mark in "?？؟") or phrases("warnings").within(normalise(text))
 
 
-def _backs_out(button: Found) -> bool:
-    is_negated = any(has_words(button.name, word) for word in _NEGATIONS)
-    return is_negated or (
-        phrases("dismissals").starts(normalise(button.name)) and len(button.name.split()) == 1
-    )
+def _cancels(button: Found) -> bool:
+    words = normalise(button.name)
+    return phrases("dismissals").equals(words) or words.startswith(("no ", "keep ", "don t "))
+
+
+def _is_negated(button: Found) -> bool:
+    return any(has_words(button.name, word) for word in _NEGATIONS)
 
 
 def _assents(button: Found) -> bool:

@@ -7,9 +7,11 @@ from functools import partial
 
 from otus.errors import Ambiguous, NeedsModel
 from otus.planners.declining import declined
+from otus.policy.commit_words import phrases
 from otus.runs.performer import Performer, StepResult
 from otus.runs.procedures.confirming import click_and_confirm
 from otus.runs.procedures.looking import (
+    Accept,
     Found,
     click,
     find_all,
@@ -72,19 +74,24 @@ async def has_command(performer: Performer, names: Sequence[Target]) -> bool:
     return bool(shown) or await can_reveal(performer, names, is_command)
 
 
-async def find_command(performer: Performer, names: Sequence[Target]) -> Found | None:
+async def _find_command(performer: Performer, step: Step) -> Found | None:
+    names = step.targets
+
+    def fits(found: Found) -> bool:
+        """With `sends`, the verb is for the record that is open, and not a place to go to."""
+        return is_command(found) and not (step.values.sends and _shows_a_list(found))
+
     async def probe() -> Found | None:
-        shown = await find_or_reveal(performer, names, is_command)
+        shown = await find_or_reveal(performer, names, fits)
         return shown or await find_one(performer, names[:1], _has_verb_inside)
 
-    return await until(performer, probe, GLANCE_SECONDS * 2) or await find_in_menus(
-        performer, names, is_command
-    )
+    shown = await until(performer, probe, GLANCE_SECONDS * 2)
+    return shown or await find_in_menus(performer, names, fits)
 
 
 async def act(performer: Performer, step: Step) -> StepResult:
     if not step.records:
-        return await _use(performer, step, await find_command(performer, step.targets))
+        return await _use(performer, step, await _find_command(performer, step))
     first = await find_record(performer, step.records[0])
     others = [await find_one(performer, [record]) for record in step.records[1:]]
     is_bulk = others and all(others) and not await _own_control(performer, step, first)
@@ -112,11 +119,14 @@ async def _act_on(performer: Performer, step: Step, record: Found) -> StepResult
     if not record.is_link and not step.parts:
         raise _no_control(step)
     # On the record's page, "Delete comment" is not the record's own Delete.
+    names, is_tool = await _tools(performer, step)
     opened = await open_record(performer, record.asked)
-    whole = [it.model_copy(update={"exact": True}) for it in step.targets]
-    control = await find_or_reveal(performer, whole, _is_for_selection) or await find_in_menus(
-        performer, whole, _is_for_selection
-    )
+
+    def is_own(found: Found) -> bool:
+        return bool(is_tool(found)) and found.role != "option"
+
+    control = await find_or_reveal(performer, names, is_own)
+    control = control or await find_in_menus(performer, names, is_own)
     if not control and step.parts:  # the same can be done in its form
         return joined(opened, *[await performer.perform(part) for part in step.parts])
     return joined(opened, await _use(performer, step, control))
@@ -133,28 +143,34 @@ async def _own_control(performer: Performer, step: Step, record: Found) -> Found
     return await find_one(performer, names, lambda it: _is_verb(it) and it.ref != record.ref)
 
 
-def _is_for_selection(found: Found) -> bool:
-    """A filter or a folder may bear the verb's name, as "Trash (3)" does, and only shows a list."""
-    is_counted = any(map(str.isdigit, found.name)) and found.shown and not found.layer
-    leads_away = found.in_navigation or (found.is_link and is_counted) or found.checked is not None
-    return found.is_exact and (found.role == "option" or (is_command(found) and not leads_away))
+def _shows_a_list(found: Found) -> bool:
+    """A filter or a folder may bear the verb's name, as "Trash (3)" does."""
+    is_counted = any(map(str.isdigit, found.name)) and not found.layer
+    return found.in_navigation or is_counted or found.checked is not None
+
+
+async def _tools(performer: Performer, step: Step) -> tuple[list[Target], Accept]:
+    """The verb's names away from the record, and a test of what bears them. Asked beforehand."""
+    verb, *others = step.targets
+    # "Trash" and "Paid" are verbs only on the record itself.
+    others = [it for it in others if " " in it.name or phrases("destroys").equals(it.name)]
+    names = [it.model_copy(update={"exact": True}) for it in (verb, *others)]
+    shown = [it for name in names for it in await find_all(performer, name) if it.shown]
+    views = {(it.name, it.href) for it in shown if it.role == "link" or _shows_a_list(it)}
+    views -= {(it.name, it.href) for it in shown if it.disabled or it.in_record}
+
+    def is_tool(found: Found) -> bool:
+        is_usable = found.role == "option" or (is_command(found) and not found.in_navigation)
+        return is_usable and (found.name, found.href) not in views
+
+    return names, is_tool
 
 
 async def _by_toolbar(
     performer: Performer, step: Step, records: Sequence[Found]
 ) -> StepResult | None:
     """A box in a row may mean "done", so none is ticked unless the page has a use for it."""
-    names = [it.model_copy(update={"exact": True}) for it in step.targets]
-    links = {
-        it.ref
-        for name in names
-        for it in await find_all(performer, name)
-        if it.is_link and it.shown
-    }
-
-    def is_tool(found: Found) -> bool:
-        return found.ref not in links and _is_for_selection(found)
-
+    names, is_tool = await _tools(performer, step)
     row = await _row_of(performer, records[0])
     if not (
         await find_hidden(performer, names, is_tool) or await parts(performer, "select_all", row)
