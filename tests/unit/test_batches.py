@@ -25,7 +25,11 @@ def attempt(folder, text, *statuses, source="rows.csv"):
     ledger, batch = BatchLedger.of(folder, "r", source), rows(text)
     ledger.read()
     refuse_repeats(batch, ledger)
-    ledger.begin({row.key: row.number for row in batch}, afresh=False)
+    ledger.begin(
+        {row.key: row.number for row in batch},
+        {row.key: row.likeness for row in batch},
+        afresh=False,
+    )
     left = [row for row in batch if ledger.results.get(row.key, {}).get("status") != "done"]
     for row, status in zip(left, statuses, strict=False):
         ledger.record(row.key, {"status": status, "session": "sample"})
@@ -59,6 +63,34 @@ def test_a_finished_list_may_be_replaced_by_the_next(tmp_path):
     assert attempt(tmp_path, "c,1 d,2") == "c d"
 
 
+@pytest.mark.parametrize(
+    ("before", "now"),
+    [
+        ("00501", "501"),
+        ("2027-03-04", "3/4/27"),
+        ("14.03.2027", "14-Mar-27"),
+        ("12.50", "12.5"),
+        ("+4930123", "4930123"),
+        ("15%", "0.15"),
+        ("09:30", "9:30:00"),
+        ("true", "TRUE"),
+    ],
+)
+def test_a_finished_file_saved_in_another_form_is_refused(tmp_path, before, now):
+    attempt(tmp_path, f"{before},1", "done")
+    with pytest.raises(InvalidInput, match="Row 3 was sent before in another form"):
+        attempt(tmp_path, f"new,2 {now},1")
+
+
+@pytest.mark.parametrize(
+    ("before", "now"),
+    [("7.5", "75"), ("A1", "B1"), ("5", "-5"), ("2027-03-04", "2027-04-04"), ("山田", "田中")],
+)
+def test_a_row_with_another_value_is_new(tmp_path, before, now):
+    attempt(tmp_path, f"{before},1", "done")
+    assert attempt(tmp_path, f"{now},1") == now
+
+
 def test_a_copy_of_an_unfinished_file_is_not_sent_again(tmp_path):
     attempt(tmp_path, "a,1 b,2", "done")
     with pytest.raises(InvalidInput, match=r"unfinished batch of rows\.csv"):
@@ -78,7 +110,7 @@ def test_a_ledger_cut_at_any_byte_goes_on(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [('{"version": 2}\n', "newer"), ("{\n", "damaged"), ("{}\n", "damaged")]
+    ("content", "cause"), [('{"version": 3}\n', "newer"), ("{\n", "damaged"), ("{}\n", "damaged")]
 )
 def test_an_unreadable_ledger_stops_the_batch(tmp_path, content, cause):
     BatchLedger.of(tmp_path, "r", "rows.csv").path.write_text(content)
@@ -89,6 +121,31 @@ def test_an_unreadable_ledger_stops_the_batch(tmp_path, content, cause):
 def test_the_first_format_still_knows_its_rows(tmp_path):
     shutil.copy(FORMATS / "batch-1.journal", tmp_path / "r-71f28b8a213f57a3.journal")
     assert attempt(tmp_path, "007,7.50 b,2 c,3") == "b c"
+
+
+def test_the_second_format_knows_its_rows_in_another_form(tmp_path):
+    shutil.copy(FORMATS / "batch-2.journal", tmp_path / "r-71f28b8a213f57a3.journal")
+    assert attempt(tmp_path, "007,7.50 b,2 c,3") == "c"
+    with pytest.raises(InvalidInput, match="another form"):
+        attempt(tmp_path, "c,3 7,7.5")
+
+
+def test_a_row_of_the_first_format_is_known_when_read_as_shown(tmp_path):
+    shutil.copy(FORMATS / "batch-1.journal", tmp_path / "r-71f28b8a213f57a3.journal")
+    ledger = BatchLedger.of(tmp_path, "r", "rows.csv")
+    ledger.read()
+    [row] = checked_rows(RECIPE, [Row(2, {"id": "007", "sum": "8"}, {"sum": "7.5"})], {})
+    refuse_repeats([row], ledger)
+    assert (row.values["sum"], ledger.results[row.key]["status"]) == ("8", "done")
+
+
+def test_a_finished_file_of_the_first_format_is_not_sent_again(tmp_path):
+    path = tmp_path / "r-71f28b8a213f57a3.journal"
+    shutil.copy(FORMATS / "batch-1.journal", path)
+    for row in rows("007,7.50 b,2 c,3"):
+        BatchLedger(path).record(row.key, {"status": "done", "session": "sample"})
+    with pytest.raises(InvalidInput, match="Row 2 was sent before"):
+        attempt(tmp_path, "7,7.5")
 
 
 def test_a_columns_clear_dates_settle_its_doubtful_ones():

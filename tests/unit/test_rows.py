@@ -1,15 +1,17 @@
 """Batch files as spreadsheets save them, and the values in them."""
 
 import zipfile
-from datetime import date
-from xml.sax.saxutils import escape
+from datetime import date, time
+from pathlib import Path
 
 import pytest
+from openpyxl import Workbook
 
 from otus.errors import Ambiguous, InvalidInput, TooLarge
 from otus.recipes.params import checked_values, fill, fill_url
+from otus.store.cells import Column
 from otus.store.recipe import parse_recipe
-from otus.store.rows import MAX_ROWS, Column, read_rows
+from otus.store.rows import MAX_ROWS, read_rows
 
 COLUMNS = {"full_name": Column(), "zip": Column(example="00100")}
 WANTED = [{"full_name": "Zoë, A", "zip": "00120"}, {"full_name": "Grace", "zip": "90210"}]
@@ -21,44 +23,19 @@ def read(tmp_path, content, columns=COLUMNS):
     return [row.values for row in read_rows(path, columns)]
 
 
-def workbook(path, **sheets):
-    """The least that makes an xlsx file."""
-    schemas = "http://schemas.openxmlformats.org"
-    relations = f"{schemas}/officeDocument/2006/relationships"
-
-    def related(*targets):
-        links = (
-            f'<Relationship Id="r{n}" Type="{relations}/{kind}" Target="{target}"/>'
-            for n, (kind, target) in enumerate(targets)
-        )
-        namespace = f"{schemas}/package/2006/relationships"
-        return f'<Relationships xmlns="{namespace}">{"".join(links)}</Relationships>'
-
-    def cell(value):
-        if isinstance(value, str):
-            return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
-        if isinstance(value, date):
-            return f'<c t="d"><v>{value}</v></c>'
-        return f"<c><v>{value}</v></c>"
-
-    with zipfile.ZipFile(path, "w") as book:
-        hidden = {"Hidden": 'state="hidden"'}
-        listed = "".join(
-            f'<sheet name="{name}" {hidden.get(name, "")} r:id="r{n}"/>'
-            for n, name in enumerate(sheets)
-        )
-        book.writestr("_rels/.rels", related(("officeDocument", "xl/workbook.xml")))
-        book.writestr(
-            "xl/workbook.xml",
-            f'<workbook xmlns:r="{relations}"><sheets>{listed}</sheets></workbook>',
-        )
-        parts = [("worksheet", f"worksheets/{name}.xml") for name in sheets]
-        book.writestr("xl/_rels/workbook.xml.rels", related(*parts))
-        for name, rows in sheets.items():
-            data = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
-            book.writestr(
-                f"xl/worksheets/{name}.xml", f"<worksheet><sheetData>{data}</sheetData></worksheet>"
-            )
+def workbook(path, hidden=(), **sheets):
+    """A cell is a value, or a value and its format."""
+    book = Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name == "Hidden" else "visible"
+        for number, row in enumerate(rows, 1):
+            sheet.row_dimensions[number].hidden = number in hidden
+            for column, cell in enumerate(row, 1):
+                value, code = cell if isinstance(cell, tuple) else (cell, None)
+                written = sheet.cell(number, column, value)
+                written.number_format = code or written.number_format
+    book.save(path)
     return path
 
 
@@ -98,13 +75,107 @@ def test_a_single_column_keeps_its_commas(tmp_path):
         ("full_name,zip\nAda,4.01289E+15\n", "Row 2, zip: .* rounded"),
         ("full_name,zip\nAda,1\nTotal,1\n", "Row 3 .* a total"),
         ('full_name,zip\n"Ada,1\nGrace,2\n', "unclosed quote"),
-        ("full_name,zip\nZoë,1\n".encode("cp1252"), "not UTF-8"),
-        ("full_name,zip\nZoë,1\n".encode("utf-16"), "not UTF-8"),
+        ("full_name,zip\nAda,#WERT!\n", "Row 2, zip: .* error #WERT!"),
     ],
 )
 def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, content, cause):
     with pytest.raises(InvalidInput, match=cause):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("José Müller", "cp1252"),
+        ("Søren Ågård", "cp1252"),
+        ("Muñoz", "cp1252"),
+        ("Łukasz Wałęsa", "cp1250"),
+        ("Иван Петров", "cp1251"),
+        ("山田太郎", "cp932"),
+        ("Zoë", "utf-16"),
+        ("Zoë", "utf-8"),
+        ("a+AGE-b", "ascii"),
+    ],
+)
+def test_text_is_read_in_the_encodings_that_excel_saves(tmp_path, name, encoding):
+    content = f"full_name\tzip\r\n{name}\t1\r\n".encode(encoding)
+    assert read(tmp_path, content) == [{"full_name": name, "zip": "1"}]
+
+
+@pytest.mark.parametrize(
+    ("cell", "kind", "wanted"),
+    [
+        ((0.15, "0%"), "text", "15%"),
+        ((2134, "00000"), "text", "02134"),
+        ((100 / 3, "0.00"), "text", "33.33"),
+        ((1234.5, '"$"#,##0.00_)'), "text", "$1,234.50"),
+        ((date(2027, 3, 4), "d mmm yyyy"), "text", "4 Mar 2027"),
+        ((date(2027, 3, 4), "mm-dd-yy"), "text", "2027-03-04"),
+        ((time(14, 30), "h:mm AM/PM"), "text", "2:30 PM"),
+        ((date(2027, 3, 4), "dd/mm/yy"), "date", "2027-03-04"),
+        ((0.15, "0%"), "number", "15"),
+        ((2134, "00000"), "number", "02134"),
+        ((100 / 3, "0.00"), "number", "33.33"),
+        ((1234, "#,##0"), "number", "1234"),
+        ((-1234.5, '"$"#,##0.00;[Red]"$"#,##0.00'), "number", "-1234.50"),
+        ((0, '0.00;-0.00;"-"'), "number", "0"),
+        ((12500, '0.0,"K"'), "number", "12500"),
+    ],
+)
+def test_a_cell_is_typed_as_it_is_shown(tmp_path, cell, kind, wanted):
+    path = workbook(tmp_path / "rows.xlsx", Rows=[["it"], [cell]])
+    [row] = read_rows(path, {"it": Column(kind=kind)})
+    assert typed(row.values["it"], type=kind) == wanted
+
+
+def test_a_percentage_is_refused_where_the_site_may_want_a_fraction():
+    with pytest.raises(InvalidInput, match="may mean a fraction"):
+        typed("15%", type="number", example="0.2")
+
+
+def ods(path):
+    def cell(shown, attributes=""):
+        return f"<table:table-cell {attributes}><text:p>{shown}</text:p></table:table-cell>"
+
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    rate, due = cell("15%", 'office:value="0.15"'), cell("4.3.27", 'office:date-value="2027-03-04"')
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr(
+            "content.xml",
+            f"""<office:document-content {spaces}><office:spreadsheet><table:table table:name="A">
+            <table:table-row>{cell("rate")}{cell("due")}{cell("bad")}</table:table-row>
+            <table:table-row>{rate}{due}{cell("#DIV/0!")}</table:table-row>
+            <table:table-row table:visibility="filter">{rate}</table:table-row>
+            <table:table-row table:number-rows-repeated="1048000">
+            <table:table-cell table:number-columns-repeated="1024"/></table:table-row>
+            </table:table></office:spreadsheet></office:document-content>""",
+        )
+    return path
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_each_kind_of_workbook_has_formats_errors_and_hidden_rows(tmp_path, kind):
+    rows = [["rate", "due", "bad"], [(0.15, "0%"), date(2027, 3, 4), "#DIV/0!"], [1]]
+    path = {
+        "xlsx": workbook(tmp_path / "rows.xlsx", hidden=[3], Rows=rows),
+        "xls": Path(__file__).with_name("rows.xls"),
+        "ods": ods(tmp_path / "rows.ods"),
+    }[kind]
+    notes = []
+    [row] = read_rows(path, {"rate": Column(), "due": Column(kind="date")}, say=notes.append)
+    assert (row.values, row.unformatted) == ({"rate": "15%", "due": "2027-03-04"}, {"rate": "0.15"})
+    assert notes == [f"Skipped 1 hidden row of rows.{kind}."]
+    with pytest.raises(InvalidInput, match=r"Row 2, bad: .* #DIV/0!"):
+        read_rows(path, {"bad": Column(required=False)})
+
+
+def test_a_formula_without_a_result_is_named(tmp_path):
+    path = workbook(tmp_path / "rows.xlsx", Rows=[["it"], ["=1+1"]])
+    with pytest.raises(InvalidInput, match=r"Row 2, it: .* no result"):
+        read_rows(path, {"it": Column(required=False)})
 
 
 def test_too_many_rows_are_refused(tmp_path):
@@ -127,7 +198,9 @@ def test_a_workbook_that_lost_leading_zeros_is_refused(tmp_path):
 
 
 def test_date_and_number_cells_leave_no_doubt(tmp_path):
-    path = workbook(tmp_path / "rows.xlsx", Bills=[["due", "sum"], [date(2027, 1, 2), 1.234]])
+    path = workbook(
+        tmp_path / "rows.xlsx", Bills=[["due", "sum"], [(date(2027, 1, 2), "mm-dd-yy"), 1.234]]
+    )
     [row] = read_rows(path, {"due": Column(kind="date"), "sum": Column(kind="number")})
     assert typed(row.values["due"], type="date", example="14.03.2027") == "02.01.2027"
     assert float(typed(row.values["sum"], type="number")) == 1.234

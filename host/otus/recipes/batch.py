@@ -86,7 +86,11 @@ class Batch:
         if not again:
             self._ledger.read()
             refuse_repeats(self._rows, self._ledger)
-        self._ledger.begin({row.key: row.number for row in self._rows}, afresh=again)
+        self._ledger.begin(
+            {row.key: row.number for row in self._rows},
+            {row.key: row.likeness for row in self._rows},
+            afresh=again,
+        )
         for row in self._rows:
             row.result = self._ledger.results.get(row.key, row.result)
 
@@ -156,7 +160,7 @@ class Batch:
 
 def _scope_of(batch_id: str, recipe: Recipe, rows: Sequence[BatchRow], url: str | None) -> Scope:
     """One approval covers this recipe with these rows, and lapses when either changes."""
-    key = digest([batch_id, recipe.document(), sorted(row.key for row in rows), url])
+    key = digest([batch_id, recipe.document(), sorted(row.content for row in rows), url])
     first = ", ".join(
         f"{name}={value}"
         for name, value in rows[0].values.items()

@@ -9,9 +9,11 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from otus.errors import InvalidInput, TooLarge
+from otus.recipes.likeness import loose_form
 from otus.recipes.params import checked_values
 from otus.store.batches import BatchLedger, Result, digest
 from otus.store.recipe import Recipe
@@ -19,13 +21,16 @@ from otus.store.rows import Row
 from otus.text.dates import date_order_of
 
 MAX_FAULTS_SHOWN = 20
+_WAY_OUT = "keep only the rows that are still to be sent and add --again."
 
 
 @dataclass
 class BatchRow:
     number: int
     values: dict[str, str]
-    key: str
+    key: str  # from its values without their formats
+    content: str  # a digest of what is typed
+    likeness: str  # the same for rows that differ only in form
     result: Result = field(default_factory=lambda: {"status": "not_run"})
 
 
@@ -46,9 +51,17 @@ def checked_rows(recipe: Recipe, rows: Sequence[Row], shared: Mapping[str, str])
                 raise
             faults.append(f"Row {row.number}: {error.message}")
             continue
-        content = digest(_identity(recipe, values))
-        seen[content] += 1
-        checked.append(BatchRow(row.number, values, f"{content}-{seen[content]}"))
+        typed = _identity(recipe, values)
+        name = content = digest(typed)
+        if row.unformatted:
+            with suppress(InvalidInput, TooLarge):  # such as a choice that fits only as shown
+                plain = {**shared, **row.values, **row.unformatted}
+                name = digest(_identity(recipe, checked_values(recipe, plain, date_orders)))
+        seen[name] += 1
+        likeness = digest(
+            [it if recipe.params[param].type == "date" else loose_form(it) for param, it in typed]
+        )
+        checked.append(BatchRow(row.number, values, f"{name}-{seen[name]}", content, likeness))
     if faults:
         more = len(faults) - MAX_FAULTS_SHOWN
         shown = [*faults[:MAX_FAULTS_SHOWN], *([f"…and {more} more rows."] if more > 0 else [])]
@@ -60,32 +73,40 @@ def refuse_repeats(rows: Sequence[BatchRow], ledger: BatchLedger) -> None:
     """Stop where a row that seems new may be one that was sent."""
     keys = {row.key for row in rows}
     new = [row for row in rows if row.key not in ledger.numbers and row.key not in ledger.results]
-    # A finished list of which no row is left has simply been replaced by the next one.
-    if ledger.unfinished or len(new) < len(rows):
-        emptied = {
-            number
-            for key, number in ledger.numbers.items()
-            if key not in keys and _was_sent(ledger.results.get(key))
-        }
+    gone = {key for key, result in ledger.results.items() if key not in keys and _was_sent(result)}
+    if alike := _first_alike([row for row in rows if row.key not in ledger.results], gone, ledger):
+        raise InvalidInput(
+            f"No row was run. Row {alike.number} was sent before in another form, such as with "
+            "leading zeros or its date written another way; saving a CSV file in a spreadsheet "
+            f"can change them. Put them back, or {_WAY_OUT}"
+        )
+    # A finished list of which no row is left has simply been replaced by the next one. Without
+    # likenesses, that cannot be told from the same list in another form.
+    cannot_tell = any(key not in ledger.likenesses for key in ledger.numbers)
+    if ledger.unfinished or len(new) < len(rows) or cannot_tell:
+        emptied = {number for key, number in ledger.numbers.items() if key in gone}
         if changed := next((row for row in new if row.number in emptied), None):
             raise InvalidInput(
                 f"No row was run. Row {changed.number} was sent before, with other values or "
                 "parameters; saving a CSV file in a spreadsheet can change them. Put them back, "
-                "or keep only the rows that are still to be sent and add --again."
+                f"or {_WAY_OUT}"
             )
     for other in ledger.others() if not ledger.numbers else ():
-        sent = [row for row in new if _was_sent(other.results.get(row.key))]
-        if sent and other.unfinished:
+        sent_keys = {key for key, result in other.results.items() if _was_sent(result)}
+        if other.unfinished and (sent := _first_alike(new, sent_keys, other)):
             raise InvalidInput(
-                f"No row was run. Row {sent[0].number} was sent by the unfinished batch of "
+                f"No row was run. Row {sent.number} was sent by the unfinished batch of "
                 f"{other.source}. Go on with that file, or add --again to send every row."
             )
 
 
-def _was_sent(result: Result | None) -> bool:
+def _first_alike(rows: Sequence[BatchRow], keys: set[str], ledger: BatchLedger) -> BatchRow | None:
+    likenesses = {ledger.likenesses.get(key) for key in keys}
+    return next((row for row in rows if row.key in keys or row.likeness in likenesses), None)
+
+
+def _was_sent(result: Result) -> bool:
     """Or may have been."""
-    if result is None:
-        return False
     in_doubt = (result.get("error") or "").startswith("outcome_unknown")
     return in_doubt or result["status"] in ("done", "running", "in_doubt")
 

@@ -90,7 +90,9 @@ def _as_typed(param: Param, value: str, date_order: str | None) -> str:
     if param.type != "secret" and _CONTROL.search(value):
         raise ValueError("holds a control character. Remove it")
     if param.type == "number":
-        return _number(value, "," if "," in param.example else ".")
+        if value.endswith("%") and re.fullmatch(r"0?[.,]\d+", param.example):
+            raise ValueError(f"may mean a fraction, like {param.example}. Write it without the %")
+        return _number(value.removesuffix("%"), "," if "," in param.example else ".")
     if param.type == "date":
         return _date(value, param.example, date_order)
     if param.type == "boolean":

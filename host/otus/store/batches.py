@@ -13,7 +13,7 @@ from otus.errors import StorageFailed
 from otus.store.files import damaged, make_private_folder
 from otus.store.lines import Lines
 
-VERSION = 1
+VERSION = 2  # the first had no likenesses
 
 Result = dict[str, Any]
 
@@ -26,6 +26,7 @@ class BatchLedger:
         self.recipe = ""
         self.source = ""  # the caller's name for the rows, such as their file
         self.numbers: dict[str, int] = {}  # by key: each row's place at the last attempt
+        self.likenesses: dict[str, str] = {}  # by key: a digest that outlasts changes of form
         self.results: dict[str, Result] = {}  # by key
         self._lines = Lines(path)
 
@@ -50,6 +51,7 @@ class BatchLedger:
             for entry in entries[1:]:
                 if "rows" in entry:
                     self.numbers = dict(entry["rows"])
+                    self.likenesses.update(entry.get("likenesses", {}))
                 else:
                     needed = {name: entry[name] for name in ("status", "session")}
                     self.results[entry.pop("key")] = needed | entry
@@ -65,7 +67,7 @@ class BatchLedger:
             if other.recipe == self.recipe and path != self.path:
                 yield other
 
-    def begin(self, numbers: dict[str, int], *, afresh: bool) -> None:
+    def begin(self, numbers: dict[str, int], likenesses: dict[str, str], *, afresh: bool) -> None:
         """Note the rows of this attempt. `afresh` forgets the earlier ones."""
         try:
             make_private_folder(self.path.parent)
@@ -77,9 +79,11 @@ class BatchLedger:
         if not self.path.exists() or not self.path.stat().st_size:
             head = {"format": "otus-batch", "version": VERSION}
             self._lines.append({**head, "recipe": self.recipe, "source": self.source})
-        if numbers != self.numbers:
-            self._lines.append({"rows": numbers})
+        unknown = {key: it for key, it in likenesses.items() if self.likenesses.get(key) != it}
+        if numbers != self.numbers or unknown:
+            self._lines.append({"rows": numbers, "likenesses": unknown})
             self.numbers = numbers
+            self.likenesses.update(unknown)
 
     def record(self, key: str, result: Result) -> None:
         self._lines.append({"key": key, **result})

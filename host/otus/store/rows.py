@@ -3,46 +3,42 @@
 from __future__ import annotations
 
 import csv
-import datetime
 import io
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from otus.errors import Ambiguous, InvalidInput, TooLarge
+from otus.store.cells import Cell, Column, plain_text, typed_text
+from otus.store.workbooks import Sheet, read_sheets
 from otus.text.names import fold
-from otus.text.numbers import number_readings
 
 MAX_FILE_BYTES = 20_000_000
 MAX_ROWS = 10_000
 MAX_TITLE_ROWS = 30  # how far down the header may stand
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-_EXACT_DIGITS = 15  # a spreadsheet rounds a longer number
-_ERROR_CELL = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#{4,})")
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
+# What spreadsheets save text as.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
+    *("gb18030", "big5"),
+)
 _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum):?", re.IGNORECASE)
-_LOCAL_DATE = re.compile(r"\d\d?([/.-])\d\d?\1(\d\d|\d{4})")
 
-Grid = Sequence[tuple[int, Sequence[object]]]  # the rows that hold anything, with their numbers
-
-
-@dataclass(frozen=True)
-class Column:
-    required: bool = True
-    example: str = ""
-    kind: str = "text"  # the type of its parameter
+Grid = Sequence[tuple[int, Sequence[Cell]]]  # the rows that hold anything, with their numbers
 
 
 @dataclass(frozen=True)
 class Row:
     number: int  # as a spreadsheet shows it
     values: dict[str, str]
+    unformatted: dict[str, str] = field(default_factory=dict)  # where a format changed a value
 
 
 @dataclass(frozen=True)
 class _Table:
-    sheet: str
+    sheet: Sheet
     header: Sequence[object]
     body: Grid
 
@@ -54,8 +50,13 @@ class _Table:
         )
 
 
-def read_rows(path: Path, columns: Mapping[str, Column], sheet: str | None = None) -> list[Row]:
-    """The values of `columns` in each row. The file's other columns are left alone."""
+def read_rows(
+    path: Path,
+    columns: Mapping[str, Column],
+    sheet: str | None = None,
+    say: Callable[[str], object] = lambda note: None,
+) -> list[Row]:
+    """The values of `columns` in each row that is shown. `say` hears what the owner should know."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise TooLarge(f"{path.name} is over {MAX_FILE_BYTES // 10**6} MB. Split it.")
@@ -63,31 +64,49 @@ def read_rows(path: Path, columns: Mapping[str, Column], sheet: str | None = Non
     except OSError as error:
         raise InvalidInput(f"Could not read {path}: {error.strerror}. Check the path.") from error
     is_workbook = path.suffix.lower() in _WORKBOOKS
-    grids = list(_sheets(path, content, sheet) if is_workbook else _readings(path, content))
-    tables = [table for name, grid in grids if (table := _table_in(name, grid, columns))]
+    sheets = _sheets(path, content, sheet) if is_workbook else _readings(path, content, say)
+    grids = [(each, _filled(each.rows)) for each in sheets]
+    tables = [table for each, grid in grids if (table := _table_in(each, grid, columns))]
     if not tables:
         raise _missing_columns(path, [grid for _, grid in grids], columns)
     if is_workbook and len(tables) > 1:
-        names = ", ".join(table.sheet for table in tables)
+        names = ", ".join(table.sheet.name for table in tables)
         raise Ambiguous(f"Several sheets have these columns: {names}. Choose one with --sheet.")
     # For a CSV file, each table is the reading with one separator.
     table = max(tables, key=lambda table: (len(table.header), table.overflow() is None))
-    return _rows_of(path, table, columns)
+    shown = [(number, cells) for number, cells in table.body if number not in table.sheet.hidden]
+    if hidden := len(table.body) - len(shown):
+        if not shown:
+            raise InvalidInput(f"Every row of {path.name} is hidden. Show those that are to run.")
+        say(f"Skipped {hidden:,} hidden {'row' if hidden == 1 else 'rows'} of {path.name}.")
+    return _rows_of(path, _Table(table.sheet, table.header, shown), columns)
 
 
-def _readings(path: Path, content: bytes) -> Iterator[tuple[str, Grid]]:
+def _decoded(path: Path, content: bytes, say: Callable[[str], object]) -> str:
+    import chardet
+
+    found = chardet.detect(content, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
+    encoding = found["encoding"] or "utf-8"
     try:
-        text = content.decode("utf-8-sig")
+        text = content.decode(encoding)
     except UnicodeDecodeError as error:
         raise InvalidInput(
-            f"{path.name} is not UTF-8 text. Save it as “CSV UTF-8” or as .xlsx."
+            f"{path.name} is not text in a known encoding. Save it as “CSV UTF-8” or as .xlsx."
         ) from error
+    if not text.isascii() and not encoding.lower().startswith("utf"):
+        say(f"Read {path.name} as {encoding}. If its letters look wrong, save it as “CSV UTF-8”.")
+    return text
+
+
+def _readings(path: Path, content: bytes, say: Callable[[str], object]) -> Iterator[Sheet]:
+    text = _decoded(path, content, say)
     faults = []
     for separator in ",;\t|":
         lines = io.StringIO(text, newline="")
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         try:
-            yield separator, _filled(list(reader))
+            rows = {number: list(map(Cell, cells)) for number, cells in enumerate(reader, 1)}
+            yield Sheet(separator, rows=rows)
         except csv.Error as error:
             faults.append((separator, f"line {reader.line_num}: {error}"))
     broken = [fault for separator, fault in faults if separator == _commonest(text)]
@@ -100,29 +119,22 @@ def _commonest(text: str) -> str:
     return max(",;\t|", key=re.sub(r'"[^"]*"', "", text).count)
 
 
-def _sheets(path: Path, content: bytes, only: str | None) -> Iterator[tuple[str, Grid]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        if only is not None and only not in book.sheet_names:
-            names = ", ".join(book.sheet_names)
-            raise InvalidInput(f"{path.name} has no sheet {only!r}. Its sheets are: {names}.")
-        shown = [it.name for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible]
-        for name in [only] if only else shown:
-            yield name, _filled(book.get_sheet_by_name(name).to_python(skip_empty_area=False))
-    except CalamineError as error:
-        raise InvalidInput(
-            f"{path.name} is not a workbook that can be read ({error}). Save it again as .xlsx."
-        ) from error
+def _sheets(path: Path, content: bytes, only: str | None) -> list[Sheet]:
+    sheets = read_sheets(path.name, content)
+    if only is None:
+        return [sheet for sheet in sheets if sheet.is_shown]
+    if not (named := [sheet for sheet in sheets if sheet.name == only]):
+        names = ", ".join(sheet.name for sheet in sheets)
+        raise InvalidInput(f"{path.name} has no sheet {only!r}. Its sheets are: {names}.")
+    return named
 
 
 def _holds(cell: object) -> bool:
     return bool(str(cell).strip())
 
 
-def _filled(rows: Sequence[Sequence[object]]) -> Grid:
-    return [(number, cells) for number, cells in enumerate(rows, 1) if any(map(_holds, cells))]
+def _filled(rows: Mapping[int, Sequence[Cell]]) -> Grid:
+    return [(number, cells) for number, cells in sorted(rows.items()) if any(map(_holds, cells))]
 
 
 def _key(heading: object) -> str:
@@ -135,7 +147,7 @@ def _found(cells: Sequence[object], names: Collection[str]) -> set[str]:
     return {name for name in names if _key(name) in keys}
 
 
-def _table_in(sheet: str, grid: Grid, columns: Mapping[str, Column]) -> _Table | None:
+def _table_in(sheet: Sheet, grid: Grid, columns: Mapping[str, Column]) -> _Table | None:
     required = {name for name, column in columns.items() if column.required}
     for place, (_, cells) in enumerate(grid[:MAX_TITLE_ROWS]):
         if (found := _found(cells, columns)) and found >= required:
@@ -181,51 +193,12 @@ def _rows_of(path: Path, table: _Table, columns: Mapping[str, Column]) -> list[R
             "to be run."
         )
     places = {name: keys.index(_key(name)) for name in columns if _key(name) in keys}
-    return [
-        Row(
-            number,
-            {
-                name: _text(cells[at] if at < len(cells) else "", columns[name], number, name)
-                for name, at in places.items()
-            },
-        )
-        for number, cells in body
-    ]
-
-
-def _text(cell: object, column: Column, number: int, name: str) -> str:
-    """A cell as the person sees it."""
-    place = f"Row {number}, {name}"
-    is_text = column.kind == "text"
-    if isinstance(cell, datetime.date) and is_text and _LOCAL_DATE.fullmatch(column.example):
-        raise InvalidInput(
-            f"{place}: the cell holds a date, and the example {column.example} does not show how "
-            "to write it. Give the parameter the type date, or save the sheet as CSV."
-        )
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, datetime.datetime):
-        is_day = cell.time() == datetime.time()
-        return cell.date().isoformat() if is_day else cell.isoformat().removesuffix(":00")
-    if isinstance(cell, datetime.time):
-        return cell.isoformat().removesuffix(":00")
-    if not isinstance(cell, int | float):
-        text = str(cell).replace("\u00a0", " ").strip()
-        if column.kind != "secret" and _ERROR_CELL.fullmatch(text):
-            raise InvalidInput(f"{place}: the cell holds the error {text}. Mend its formula.")
-        if is_text and _ROUNDED.fullmatch(text):
-            raise InvalidInput(
-                f"{place}: a spreadsheet has rounded this to {text}. Format the column as text, "
-                "and enter it again."
-            )
-        return text
-    text = f"{cell:.{_EXACT_DIGITS}g}"
-    lost_zeros = re.fullmatch(r"0\d+", column.example) and len(text) < len(column.example)
-    if lost_zeros or "e" in text:
-        raise InvalidInput(
-            f"{place}: the cell holds the number {text}, which may have lost digits or leading "
-            "zeros. Format the column as text and enter it again, or save the sheet as CSV."
-        )
-    # As text, 1.234 could be over a thousand. A number cell leaves no doubt.
-    in_doubt = len(set(number_readings(text).values())) > 1
-    return f"{text}0" if column.kind == "number" and in_doubt else text
+    rows = []
+    for number, cells in body:
+        rows.append(row := Row(number, {}))
+        for name, at in places.items():
+            cell = cells[at] if at < len(cells) else Cell()
+            row.values[name] = typed_text(cell, columns[name], f"Row {number}, {name}")
+            if (plain := plain_text(cell, columns[name])) != row.values[name]:
+                row.unformatted[name] = plain
+    return rows

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from argparse import Namespace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from otus.cli.output import note, one_line, show
 from otus.cli.verbs._runs import Follower, client_of
 from otus.errors import InvalidInput, OutcomeUnknown, Stopped, StorageFailed
 from otus.extract.export import to_csv
-from otus.store.rows import Column, Row, read_rows
+from otus.store.cells import Column
+from otus.store.rows import Row, read_rows
 
 _RESULT_COLUMNS = ("status", "answer", "downloads", "notes", "error", "session")
 _GO_ON = "The same command does the rows that are left."
@@ -24,7 +26,10 @@ _GO_ON = "The same command does the rows that are left."
 
 def run_batch(args: Namespace, declared: dict[str, dict[str, Any]], shared: dict[str, str]) -> int:
     source = Path(args.each).resolve()
-    rows = _read(source, args.sheet, declared, shared)
+    notes: list[str] = []
+    rows = _read(source, args.sheet, declared, shared, notes)
+    for line in notes:
+        note(line)
     target = Path(args.results or source.with_name(f"{source.stem}.results.csv")).resolve()
     if target == source:
         raise InvalidInput("The results would replace the rows. Give --results another file.")
@@ -32,7 +37,7 @@ def run_batch(args: Namespace, declared: dict[str, dict[str, Any]], shared: dict
     request = {
         "name": args.name,
         "key": str(source) + (f"#{args.sheet}" if args.sheet else ""),
-        "rows": [{"number": row.number, "values": row.values} for row in rows],
+        "rows": [asdict(row) for row in rows],
         "params": shared,
         "assume": args.assume and args.assume.replace("-", "_"),
         **{name: getattr(args, name) for name in ("url", "tabs", "again", "mode")},
@@ -51,12 +56,16 @@ def run_batch(args: Namespace, declared: dict[str, dict[str, Any]], shared: dict
         if watcher.results:
             secret = {name for name, param in declared.items() if param["type"] == "secret"}
             _write_results(target, rows, watcher.results, secret)
-    show(args, {**outcome, "results": str(target)}, _summary(outcome, target))
+    show(args, {**outcome, "results": str(target), "notes": notes}, _summary(outcome, target))
     return exits.exit_code(outcome["status"])
 
 
 def _read(
-    source: Path, sheet: str | None, declared: dict[str, dict[str, Any]], shared: dict[str, str]
+    source: Path,
+    sheet: str | None,
+    declared: dict[str, dict[str, Any]],
+    shared: dict[str, str],
+    notes: list[str],
 ) -> list[Row]:
     columns = {
         name: Column(
@@ -71,12 +80,10 @@ def _read(
         raise InvalidInput(
             "No parameter of this recipe is left for the rows. Run it without --each."
         )
-    rows = read_rows(source, columns, sheet)
+    rows = read_rows(source, columns, sheet, notes.append)
     files = [name for name in columns if declared[name]["type"] == "file"]
-    for row in rows:
-        row.values.update(
-            {it: str(source.parent / row.values[it]) for it in files if row.values.get(it)}
-        )
+    for values in (each for row in rows for each in (row.values, row.unformatted)):
+        values.update({it: str(source.parent / values[it]) for it in files if values.get(it)})
     return rows
 
 

@@ -47,6 +47,7 @@ class ReplayParams(RunOptions):
 class RowParams(Params):
     number: int
     values: dict[str, str]
+    unformatted: dict[str, str] = Field(default_factory=dict)
 
 
 class EachParams(NameParams):
@@ -135,7 +136,7 @@ async def run_each(context: Context, params: EachParams) -> dict[str, Any]:
         await caller_of(context, RunOptions(mode=params.mode)),
         params.name,
         params.key,
-        [Row(row.number, row.values) for row in params.rows],
+        [Row(row.number, row.values, row.unformatted) for row in params.rows],
         given=params.params,
         url=params.url,
         tabs=params.tabs,
