@@ -42,6 +42,18 @@ def test_only_what_is_shown_is_extracted_as_the_page_built_it(agent, site):
     assert rows(agent, "table") == [{"Name": "Ada Lovelace", "Note": "", "Qty": "7"}]
 
 
+def test_prices_are_read_as_their_styles_draw_them(agent, site):
+    show(
+        agent,
+        site,
+        """<table><tr><th>Item<th>Price
+        <tr><td>Lamp<td>$12<span style="vertical-align:super">99</span>
+        <tr><td>Vase<td>$8<span style="vertical-align:top;font-size:60%">50</span>
+        <tr><td>Rug<td><span style="text-decoration:line-through">$20</span> $15</table>""",
+    )
+    assert [row["Price"] for row in rows(agent, "table")] == ["$12⁹⁹", "$8⁵⁰", "$15"]
+
+
 def test_granted_frames_are_read_and_others_only_named(agent, site):
     inner = site.page("<ul><li><a href=next>Inside</a></ul>", host="tenant", path="/app/list")
     closed = site.page("<ul><li>Private</ul>", host="other")

@@ -6,6 +6,7 @@ import json
 
 import pytest
 
+from otus.cli.saving import Saving
 from otus.errors import Ambiguous, InvalidInput, NotFound, TooLarge, Unsupported
 from otus.extract.answer import Request, answer
 from otus.extract.document import Document
@@ -309,3 +310,12 @@ def test_export_writes_one_whole_table_or_says_why_not():
         export(extract("<ul>" + "<li>owl" * 900, "list", max_chars=1000)[1], "csv")
     with pytest.raises(InvalidInput):
         export(extract(TWO_TABLES, "text")[1], "csv")
+
+
+@pytest.mark.parametrize("ending", ["csv", "json", "txt"])
+def test_finding_nothing_writes_no_file(tmp_path, ending):
+    text, data = extract("<p>No table here", "table")
+    saving = Saving(str(tmp_path / f"rows.{ending}"), {"name": "browser_extract_content"})
+    with pytest.raises(NotFound, match="no file was written"):
+        saving.save({"text": text, "data": data})
+    assert not list(tmp_path.iterdir())

@@ -179,3 +179,29 @@ def test_a_pattern_cannot_hang_the_daemon(monkeypatch):
     monkeypatch.setattr(schemas, "PATTERN_SECONDS", 0.05)
     with pytest.raises(TooLarge, match="pattern"):
         column(STRING | {"pattern": "^(a|aa)+$"}, "a" * 90 + "b")
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "number"),
+    [
+        ("$12<sup>99</sup>", "$12⁹⁹", 12.99),
+        ("1.299<sup>95</sup> €", "1.299⁹⁵ €", 1299.95),
+        ("$12<sup>.99</sup>", "$12.99", 12.99),
+        ("$5.40<sup>12</sup>", "$5.40¹²", 5.4),
+        ("$540<sup>2</sup>", "$540²", 540),
+        ("$540<sup><a href=#n>12</a></sup>", "$540[12]", 540),
+        ("540<a href=#n><sup>2</sup></a>", "540[2]", 540),
+        ("40 ft<sup>2</sup>", "40 ft²", 40),
+        ("<span><del>$20</del></span><ins>$15</ins>", "$15", 15),
+        ("<s>$20<sup>99</sup></s> $15", "$15", 15),
+        ("<s>$20</s>", "~~$20~~", None),
+        ("10<sup>3</sup>", "10³", None),
+    ],
+)
+def test_superscripts_and_struck_out_prices_are_no_part_of_a_number(markup, text, number):
+    assert column(STRING, markup) == [text]
+    if number is None:
+        with pytest.raises(ValueMismatch):
+            column(NUMBER, markup)
+    else:
+        assert column(NUMBER, markup) == [number]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from otus.errors import InvalidInput
-from otus.extract.export import MAX_REPLY_CHARS, answer_table, export
+from otus.extract.export import MAX_REPLY_CHARS, answer_table, export, refuse_nothing
 
 _EXTRACTORS = ("browser_extract_content", "web_extract")
 _IMAGE_SUFFIXES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg"}
@@ -47,6 +47,8 @@ class Saving:
         return {"max_chars": MAX_REPLY_CHARS, **arguments} if self._extracts else arguments
 
     def save(self, reply: dict[str, Any]) -> dict[str, Any]:
+        if self._extracts:
+            refuse_nothing(reply["data"])
         self._path.write_bytes(self._content(reply))
         return {"text": f"Saved {self._path}", "data": {"path": str(self._path)}}
 

@@ -12,6 +12,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from otus.errors import TooLarge
 from otus.policy.redaction import MASK
 from otus.policy.secret_words import is_secret_name, names_a_secret
+from otus.text.numbers import number_readings
+from otus.text.superscripts import raised
 
 MAX_ELEMENTS = 250_000
 MAX_DEPTH = 150  # deeper elements keep their text and lose their structure
@@ -78,6 +80,8 @@ class Node:
     parent: Node | None = field(repr=False)
     role: str = ""
     is_block: bool = False
+    is_raised: bool = False  # it is a superscript, or inside one
+    is_old_amount: bool = False  # all that it shows is a struck-out number
     start: int = 0  # its place in Document.nodes
     end: int = 0  # one past its last descendant
     landmark: Node | None = field(default=None, repr=False)  # the nearest one around it
@@ -96,6 +100,10 @@ class Node:
     @property
     def is_link(self) -> bool:
         return self.tag in ("a", "area") and "href" in self.attrs
+
+    @property
+    def is_struck(self) -> bool:
+        return self.tag in ("del", "s", "strike") or "otus-struck" in self.attrs
 
     @property
     def checked(self) -> bool | None:
@@ -136,7 +144,7 @@ class Node:
         return squeeze(self._raw_without(unwanted))
 
     def _raw_without(self, unwanted: Callable[[Node], object]) -> str:
-        if self.end == self.start + 1 or self.tag == "select":
+        if self.end == self.start + 1 or self.tag == "select" or self.is_old_amount:
             return self.raw_text
         parts = (
             child if isinstance(child, str) else child._raw_without(unwanted)
@@ -223,7 +231,8 @@ class Document:
             self._heading = node
         for child in source.iter(include_text=True) if source else ():
             if child.is_text_node:
-                node.children.append(self._redact(child.text_content or ""))
+                text = self._redact(child.text_content or "")
+                node.children.append(_raised(node, text) if node.is_raised else text)
             elif not child.is_element_node or not (element := self._element(child, node)):
                 continue
             elif depth >= MAX_DEPTH:
@@ -234,6 +243,19 @@ class Document:
                 self._fill(element, child, depth + 1)
         node.end = len(self.nodes)
         node.raw_text = _raw_text(node)
+        self._set_old_amounts_apart(node)
+
+    def _set_old_amounts_apart(self, node: Node) -> None:
+        """A struck-out price gives way to the price beside it. Elsewhere it reads ~~$20~~."""
+        old = [it for it in node.elements if it.is_old_amount and not _is_cell(it)]
+        if node.is_struck and not old and number_readings(node.text, units=True):
+            node.raw_text, node.is_old_amount = f" ~~{node.text}~~ ", True
+        elif old and not (rest := node.text_without(old.__contains__)):
+            node.is_old_amount = True
+        elif old and number_readings(rest, units=True):
+            for each in (inner for it in old for inner in self.within(it)):
+                each.raw_text = ""
+            node.raw_text = _raw_text(node)
 
     def _element(self, source: LexborNode, parent: Node) -> Node | None:
         tag = source.tag or ""
@@ -247,6 +269,7 @@ class Document:
             attrs["value"] = MASK
         node = Node(tag, attrs, parent, heading=self._heading)
         node.is_block = tag in _BLOCKS or attrs.get(_DISPLAY) == "block"
+        node.is_raised = parent.is_raised or tag == "sup" or "otus-raised" in attrs
         node.landmark = parent if parent.role in _PLACES else parent.landmark
         node.role = next(iter(attrs.get("role", "").lower().split()), "") or _implied_role(node)
         return node
@@ -260,6 +283,15 @@ def is_chrome(node: Node) -> bool:
             return True
         landmark = landmark.landmark
     return False
+
+
+def _raised(node: Node, text: str) -> str:
+    around = (up for up in (node, *node.ancestors()) if not up.is_block)
+    return raised(text, is_link=any("#" in up.get("href").rstrip("#") for up in around))
+
+
+def _is_cell(node: Node) -> bool:
+    return node.tag in ("td", "th", "li") or node.role in ("cell", "gridcell")
 
 
 def _implied_role(node: Node) -> str:

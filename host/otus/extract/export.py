@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
-from otus.errors import Ambiguous, InvalidInput, TooLarge
+from otus.errors import Ambiguous, InvalidInput, NotFound, TooLarge
 
 MAX_REPLY_CHARS = 2_000_000  # the most that `max_chars` may be; an export asks for this much
 
@@ -48,6 +48,7 @@ def export(data: Mapping[str, Any], form: Literal["csv", "json"]) -> str:
             "written. Narrow the query, or read it in parts with `offset`."
         )
     content = data["result"] if "result" in data else data["rows"]
+    refuse_nothing(data)
     if form == "json":
         return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
     if "result" in data:
@@ -59,11 +60,18 @@ def export(data: Mapping[str, Any], form: Literal["csv", "json"]) -> str:
     return to_csv(content, groups[0]["columns"] if groups else ())
 
 
+def refuse_nothing(data: Mapping[str, Any]) -> None:
+    """An empty file would pass for a result, and replace an earlier one."""
+    if data.get("metadata", {}).get("total") == 0 or data.get("result", data.get("rows")) == []:
+        raise NotFound("Nothing was found, so no file was written. Check the page and the query.")
+
+
 def answer_table(report: Mapping[str, Any], form: Literal["csv", "json"]) -> str:
     """The content of a file, from the report of a run."""
     if not (table := report["table"]):
         raise InvalidInput(f"Session {report['session']} answered with no table. Ask for one.")
     rows = [dict(zip(table["columns"], row, strict=True)) for row in table["rows"]]
+    refuse_nothing({"rows": rows})
     return to_csv(rows, table["columns"]) if form == "csv" else export({"rows": rows}, form)
 
 

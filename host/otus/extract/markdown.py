@@ -11,7 +11,7 @@ from otus.extract.tables import grids, table_group
 
 _MARKUP = re.compile(r"[\\`*]|(?<!\w)_|_(?!\w)|\](?=[(\[:])|<(?=[A-Za-z/!?])")
 _BLOCK_START = re.compile(r"^(?=#+ |[>+-] |[-=~]{3})|(?<=^\d)(?=[.)] )|(?<=^\d\d)(?=[.)] )")
-_EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*", "del": "~~", "s": "~~"}
+_EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 _LINE_BREAK = "\0"  # the HTML parser never leaves one in text
 
 
@@ -135,7 +135,7 @@ class _Writer:
         if node.is_link and (url := self._url(node, "href")):
             words = text if text.strip() else escape(shown_text(self._document, node))
             return _wrap(words, "[", f"]({url})")
-        if mark := _EMPHASIS.get(node.tag):
+        if mark := "~~" if node.is_struck else _EMPHASIS.get(node.tag):
             return _wrap(text, mark, mark)
         return f" {text} " if node.is_block or node.tag == "button" else text
 

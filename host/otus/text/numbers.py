@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from otus.errors import Ambiguous
+from otus.text.superscripts import without_superscripts
 
 DECIMAL_MARKS = (".", ",")
 MAX_CHARACTERS = 80
@@ -57,9 +58,10 @@ def decimal_mark_of(texts: Iterable[str], *, whole: bool = False) -> str | None:
 
 def number_readings(text: str, *, whole: bool = False, units: bool = False) -> dict[str, Decimal]:
     """The number's value under each decimal mark that it can be read with."""
-    if len(text) > MAX_CHARACTERS:
+    # NFKC would turn raised digits into plain ones.
+    if len(text) > MAX_CHARACTERS or not (level := without_superscripts(text)):
         return {}
-    text = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).split())
+    text = " ".join(unicodedata.normalize("NFKC", level).translate(_PLAIN).split())
     if _SCIENTIFIC.fullmatch(text):
         readings = dict.fromkeys(DECIMAL_MARKS, Decimal(text))
     elif signed := _sign_and_digits(text, units):

@@ -1,5 +1,6 @@
 // The flat tree as HTML, with live values, and without secrets or scripts.
 import { Problem } from "./dispatch.js";
+import { isStruck } from "./marks.js";
 import { refOf } from "./refs.js";
 import { assignsASecret, isSecretName } from "./secret-words.js";
 import { isSecretField, MASK } from "./secrets.js";
@@ -90,6 +91,8 @@ class Serializer {
     if (!flowsInline(style) && !style.display.startsWith("inline-")) {
       attributes.set("otus-display", "block");
     }
+    if (isStruck(style)) attributes.set("otus-struck", "");
+    if (isRaised(element, style)) attributes.set("otus-raised", "");
     if (!shown) attributes.delete("href");
     this.#scopeIds(element, attributes);
     // A badge stands apart with no white space. Letters that are animated one by one do not.
@@ -139,6 +142,24 @@ class Serializer {
       );
     }
   }
+}
+
+/** A few digits that are styled as a superscript. @param {Element} element @param {CSSStyleDeclaration} style */
+function isRaised(element, style) {
+  if (element.firstElementChild || !style.display.startsWith("inline")) return false;
+  if (!/^\s*\d{1,3}\s*$/.test(element.textContent)) return false;
+  if (style.verticalAlign === "super") return true;
+  const parent = parentOf(element);
+  const isLifted =
+    /top/.test(style.verticalAlign) ||
+    Number.parseFloat(style.verticalAlign) > 0 ||
+    (style.position === "relative" && Number.parseFloat(style.top) < 0);
+  if (!isLifted || !parent) return false;
+  // A count in a badge is small and lifted too, but follows no number.
+  const followsNumber = /\d[.,]?\s*$/.test(element.previousSibling?.textContent ?? "");
+  const before = element.previousSibling instanceof Element ? element.previousSibling : parent;
+  const size = Number.parseFloat(getComputedStyle(before).fontSize);
+  return followsNumber && Number.parseFloat(style.fontSize) < size;
 }
 
 /** With what a field holds now in place of what it began with. @param {Element} element @param {(name: string) => boolean} wanted */
