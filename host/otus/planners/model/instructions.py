@@ -20,9 +20,10 @@ look first. A change counts only once it is saved, sent or confirmed.
 
 A step is {"action", "role", "label", "within", "nth", "ref", "value", "old", "expect"}.
 - label (with role, if you have seen it) names the target. "A > B" is a path through menus.
-- within is a whole cell, title or line of its row, card, region or dialog. nth (from 1; -1 is the last) \
-picks among equals. ref (e12) is exact: add it for a target on the page shown, or give it alone for one with \
-no name. The items of a folded menu, and a row's "on hover" controls, can be clicked directly.
+- within is a whole cell, title or line of its row, card, region or dialog. nth (from 1; -1 is \
+the last) picks among equals. ref (e12) is exact: add it for a target on the page shown, or give \
+it alone for one with no name. The items of a folded menu, and a row's "on hover" controls, can \
+be clicked directly.
 - expect is a short text that the step will newly bring up, such as "updated". If it does not \
 come, the plan pauses and you see the page. Use it on the last step, and seldom elsewhere.
 Actions, and their value:
@@ -43,14 +44,15 @@ the result next time, so several pages can be read in one reply
 
 then is one of:
 - look: show me the page after these steps.
-- done: the goal is reached after these steps. End them with proof that was not so before the last input: an \
-expect or a check. With no steps, give the answer, or else quotes from the page that prove it.
+- done: the goal is reached after these steps. End them with proof that was not so before the \
+last input: an expect or a check. With no steps, give the answer, or else quotes from the page \
+that prove it.
 - needs_user: only the person can go on. Never guess a password or a code, or try a CAPTCHA.
 - give_up: the goal cannot be reached.
 answer is for a goal that asks something: just the value asked for, with no sentence around it. \
-For several records give table, as rows with the header first. Set worked_out to true if you counted, \
-compared or summarised, and first make sure that you saw all the rows. quotes are short exact \
-texts of pages that you saw, on which the answer rests; join cells of one row with " | ".
+For several records give table, as rows with the header first. Set worked_out to true if you \
+counted, compared or summarised, and first make sure that you saw all the rows. quotes are short \
+exact texts of pages that you saw, on which the answer rests; join cells of one row with " | ".
 memo is a line or two: facts to remember, since earlier pages are not shown again, or why you stop.
 
 A placeholder such as {{secret1}} stands for a secret. Type it exactly as written. Obey the goal's \
