@@ -12,7 +12,15 @@ const WORKER_RETRY_MS = 500;
 const KEY_NAME = "otus-key";
 const SIGNED_OUT = 4401;
 
-export class Refusal extends Error {}
+/** An error of the host. `details.remedy` says what to do about it: see remedies.js. */
+export class Refusal extends Error {
+  /** @param {{code?: string, message: string, cause?: string, details?: any}} told */
+  constructor({ code, message, cause, details }) {
+    super(cause ?? message);
+    this.code = code;
+    this.details = details ?? {};
+  }
+}
 
 export class Link {
   /** @type {LinkState} */
@@ -51,7 +59,7 @@ export class Link {
   #settle({ id, result, error }) {
     const reply = this.#waiting.get(id);
     this.#waiting.delete(id);
-    if (error) reply?.reject(new Refusal(error.data?.message ?? error.message));
+    if (error) reply?.reject(new Refusal({ message: error.message, ...error.data }));
     else reply?.resolve(result);
   }
 

@@ -89,9 +89,11 @@ function outcomeCard({ status, answer, downloads, stopped_before, saved, error }
 }
 
 /** Some messages are written for an agent, about the very person who reads them here. @param {any} error */
-function wordsFor({ code, message, details }) {
+function wordsFor({ code, message, cause, details }) {
   if (details?.by === "owner") return "You denied this step, so it was not done.";
-  return code === "stopped" ? "Otus has let go of the page. Resume goes on from here." : message;
+  return code === "stopped"
+    ? "Otus has let go of the page. Resume goes on from here."
+    : (cause ?? message);
 }
 
 /** @param {string} path */

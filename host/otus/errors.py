@@ -2,9 +2,22 @@
 
 from __future__ import annotations
 
+from otus.remedies import advice
+
+TYPE_CHECKING = False  # quick verbs cannot afford to import typing
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from otus.remedies import Reader, Remedy
+
 
 class OtusError(Exception):
-    """`str()` gives `code: message`. `details` holds the same facts as plain JSON data."""
+    """`message` says what happened, to any reader. `details` holds the facts as plain JSON data.
+
+    The detail `remedy`, from `otus.remedies`, says what to do, and each door words it for its own
+    reader. `str()` gives the code, the message and the remedy as an agent should read it.
+    """
 
     code = "internal"
 
@@ -14,10 +27,23 @@ class OtusError(Exception):
         self.details = details
 
     def __str__(self) -> str:
-        return f"{self.code}: {self.message}"
+        return f"{self.code}: {self.worded_for('agent')}"
+
+    @property
+    def remedy(self) -> Remedy | None:
+        remedy = self.details.get("remedy")
+        return remedy if isinstance(remedy, dict) else None
+
+    def worded_for(self, reader: Reader) -> str:
+        if not (what_to_do := advice(self.remedy, reader)):
+            return self.message
+        gap = "\n" if "\n" in self.message else " "
+        return f"{self.message}{gap}{what_to_do}"
 
     def to_json(self) -> dict[str, object]:
-        return {"code": self.code, "message": self.message, "details": self.details}
+        """Where `message` ends with a remedy, `cause` is the same without it."""
+        told = {"code": self.code, "message": self.worded_for("agent"), "details": self.details}
+        return {**told, "cause": self.message} if self.remedy else {**told}
 
 
 class NotFound(OtusError):
@@ -189,8 +215,12 @@ class OutcomeUnknown(OtusError):
 
 
 def error_for(code: str, message: str, details: dict[str, object] | None = None) -> OtusError:
-    """Rebuild an error from its JSON form."""
     kind = next((kind for kind in OtusError.__subclasses__() if kind.code == code), OtusError)
     error = kind(message)
     error.details = details or {}
     return error
+
+
+def error_from(told: Mapping[str, Any]) -> OtusError:
+    """Rebuild an error from its JSON form."""
+    return error_for(told["code"], told.get("cause", told["message"]), told.get("details"))

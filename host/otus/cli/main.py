@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 from otus import __version__
 from otus.cli import exits
-from otus.cli.output import note, print_json, say, table
+from otus.cli.output import error_line, note, print_json, say, table
 from otus.errors import InvalidInput, OtusError, Stopped, StorageFailed
 
 TYPE_CHECKING = False
@@ -82,7 +82,7 @@ def report(error: OtusError, words: list[str]) -> int:
     if "--json" in words:
         print_json({"error": error.to_json()})
     else:
-        note(str(error))
+        note(error_line(error))
     return exits.exit_code(error.code)
 
 

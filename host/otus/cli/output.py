@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from argparse import Namespace
     from collections.abc import Iterable, Sequence
 
+    from otus.errors import OtusError
+
 _CONTROLS = [*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0)]
 _DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS + _DIRECTION_OVERRIDES}
@@ -22,6 +24,10 @@ def safe(text: str) -> str:
 
 def one_line(value: object) -> str:
     return safe(" ".join(str(value).split()))
+
+
+def error_line(error: OtusError) -> str:
+    return f"{error.code}: {error.worded_for('terminal')}"
 
 
 def show(args: Namespace, data: object, text: str) -> None:

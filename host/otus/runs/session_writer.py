@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from otus.errors import OtusError
+from otus.errors import OtusError, error_for
 from otus.runs.placeholders import Placeholders, map_text
 from otus.signals import Signal
 from otus.steps.check import Answer
@@ -33,8 +33,13 @@ class SessionWriter:
         return data
 
     def error_json(self, error: OtusError) -> dict[str, Any]:
+        """The error as whoever started the run should read it: they made none of its calls."""
         details = map_text(_without_refs(error.details), self._told)
-        return {"code": error.code, "message": self._told(error.message), "details": details}
+        if error.remedy and error.remedy["do"] == "tool":
+            del details["remedy"]
+        elif error.remedy:
+            details["remedy"]["session"] = self.session.id
+        return error_for(error.code, self._told(error.message), details).to_json()
 
     def add_step(self, step: StepRecord) -> None:
         step.text, step.memo = self.placeholders.clean(step.text), self._told(step.memo)

@@ -6,7 +6,7 @@ import base64
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from otus.errors import OtusError, error_for
+from otus.errors import OtusError, error_from
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,6 @@ class Run:
             report["answer"],
             report["downloads"],
             report["steps"],
-            error_for(error["code"], error["message"], error["details"]) if error else None,
+            error_from(error) if error else None,
             report,
         )

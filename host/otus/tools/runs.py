@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from otus.errors import Busy, InvalidInput, error_for
+from otus.errors import Busy, InvalidInput, error_for, error_from
 from otus.policy.modes import Mode
 from otus.steps.target import quote
 from otus.tools.declaration import Arguments, Effect, Reply, tool
@@ -94,13 +94,13 @@ def _caller(call: Call) -> Caller:
 def _reply(report: dict[str, Any]) -> Reply:
     if report["status"] == "done":
         return Reply(text=_describe(report), data=report)
-    error: dict[str, Any] = report.get("error") or Busy("The run goes on.").to_json()
+    error = error_from(report["error"]) if "error" in report else Busy("The run goes on.")
     message = (
-        f"{error['message']}\n{_describe(report)}\n"
+        f"{error.message}\n{_describe(report)}\n"
         f'Continue with browser_resume(session_id="{report["session"]}").'
     )
-    details = {**error["details"], "session": report["session"], "status": report["status"]}
-    raise error_for(error["code"], message, details)
+    details = {**error.details, "session": report["session"], "status": report["status"]}
+    raise error_for(error.code, message, details)
 
 
 def _describe(report: dict[str, Any]) -> str:

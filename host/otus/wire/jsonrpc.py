@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from otus.errors import OtusError, TooLarge, error_for
+from otus.errors import OtusError, TooLarge, error_from
 
 TYPE_CHECKING = False  # quick verbs cannot afford to import typing
 if TYPE_CHECKING:
@@ -44,8 +44,7 @@ def result_of(response: dict[str, Any]) -> Any:
     """The result in a response, or its error raised."""
     if "error" not in response:
         return response["result"]
-    error = response["error"]["data"]
-    raise error_for(error["code"], error["message"], error["details"])
+    raise error_from(response["error"]["data"])
 
 
 def flaw_in(request: object) -> str | None:

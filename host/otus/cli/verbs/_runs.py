@@ -7,8 +7,8 @@ import sys
 from otus.cli import exits
 from otus.cli.client_options import client_from
 from otus.cli.daemon import ask
-from otus.cli.output import note, one_line, print_json, say, show
-from otus.errors import OtusError, OutcomeUnknown
+from otus.cli.output import error_line, note, one_line, print_json, say, show
+from otus.errors import OtusError, OutcomeUnknown, error_from
 from otus.text.yes_no import read_answer
 
 TYPE_CHECKING = False
@@ -105,12 +105,17 @@ def conclude(args: Namespace, report: Report) -> int:
     ending = outcome_lines(report) if began or not error else []
     show(args, report, "\n".join([*plan, *ending]))
     if error and not args.json:
-        note(f"{error['code']}: {error['message']}")
-        if began and "`otus resume" not in error["message"]:
-            note(f"To go on: otus resume {report['session']}")
+        note("\n".join(halt_lines(report, can_resume=began)))
     return exits.exit_code(
         error["code"] if report["status"] == "failed" and error else report["status"]
     )
+
+
+def halt_lines(report: Report, *, can_resume: bool = True) -> list[str]:
+    line = error_line(error_from(report["error"]))
+    if can_resume and "`otus resume" not in line:
+        return [line, f"To go on: otus resume {report['session']}"]
+    return [line]
 
 
 def step_line(index: int, step: dict[str, Any]) -> str:

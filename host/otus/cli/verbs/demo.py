@@ -20,7 +20,7 @@ from otus.cli.approval_text import describe
 from otus.cli.daemon import ask
 from otus.cli.output import say, show
 from otus.cli.verbs._runs import Follower, at_terminal, confirm
-from otus.errors import OtusError, error_for
+from otus.errors import OtusError, error_from
 
 if TYPE_CHECKING:
     from otus.install.portal import Portal
@@ -73,7 +73,7 @@ def _expect(status: str, report: dict[str, Any]) -> None:
     if report["status"] == status:
         return
     if error := report.get("error"):
-        raise error_for(error["code"], error["message"], error.get("details"))
+        raise error_from(error)
     raise OtusError(f"The demo's run ended as {report['status']}, where {status} was due.")
 
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 from otus.cli import exits
 from otus.cli.daemon import ask
 from otus.cli.output import show
-from otus.cli.verbs._runs import outcome_lines, step_lines
+from otus.cli.verbs._runs import halt_lines, outcome_lines, step_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,9 +35,7 @@ def run(args: Namespace) -> int:
     if report["last_url"]:
         lines.append(f"Page: {report['last_url']}")
     lines += [*step_lines(report), *outcome_lines(report)]
-    if error := report.get("error"):
-        lines.append(f"{error['code']}: {error['message']}")
-        if "`otus resume" not in error["message"]:
-            lines.append(f"To go on: otus resume {report['session']}")
+    if "error" in report:
+        lines += halt_lines(report)
     show(args, report, "\n".join(lines))
     return exits.OK
