@@ -1,6 +1,7 @@
 // A run's answer: its text or table, the quotations behind it, and where they came from.
 
-import { actions, button, h, meta } from "./dom.js";
+import { h, meta } from "./dom.js";
+import { saveTableButtons } from "./table-saving.js";
 
 /** @typedef {import("./link.js").Link} Link */
 /** @typedef {{columns: string[], rows: string[][]}} Table */
@@ -16,7 +17,7 @@ export function answerParts({ session, text, source, worked_out, quotations, tab
   return [
     h("p", { class: "answer" }, text),
     table && tableOf(table),
-    table && actions(button("Save as CSV", () => saveTable(session, link))),
+    table && saveTableButtons(link, table, `otus-${session}`),
     worked_out && quotationList(quotations),
     source && meta(`${worked_out ? "Worked out from" : "From"} ${source}`),
   ];
@@ -41,12 +42,4 @@ function quotationList(quotations) {
     h("summary", {}, "What it rests on"),
     ...quotations.map(({ text }) => meta(`“${text}”`)),
   );
-}
-
-/** @param {string} session @param {Link} link */
-async function saveTable(session, link) {
-  const { csv } = await link.ask("sessions.table", { session });
-  // The mark makes Excel read the file as UTF-8.
-  const href = URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }));
-  h("a", { href, download: `otus-${session}.csv` }).click();
 }

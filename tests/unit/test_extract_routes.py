@@ -5,12 +5,13 @@ import io
 import json
 
 import pytest
+from openpyxl import load_workbook
 
 from otus.cli.saving import Saving
 from otus.errors import Ambiguous, InvalidInput, NotFound, TooLarge, Unsupported
 from otus.extract.answer import Request, answer
 from otus.extract.document import Document
-from otus.extract.export import export, to_csv
+from otus.extract.export import export, records, table_file, to_csv
 from otus.extract.query import Route, read_query
 from otus.policy.redaction import Redactor
 
@@ -299,8 +300,36 @@ def test_csv_keeps_formulas_as_text():
     ]
 
 
+def test_xlsx_keeps_text_as_text():
+    cells = ["=1+1", "007", "#N/A", "bell\x07", "_x0041_", 2.5, 10**17 + 1]
+    content = table_file(records(["=a", "=a"], [[it, ""] for it in cells]), (), "xlsx")
+    sheet = load_workbook(io.BytesIO(content)).active
+    assert [cell.value for cell in sheet[1]] == ["=a", "=a (2)"]
+    assert "".join(cell.data_type for cell in sheet["A"]) == "ssssssns"
+    assert [cell.value for cell in sheet["A"]][1:5] == ["=1+1", "007", "#N/A", "bell_x0007_"]
+    assert sheet["A8"].value == "100000000000000001"
+    with pytest.raises(TooLarge, match="CSV or JSON"):
+        table_file([{"a": "x" * 40_000}], (), "xlsx")
+
+
+@pytest.mark.parametrize(
+    "schema", [None, {"type": "array"}, {"properties": {"rows": {"items": {}}}}]
+)
+def test_a_file_gets_the_rows_of_several_replies(tmp_path, schema):
+    def ask(arguments):
+        html = "<table><tr><th>Lot" + "".join(f"<tr><td>Lot {n}" for n in range(300))
+        text, data = extract(html, "table", schema=schema, **arguments)
+        return {"text": text, "data": data}
+
+    saving = Saving(str(tmp_path / "rows.csv"), {"name": "browser_extract_content"})
+    saving.save(saving.whole_reply(ask, {"max_chars": 1000}))
+    lines = (tmp_path / "rows.csv").read_text("utf-8-sig").splitlines()
+    assert lines == ['"Lot"', *(f'"Lot {n}"' for n in range(300))]
+
+
 def test_export_writes_one_whole_table_or_says_why_not():
-    assert export(extract(TWO_TABLES, "table 1")[1], "csv") == '"Plan","Cost"\r\n"Solo","5"\r\n'
+    written = export(extract(TWO_TABLES, "table 1")[1], "csv")
+    assert written.decode() == '\ufeff"Plan","Cost"\r\n"Solo","5"\r\n'
     assert json.loads(export(extract(TWO_TABLES, "table 2")[1], "json")) == [
         {"Name": "Ada", "Desk": "4"}
     ]
@@ -312,7 +341,7 @@ def test_export_writes_one_whole_table_or_says_why_not():
         export(extract(TWO_TABLES, "text")[1], "csv")
 
 
-@pytest.mark.parametrize("ending", ["csv", "json", "txt"])
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "json", "txt"])
 def test_finding_nothing_writes_no_file(tmp_path, ending):
     text, data = extract("<p>No table here", "table")
     saving = Saving(str(tmp_path / f"rows.{ending}"), {"name": "browser_extract_content"})

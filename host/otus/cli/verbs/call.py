@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--output",
         metavar="FILE",
-        help="save the image, the rows (.csv), the data (.json) or the text",
+        help="save the image, the rows (.csv, .xlsx), the data (.json) or the text",
     )
     add_client_options(parser)
 
@@ -83,4 +83,5 @@ def call(
         from otus.cli.saving import Saving
 
         saving = Saving(args.output, tool)
-        return saving.save(daemon.request(tool["name"], saving.widen(arguments), progress))
+        reply = saving.whole_reply(lambda it: daemon.request(tool["name"], it, progress), arguments)
+        return saving.save(reply)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("session", metavar="ID", help="a session's id, its start, or `last`")
-    parser.add_argument("--output", metavar="FILE", help="save its table, as .csv or .json")
+    parser.add_argument("--output", metavar="FILE", help="save its table, as .csv, .xlsx or .json")
 
 
 def run(args: Namespace) -> int:

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from otus.daemon.declaration import Context, Params, method
 from otus.errors import Denied
-from otus.extract.export import answer_table
 from otus.policy.modes import Mode
 from otus.tools.run_service import Caller
 
@@ -88,12 +87,6 @@ async def list_sessions(context: Context, params: ListParams) -> dict[str, Any]:
 async def show(context: Context, params: SessionParams) -> dict[str, Any]:
     """One session, in the shape that `run` answers."""
     return await context.runner.show(params.session)
-
-
-@method("sessions.table", SessionParams)
-async def table(context: Context, params: SessionParams) -> dict[str, Any]:
-    """The table that a session answered with, as the text of a CSV file."""
-    return {"csv": answer_table(await context.runner.show(params.session), "csv")}
 
 
 @method("sessions.pause", SessionParams)
