@@ -25,6 +25,8 @@ class OtusError(Exception):
         super().__init__(message)
         self.message = message
         self.details = details
+        if "remedy" in details and details["remedy"] is None:
+            del details["remedy"]
 
     def __str__(self) -> str:
         return f"{self.code}: {self.worded_for('agent')}"

@@ -44,6 +44,19 @@ def reply(session: str) -> Remedy:
     return {"do": "reply", "session": session}
 
 
+def choose(session: str) -> Remedy:
+    """Say which of the error's `choices` is meant."""
+    return {"do": "choose", "session": session}
+
+
+def accept_refusal() -> Remedy:
+    return {"do": "accept_refusal"}
+
+
+def leave_to_owner() -> Remedy:
+    return {"do": "leave_to_owner"}
+
+
 def option(name: str, to: str) -> Remedy:
     """Repeat the request with a parameter set, as in `option("replace", to="replace it")`."""
     return {"do": "option", "option": name, "to": to}
@@ -59,7 +72,7 @@ def tool(name: str, to: str) -> Remedy:
     return {"do": "tool", "tool": name, "to": to}
 
 
-def advice(remedy: Mapping[str, Any] | None, reader: Reader) -> str:
+def advice(remedy: Mapping[str, Any] | None, reader: Reader) -> str:  # noqa: C901 - one table
     """The remedy as a sentence, or "" if there is none."""
     at_terminal = reader == "terminal"
     match remedy:
@@ -82,8 +95,16 @@ def advice(remedy: Mapping[str, Any] | None, reader: Reader) -> str:
             return f"To save that: `otus recipe repair {session}`."
         case {"do": "reply", "session": session}:
             if at_terminal:
-                return f'Answer with `otus resume {session} "YOUR ANSWER"`.'
-            return "Ask the person, and resume the run with their answer as its `goal`."
+                return f'Answer with `otus resume {session} --reply "YOUR ANSWER"`.'
+            return "Ask the person, and resume the run with their answer as `reply`."
+        case {"do": "choose", "session": session}:
+            if at_terminal:
+                return f"Say which with `otus resume {session} --choice NUMBER`."
+            return "Resume the run with the number of the one that is meant, as `choice`."
+        case {"do": "accept_refusal"} if not at_terminal:
+            return "The owner refused. Do not try it another way."
+        case {"do": "leave_to_owner"}:
+            return "Only the owner can, from the Otus popup or the `otus` command."
         case {"do": "option", "option": name, "to": to}:
             how = f"Add --{name.replace('_', '-')}" if at_terminal else f"Pass `{name}`"
             return f"{how} to {to}."

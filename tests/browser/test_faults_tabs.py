@@ -204,10 +204,10 @@ def test_a_cancelled_debugging_bar_stops_otus_until_the_owner_asks(offline, site
             return saboteur.evaluate(offline.browser, saboteur.WORKER, STOPPED)
 
         wait_until(cancel_the_bar, "the bar to be cancelled", 30)
-        with pytest.raises(Stopped, match="its owner must"):
+        with pytest.raises(Stopped, match="until they run a goal"):
             caller.call("browser_click", label="Check")
         offline.must("stop")  # it also outlasts the daemon, and covers new tabs
-        with pytest.raises(Stopped, match="its owner must"):
+        with pytest.raises(Stopped, match="until they run a goal"):
             caller.call("browser_navigate", url=url, new_tab=True)
         with pytest.raises(Stopped):
             caller.call("browser_run_goal", goal="Click Check", url=url)

@@ -90,7 +90,7 @@ def test_what_cannot_wait_is_refused_and_can_be_repeated(agent, new_agent, site,
     with ThreadPoolExecutor() as pool:
         click = pool.submit(patient.call, "browser_click", label="Oak")
         approve(installed, next_approval(installed, patient))
-        with pytest.raises(NotReady, match="same call again"):
+        with pytest.raises(NotReady, match="Do the same again"):
             click.result()
     patient.call("browser_click", label="Oak")
     assert got == ["v=1", "v=1"]

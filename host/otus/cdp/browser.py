@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from otus import remedies
 from otus.cdp.connection import Connection
 from otus.cdp.refusals import explain
 from otus.cdp.session import CdpError, Json, Session
@@ -109,7 +110,10 @@ class Browser(ABC):
 
     async def unload_tab(self, tab_id: str) -> None:
         """End the tab's page, even one that spins. Attaching loads its address again."""
-        raise Unsupported("The page stopped answering. Close its tab with browser_close_tab.")
+        raise Unsupported(
+            "The page stopped answering, and its tab must be closed.",
+            remedy=remedies.tool("browser_close_tab", to="close it"),
+        )
 
     @abstractmethod
     async def activate_tab(self, tab_id: str) -> None:

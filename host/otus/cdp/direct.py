@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
+from otus import remedies
 from otus.cdp.browser import REQUEST_SECONDS, Bounds, Browser, TabInfo
 from otus.cdp.connection import Connection
 from otus.cdp.direct_downloads import Downloads
@@ -56,8 +57,8 @@ class DirectBrowser(Browser):
         except (aiohttp.ClientError, TimeoutError, ValueError, LookupError, TypeError) as error:
             await http.close()
             raise NoBrowser(
-                f"No browser answers at {cdp_url}. Start one with `otus browser`, "
-                "or check the address."
+                f"No browser answers at {cdp_url}. Check the address.",
+                remedy=remedies.command("otus browser", to="start one"),
             ) from error
         browser = cls(http, socket, url)
         try:

@@ -69,8 +69,8 @@ class ExtensionBrowser(Browser):
         except (OSError, EOFError, OtusError, LookupError, TypeError):
             raise NoBrowser("An extension connected but did not introduce itself.") from None
         message = (
-            f"The Otus extension is version {version}, but the host is {__version__}. Run "
-            "`otus install` and `otus stop`, then reload Otus on the browser's extensions page."
+            f"The Otus extension is version {version}, but the host is {__version__}. "
+            "Install Otus again, then reload Otus on the browser's extensions page."
         )
         mismatch = {"version": __version__, "message": message}
         writer.write(encode_frame([{"method": "Otus.mismatch", "params": mismatch}]))

@@ -15,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from otus import remedies
 from otus.errors import InvalidInput, NoBrowser
 
 START_SECONDS = 60
@@ -169,8 +170,9 @@ def _prepare(browser: Launched, log: Path, extension_dir: Path | None) -> None:
                 )
     except OSError:
         raise NoBrowser(
-            "The browser ended as it started. Close any other browser that uses this profile, "
-            f"and use --headless where there is no display. Its own words are in {log}."
+            "The browser ended as it started. Close any other browser that uses this "
+            f"profile. Its own words are in {log}.",
+            remedy=remedies.option("headless", to="start it where there is no display"),
         ) from None
     addresses = re.findall(r"DevTools listening on (ws://\S+)", log.read_text(errors="replace"))
     if not addresses:

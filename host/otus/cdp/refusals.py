@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from otus import remedies
 from otus.cdp.session import CdpError, SessionClosed
 from otus.errors import LoadFailed, NoBrowser, NotFound, OtusError, Stopped, Unsupported
 
-_TAB_GONE = NotFound, "That tab is closed. Call browser_list_tabs to see the open ones."
+_TAB_GONE = NotFound, "That tab is closed."
 
 _BY_REASON: dict[str, tuple[type[OtusError], str]] = {
     "link_lost": (NoBrowser, "The link to the browser dropped. It mends itself: try again."),
     "target_closed": _TAB_GONE,
-    "crashed": (LoadFailed, "The tab crashed. Call browser_refresh, or navigate."),
+    "crashed": (LoadFailed, "The tab crashed, and must be loaded again."),
     "detached": (NotFound, "Otus is no longer attached to that tab. Try again."),
     "foreign_frame": (
         NoBrowser,
@@ -19,9 +20,8 @@ _BY_REASON: dict[str, tuple[type[OtusError], str]] = {
     ),
     "canceled_by_user": (
         Stopped,
-        "The person cancelled the browser's debugging bar, so Otus stays out of this browser. "
-        "To go on, its owner must run a goal or share a tab from the Otus popup, "
-        "or use `otus run` or `otus resume`.",
+        "The person cancelled the browser's debugging bar, so Otus stays out of this browser "
+        "until they run a goal or share a tab from the Otus popup.",
     ),
 }
 
@@ -30,8 +30,7 @@ _BY_WORDS: dict[tuple[str, ...], tuple[type[OtusError], str]] = {
     ("URL of different extension",): (
         Unsupported,
         "The tab shows a page or frame of another extension (often a password manager), so the "
-        "browser will not let Otus in. Turn that extension off for this site and reload the page, "
-        "or use `otus browser`.",
+        "browser will not let Otus in. Turn that extension off for this site and reload the page.",
     ),
     (
         "chrome://",
@@ -46,11 +45,17 @@ _BY_WORDS: dict[tuple[str, ...], tuple[type[OtusError], str]] = {
     ),
 }
 
+_REMEDIES = {
+    "target_closed": remedies.tool("browser_list_tabs", to="see the open ones"),
+    "crashed": remedies.tool("browser_refresh", to="do that"),
+    "canceled_by_user": remedies.command("otus resume", to="go on"),
+}
+
 
 def explain(error: CdpError) -> OtusError:
     if isinstance(error, SessionClosed):
         kind, message = _BY_REASON[error.reason]
-        return kind(message, reason=error.reason)
+        return kind(message, reason=error.reason, remedy=_REMEDIES.get(error.reason))
     for words, (kind, message) in _BY_WORDS.items():
         if any(word in str(error) for word in words):
             return kind(message)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 from typing import Any
 
+from otus import remedies
 from otus.daemon.catalog import declared_methods, tool_methods
 from otus.daemon.declaration import Context
 from otus.daemon.methods.tools import call_tool
@@ -32,7 +33,7 @@ async def dispatch(context: Context, name: str, params: dict[str, Any] | list[An
         return await call_tool(context, tool, params)
     method = declared_methods()[name]
     if method.owner and not context.is_owner:
-        raise Denied(f"Only the owner may call {name}, from the panel or the `otus` command.")
+        raise Denied(f"An agent may not call {name}.", remedy=remedies.leave_to_owner())
     checked = validated(method.params, params, name)
     if not method.offline:
         await context.reach_browser()

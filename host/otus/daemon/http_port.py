@@ -7,6 +7,7 @@ from contextlib import closing
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from otus import remedies
 from otus.daemon import web_panel
 from otus.daemon.client_names import chosen_client_id
 from otus.daemon.requests import Requests
@@ -34,7 +35,11 @@ def http_app(service: Service, tokens: Tokens) -> web.Application:
         authority = scheme.lower() == "bearer" and tokens.authority(token)
         if not authority:
             response = _refusal(
-                401, Denied("Send `Authorization: Bearer TOKEN`. `otus token` prints the token.")
+                401,
+                Denied(
+                    "Send `Authorization: Bearer TOKEN`.",
+                    remedy=remedies.command("otus token", to="print the token"),
+                ),
             )
             response.headers["WWW-Authenticate"] = "Bearer"
             return response

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import suppress
 
+from otus import remedies
 from otus.daemon.endpoint import read_endpoint, read_owner_token, run_dir
 from otus.errors import NoBrowser, OtusError
 from otus.wire.framing import decode_body, encode_frame, read_body
@@ -47,7 +48,8 @@ def connect(
             # It was killed, or it gave way to another that has since gone or is still starting.
             daemon, started = _start_daemon(home), time.monotonic()
     raise NoBrowser(
-        f"The Otus daemon did not start. See {run_dir(home) / 'daemon.log'}, or run `otus doctor`."
+        f"Otus did not start. Its log is {run_dir(home) / 'daemon.log'}.",
+        remedy=remedies.command("otus doctor", to="find the cause"),
     )
 
 

@@ -12,7 +12,7 @@ from functools import cache
 import httpx2
 from ada_url import URL, join_url
 
-from otus import __version__
+from otus import __version__, remedies
 from otus.errors import InvalidInput, LoadFailed, NotReady, TimedOut, TooLarge, Unsupported
 from otus.extract.document import Document, Redact
 from otus.extract.fields import is_field
@@ -57,8 +57,10 @@ class Fetched:
         document = Document(source, self.url, redact)
         if _is_shell(document):
             raise NotReady(
-                f"{self.url} is an empty shell: its content comes from scripts, or it has none. "
-                "Use the browser: browser_navigate, then browser_extract_content."
+                f"{self.url} is an empty shell: its content comes from scripts, or it has none.",
+                remedy=remedies.tool(
+                    "browser_navigate", to="open it in the browser, then browser_extract_content"
+                ),
             )
         return document
 

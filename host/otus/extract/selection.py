@@ -14,6 +14,7 @@ from typing import TypedDict
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from otus import remedies
 from otus.apart import run_apart
 from otus.errors import InvalidInput, TooLarge
 
@@ -67,8 +68,8 @@ def _css(tree: LexborHTMLParser, selector: str) -> list[LexborNode]:
         found = tree.css(selector)
     except SelectolaxError:
         raise InvalidInput(
-            f"{selector[:100]!r} is not a CSS selector that Otus knows. "
-            "To find an element by its text, use browser_search_page."
+            f"{selector[:100]!r} is not a CSS selector that Otus knows.",
+            remedy=remedies.tool("browser_search_page", to="find an element by its text"),
         ) from None
     return list({node.mem_id: node for node in found}.values())
 

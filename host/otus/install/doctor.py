@@ -60,8 +60,8 @@ class Doctor:
                     yield finding
                     if finding.state == "broken":
                         return
-            except OtusError as error:  # its message has the next step
-                yield Finding(link, "broken", error.message)
+            except OtusError as error:
+                yield Finding(link, "broken", error.worded_for("terminal"))
                 return
 
     def _browser(self) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from otus import remedies
 from otus.errors import Busy, InvalidInput, NotFound
 from otus.kernel.approval_card import card_for
 from otus.kernel.scope import Scope
@@ -140,7 +141,10 @@ class Approvals:
             if intent.element and (earlier.element, earlier.deed) == (intent.element, intent.deed):
                 self._move(approval, "void")
         if sum(each.client_id == client_id for each in self.pending()) >= MAX_PENDING:
-            raise Busy(f"{MAX_PENDING} approvals already wait. The owner must answer those first.")
+            raise Busy(
+                f"{MAX_PENDING} approvals already wait, and must be answered first.",
+                remedy=remedies.command("otus approvals", to="list them"),
+            )
         answers: list[Answer] = ["once"]
         answers += ["run"] if scope else []
         answers += ["reads"] if intent.requests else []
@@ -183,8 +187,8 @@ class Approvals:
         if approval := next((each for each in self.pending() if each.id == wanted), None):
             return approval
         raise NotFound(
-            f"No approval {approval_id[:40]!r} is waiting: it was answered, or the page changed. "
-            "`otus approvals` lists those that are."
+            f"No approval {approval_id[:40]!r} is waiting: it was answered, or the page changed.",
+            remedy=remedies.command("otus approvals", to="list those that are"),
         )
 
     def _move(self, approval: Approval, state: State) -> None:

@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from otus import remedies
 from otus.cdp.browser import Browser
 from otus.errors import Ambiguous, NoBrowser
 from otus.signals import Signal
@@ -56,8 +57,8 @@ class Browsers:
             raise self._none_fits(profile)
         if len(fitting) > 1:
             raise Ambiguous(
-                f"Several browsers are connected: {self._names()}. Choose one with --profile, "
-                "or have the owner set a default with `otus profiles`."
+                f"Several browsers are connected: {self._names()}, and none is the default.",
+                remedy=remedies.command("otus profiles", to="set one, or give --profile"),
             )
         return fitting[0]
 
@@ -76,6 +77,6 @@ class Browsers:
         return NoBrowser(
             self.trouble
             or "No browser is connected. Open a browser that has the Otus extension. If one "
-            "is open, the extension may have crashed: reload it on the browser's extensions page. "
-            "`otus doctor` shows what is missing."
+            "is open, the extension may have crashed: reload it on the browser's extensions page.",
+            remedy=remedies.command("otus doctor", to="see what is missing"),
         )

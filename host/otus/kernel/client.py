@@ -7,6 +7,7 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
+from otus import remedies
 from otus.cdp.browser import Browser
 from otus.cdp.session import Json, Session
 from otus.errors import NoBrowser, NotFound, OtusError, TooLarge
@@ -126,7 +127,10 @@ class Client:
 
     async def open_tab(self) -> Tab:
         if len(self.tabs) >= MAX_TABS:
-            raise TooLarge(f"A client may hold {MAX_TABS} tabs. Close some with browser_close_tab.")
+            raise TooLarge(
+                f"A client may hold {MAX_TABS} tabs.",
+                remedy=remedies.tool("browser_close_tab", to="close some"),
+            )
         browser, options = await self.browser(), self.options
         opened = await browser.open_tab(
             activate=options.focus_policy == "activate",

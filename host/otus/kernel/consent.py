@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
+from otus import remedies
 from otus.errors import Denied, NeedsApproval, NotReady
 from otus.kernel.approval_card import MAX_SHOWN_REQUESTS
 from otus.kernel.approvals import PENDING_SECONDS, Approval
@@ -60,8 +61,8 @@ class Consent:
             require_answered(cause)
             if cause.lost_write and cause.approved:
                 raise NotReady(
-                    "The owner has approved, but the page sent its request in a way that cannot "
-                    "wait, so it was stopped. Make the same call again: it will now go through."
+                    "It is approved, but the page sent its request in a way that cannot "
+                    "wait, so it was stopped. Do the same again: it will now go through."
                 )
 
     async def _ask(self, tab: Tab, cause: Cause, writes: list[Write]) -> bool:
@@ -82,7 +83,7 @@ class Consent:
         try:
             await self._gate.permit(intent, asker)
         except NeedsApproval:
-            raise Denied("The owner did not answer within an hour.") from None
+            raise Denied("The approval was not given within an hour.") from None
         finally:
             cause.approval = None
             self._void(asker.asked)
@@ -107,9 +108,8 @@ def require_answered(cause: Cause) -> None:
         raise refusal
     if cause.asking and (approval := cause.approval):
         raise NeedsApproval(
-            f"{_waiting(approval, is_lost=cause.lost_write)} The owner can approve it in the Otus "
-            f"popup or with `otus approve {approval['id']}`; then make the same call again, "
-            "which completes the action once.",
+            _waiting(approval, is_lost=cause.lost_write),
+            remedy=remedies.approve(approval["id"]),
             origin=approval["origin"],
             approval=approval,
             input_given=True,

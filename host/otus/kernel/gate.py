@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from otus import remedies
 from otus.errors import Denied, NeedsApproval, NotGranted
 from otus.kernel.approval_card import describe_control
 from otus.kernel.approvals import Approval, Approvals
@@ -178,8 +179,8 @@ class Gate:
             raise Denied("This is not a web page. Navigate to an http or https address first.")
         if self.may_load(origin):
             raise NotGranted(
-                f"{origin} is a sign-in page, which may load but not be read. "
-                "Hand it to the person with browser_ask_user.",
+                f"{origin} is a sign-in page, which may load but not be read.",
+                remedy=remedies.tool("browser_ask_user", to="hand it to the person"),
                 origin=origin,
                 sign_in=True,
             )
@@ -192,8 +193,8 @@ class Gate:
             }
         )
         raise NotGranted(
-            f"{origin} is not granted. The owner can allow it in the Otus popup, "
-            f"or with `otus allow {origin}`.",
+            f"{origin} is not granted.",
+            remedy=remedies.allow(origin),
             origin=origin,
         )
 
@@ -238,15 +239,17 @@ class Gate:
             return must_wait
         if approval.state == "denied":
             self._record(intent, asker, "deny", "the owner refused")
-            refusal = f"The owner refused: {summary_of(approval)}. Do not try it another way."
-            raise Denied(refusal, by="owner")
+            refusal = f"{summary_of(approval)}, and that was refused."
+            raise Denied(refusal, by="owner", remedy=remedies.accept_refusal())
         if approval.state != "pending":
             self._require_grant(intent, asker)
-            raise Denied(f"Approval {approval.id} is void: things changed. Call again to ask anew.")
+            raise Denied(
+                f"Approval {approval.id} is void: things changed. Try again to ask anew.", void=True
+            )
         self._record(intent, asker, "ask", decision.reason)
         raise NeedsApproval(
-            f"{summary_of(approval)}. Nothing was done. The owner can approve it in the Otus popup "
-            f"or with `otus approve {approval.id}`; then make the same call again.",
+            f"{summary_of(approval)}. Nothing was done.",
+            remedy=remedies.approve(approval.id),
             origin=intent.origin,
             approval=approval.to_json(),
         )
@@ -281,14 +284,10 @@ def summary_of(approval: Approval) -> str:
 
 
 def _refusal(intent: Intent, decision: Decision, grant: Grant) -> Denied:
-    remedy = ""
-    if decision.power:
-        powers = ",".join(power for power in Power if power in {*grant.powers, decision.power})
-        remedy = f" The owner can allow that with `otus allow {intent.origin} --with {powers}`."
-    elif grant.read_only:
-        remedy = f" The owner can allow input with `otus allow {intent.origin}`."
+    powers = [power.value for power in Power if power in {*grant.powers, decision.power}]
     return Denied(
-        f"Refused on {intent.origin}, because {decision.reason}.{remedy}",
+        f"Refused on {intent.origin}, because {decision.reason}.",
+        remedy=remedies.allow(intent.origin, powers) if decision.power or grant.read_only else None,
         origin=intent.origin,
         power=decision.power and decision.power.value,
     )

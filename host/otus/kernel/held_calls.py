@@ -119,7 +119,10 @@ def _require_taken(call: ToolCall, reply: Reply) -> None:
         own = [cause for there, cause in causes if there is tab]
         reply.data["changed_site_data"] = bool(tab.notices.site_data_changed.since(own[0].began))
         if objection := objection_to(tab, own, reply.text.partition("\n")[0]):
-            objection.message += f" {tab.describe_dialog()}" if tab.dialog else ""
+            if tab.dialog:
+                blocked = tab.dialog_error()
+                objection.message += f" {blocked.message}"
+                objection.details.setdefault("remedy", blocked.remedy)
             objection.details["target"] = reply.data.get("target")
             raise objection
 

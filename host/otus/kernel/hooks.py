@@ -10,6 +10,7 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any
 
+from otus import remedies
 from otus.errors import Denied
 from otus.policy.redaction import Redactor
 from otus.policy.typed_text import without_typed_text
@@ -33,8 +34,8 @@ class Hooks:
         for hook in self._matching("before", tool):
             if failure := await self._run(hook, tool, arguments, client=label, url=url):
                 raise Denied(
-                    f"The owner's hook {failure}. Nothing was done. "
-                    "The owner can see the hooks with `otus settings`."
+                    f"A hook {failure}. Nothing was done.",
+                    remedy=remedies.command("otus settings", to="see the hooks"),
                 )
 
     async def after(

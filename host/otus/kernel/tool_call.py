@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from otus import remedies
 from otus.cdp.browser import Browser
 from otus.errors import LoadFailed, NotFound
 from otus.kernel.client import Client
@@ -99,8 +100,8 @@ class ToolCall:
             return tab
         await self.browser()
         raise NotFound(
-            "You have no open tab. Call browser_navigate, "
-            "or ask the owner to share one from the popup."
+            "There is no open tab to work in. One can be shared from the Otus popup.",
+            remedy=remedies.tool("browser_navigate", to="open one"),
         )
 
     async def readable_tab(self) -> Tab:

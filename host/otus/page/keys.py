@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from otus import remedies
 from otus.cdp.session import Json
 from otus.errors import InvalidInput
 
@@ -174,8 +175,8 @@ def parse_chord(written: str) -> Chord:
         or not set(modifiers) <= set(_MODIFIERS)
     ):
         raise InvalidInput(
-            "key must be one key or chord, such as Enter, ArrowDown, a or Control+a. "
-            "To enter text, use browser_type."
+            "key must be one key or chord, such as Enter, ArrowDown, a or Control+a.",
+            remedy=remedies.tool("browser_type", to="enter text"),
         )
     if key.lower() in _EDITING and len({"Control", "Meta"} & set(modifiers)) == 1:
         modifiers = [_SHORTCUT_KEY if name in ("Control", "Meta") else name for name in modifiers]

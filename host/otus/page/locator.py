@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
+from otus import remedies
 from otus.cdp.session import Json
 from otus.errors import (
     Covered,
@@ -167,8 +168,8 @@ def as_aimed(tab: Tab, frame: Frame, facts: Json) -> Aimed:
 def require_readable(frame: Frame) -> None:
     if not frame.readable:
         raise NotGranted(
-            f"That lies in a frame of {frame.origin or frame.url[:60]}, which is not granted. "
-            f"The owner can allow it in the Otus popup, or with `otus allow {frame.origin}`.",
+            f"That lies in a frame of {frame.origin or frame.url[:60]}, which is not granted.",
+            remedy=remedies.allow(frame.origin) if frame.origin else None,
             origin=frame.origin,
         )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+from otus import remedies
 from otus.cdp.session import Json
 from otus.errors import Ambiguous, NotFound
 from otus.page.frame import Frame
@@ -72,10 +73,11 @@ async def not_found(tab: Tab, frames: list[Frame], target: Target, asked: Json) 
     )
     if unread:
         sentences.append(
-            f"Not searched, since the owner has not granted them: frames of {', '.join(unread)}."
+            f"Not searched, since they are not granted: frames of {', '.join(unread)}."
         )
     return NotFound(
-        f"{' '.join(sentences)} Call browser_get_state to see the page.",
+        " ".join(sentences),
+        remedy=remedies.tool("browser_get_state", to="see the page"),
         candidates=controls,
         unread=unread,
         near_record=records,

@@ -6,6 +6,7 @@ import asyncio
 import time
 from typing import Any
 
+from otus import remedies
 from otus.errors import NotReady
 from otus.page.frame import Frame, PageChanged
 from otus.page.pdfs import note_pdf
@@ -101,8 +102,11 @@ async def survey_frames(tab: Tab, *, wait: bool = True) -> tuple[dict[Frame, flo
             return {frame: weights[frame] for frame in order}, unread
         if left <= 0:
             raise NotReady(
-                f"The page is still an empty shell after {now - began:.0f} s, with nothing "
-                "to read. Wait with browser_wait_for_element, or see browser_get_console_logs."
+                f"The page is still an empty shell after {now - began:.0f} s, with nothing to "
+                "read.",
+                remedy=remedies.tool(
+                    "browser_wait_for_element", to="wait for it, or see browser_get_console_logs"
+                ),
             )
         await tab.changed(left)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from otus import remedies
 from otus.errors import InvalidInput, StaleRef
 from otus.page.frame import Document, Frame
 
@@ -41,12 +42,13 @@ class Refs:
     def resolve(self, ref: str) -> tuple[Frame, int]:
         if not (written := re.fullmatch(r"@?e?([0-9]{1,12})", ref.strip())):
             raise InvalidInput(
-                "A ref looks like e12. Take one from browser_get_state, or use label."
+                "A ref looks like e12.",
+                remedy=remedies.tool("browser_get_state", to="get one, or use label"),
             )
         if int(written[1]) not in self._elements:
             raise StaleRef(
-                f"e{written[1]} belongs to no page that this tab shows now. "
-                "Call browser_get_state for fresh refs."
+                f"e{written[1]} belongs to no page that this tab shows now.",
+                remedy=remedies.tool("browser_get_state", to="get fresh refs"),
             )
         frame, _, local_id = self._elements[int(written[1])]
         return frame, local_id

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from otus import remedies
 from otus.errors import TooLarge, Unsupported
 from otus.page.pdfs import pdf_of, shows_pdf
 from otus.page.reading import from_each
@@ -36,8 +37,10 @@ async def read_sources(frames: list[Frame], form: Form, max_elements: int) -> li
                 raise
     if any(result["html"] is None for result in results.values()):
         raise TooLarge(
-            f"The page has more than {MAX_HTML_CHARS:,} characters of HTML. "
-            "Use browser_search_page or browser_get_state."
+            f"The page has more than {MAX_HTML_CHARS:,} characters of HTML.",
+            remedy=remedies.tool(
+                "browser_search_page", to="find a part of it, or browser_get_state"
+            ),
         )
     return [Source(frame, **result) for frame, result in results.items()]
 

@@ -130,7 +130,7 @@ async def _pdf_lines(tab: Tab, frame: Frame) -> list[str]:
     try:
         pdf = await pdf_of(frame)
     except (TooLarge, Unsupported) as error:
-        return [error.message]
+        return [error.worded_for("agent")]
     count = f"{len(pdf.pages)} {'page' if len(pdf.pages) == 1 else 'pages'}"
     lines = [f"A PDF of {count}, open in the browser's viewer. browser_download_pdf saves it."]
     for number, on_page in groupby(pdf.lines(), key=lambda line: line[0]):

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from otus import remedies
 from otus.cdp.browser import Browser
 from otus.cdp.session import Json, Session, SessionClosed
 from otus.errors import DialogOpen, NotFound, TimedOut
@@ -75,16 +76,17 @@ class TabSession(ABC):
         self.stir()
 
     def describe_dialog(self) -> str:
+        return self.dialog_error().worded_for("agent")
+
+    def dialog_error(self) -> DialogOpen:
         assert self.dialog
         said = f"from {self.dialog.origin}, which is not granted"
         if self.dialog.origin and self.policy.may_read(self.dialog.origin):
             said = f"saying {self.policy.redact(self.dialog.message)[:MAX_DIALOG_CHARACTERS]!r}"
-        return (
-            f"A dialog ({self.dialog.kind}) is open, {said}. Answer it with browser_handle_dialog."
+        return DialogOpen(
+            f"A dialog ({self.dialog.kind}) is open, {said}.",
+            remedy=remedies.tool("browser_handle_dialog", to="answer it"),
         )
-
-    def dialog_error(self) -> DialogOpen:
-        return DialogOpen(self.describe_dialog())
 
     async def ask(
         self,
@@ -146,7 +148,7 @@ class TabSession(ABC):
             return "The page stopped answering, so Otus ended its running script. Try again."
         if session.close_reason is None:
             if session is not self.session:
-                return "A frame of the page has stopped answering. Wait, or call browser_refresh."
+                return "A frame of the page has stopped answering. Wait, or refresh the page."
             if not self.opened_by_otus:
                 return (
                     "The page stopped answering, and only the person may reload their own tab. "

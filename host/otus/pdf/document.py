@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
+from otus import remedies
 from otus.apart import run_apart
 from otus.errors import TooLarge, Unsupported
 
@@ -55,7 +56,10 @@ async def read_pdf(content: bytes) -> Pdf:
             raise error(f"The PDF cannot be read: {answer[code]}. Download it instead.")
     pdf = Pdf([_blocks(page) for page in answer["pages"]])
     if not any(pdf.pages):
-        raise Unsupported("The PDF has no text, only pictures. See it with browser_screenshot.")
+        raise Unsupported(
+            "The PDF has no text, only pictures.",
+            remedy=remedies.tool("browser_screenshot", to="see it"),
+        )
     return pdf
 
 

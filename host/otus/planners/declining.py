@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from otus import remedies
 from otus.errors import NeedsModel
 
 
 def declined(why: str) -> NeedsModel:
     return NeedsModel(
-        f"The built-in planner {why}, so choose a model with `otus model use`, or give exact "
-        "steps such as 'click Save', which `otus recipe save` can keep once you have shown them."
+        f"By itself, Otus {why}. That takes a model, or exact steps such as 'click Save'.",
+        remedy=remedies.choose_model(),
     )

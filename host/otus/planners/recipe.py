@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from otus import remedies
 from otus.errors import Ambiguous, NotFound, OtusError, error_for
 from otus.planners.planner import Brief, PageReader, Plan
 from otus.steps.target import Target
@@ -37,8 +38,6 @@ class RecipePlanner:
                     )
                 elif repair := await self._repairer(record.text, target, page, brief.usage):
                     details["repair"] = repair.model_dump(exclude_defaults=True)
-                    message += (
-                        f" The model proposes {repair} on {repair.origin}. To save that: "
-                        f"`otus recipe repair {self._session.id}`."
-                    )
+                    details["remedy"] = remedies.repair(self._session.id)
+                    message += f" The model proposes {repair} on {repair.origin}."
         raise error_for(failure.code, message, details)

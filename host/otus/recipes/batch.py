@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from otus import remedies
 from otus.errors import NotFound, OtusError, OutcomeUnknown
 from otus.kernel.scope import Scope
 from otus.recipes.batch_rows import BatchRow, refuse_repeats
@@ -118,7 +119,8 @@ class Batch:
             except NotFound as error:
                 raise OutcomeUnknown(
                     f"Its session {session_id} is gone, so Otus cannot tell whether it was sent. "
-                    "If it was not, put the row in a file of its own, and add --again."
+                    "If it was not, put the row in a file of its own.",
+                    remedy=remedies.option("again", to="send that file"),
                 ) from error
             sent = any(it.commit and it.state not in ("lost", "refused") for it in session.actions)
             # A row that failed with nothing sent begins again, since the recipe may be mended.

@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from otus import remedies
 from otus.errors import InvalidInput, TooLarge
 from otus.recipes.likeness import loose_form
 from otus.recipes.params import checked_values
@@ -21,7 +22,8 @@ from otus.store.rows import Row
 from otus.text.dates import date_order_of
 
 MAX_FAULTS_SHOWN = 20
-_WAY_OUT = "keep only the rows that are still to be sent and add --again."
+_WAY_OUT = "keep only the rows that are still to be sent."
+_SEND_AGAIN = remedies.option("again", to="send every row of the file")
 
 
 @dataclass
@@ -78,7 +80,8 @@ def refuse_repeats(rows: Sequence[BatchRow], ledger: BatchLedger) -> None:
         raise InvalidInput(
             f"No row was run. Row {alike.number} was sent before in another form, such as with "
             "leading zeros or its date written another way; saving a CSV file in a spreadsheet "
-            f"can change them. Put them back, or {_WAY_OUT}"
+            f"can change them. Put them back, or {_WAY_OUT}",
+            remedy=_SEND_AGAIN,
         )
     # A finished list of which no row is left has simply been replaced by the next one. Without
     # likenesses, that cannot be told from the same list in another form.
@@ -89,14 +92,16 @@ def refuse_repeats(rows: Sequence[BatchRow], ledger: BatchLedger) -> None:
             raise InvalidInput(
                 f"No row was run. Row {changed.number} was sent before, with other values or "
                 "parameters; saving a CSV file in a spreadsheet can change them. Put them back, "
-                f"or {_WAY_OUT}"
+                f"or {_WAY_OUT}",
+                remedy=_SEND_AGAIN,
             )
     for other in ledger.others() if not ledger.numbers else ():
         sent_keys = {key for key, result in other.results.items() if _was_sent(result)}
         if other.unfinished and (sent := _first_alike(new, sent_keys, other)):
             raise InvalidInput(
                 f"No row was run. Row {sent.number} was sent by the unfinished batch of "
-                f"{other.source}. Go on with that file, or add --again to send every row."
+                f"{other.source}. Go on with that file.",
+                remedy=_SEND_AGAIN,
             )
 
 

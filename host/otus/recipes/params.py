@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote
 
+from otus import remedies
 from otus.errors import Ambiguous, InvalidInput, TooLarge
 from otus.runs.placeholders import SECRET_PREFIX, Placeholders
 from otus.store.recipe import SLOT, Param, Recipe
@@ -77,9 +78,11 @@ def fill_url(url: str, values: Mapping[str, str]) -> str:
 def _no_value(recipe: Recipe, name: str, *, is_empty: bool) -> InvalidInput:
     param = recipe.params[name]
     if param.type == "secret":
-        keep = f"otus recipe secret {recipe.name} {name}"
-        message = f"The secret {name} has no value. `{keep}` keeps one in the keychain."
-        return InvalidInput(message, param=name, secret=name)
+        line = f"otus recipe secret {recipe.name} {name}"
+        keep = remedies.command(line, to="keep one in the keychain", view="recipes")
+        return InvalidInput(
+            f"The secret {name} has no value.", param=name, secret=name, remedy=keep
+        )
     if is_empty:
         return InvalidInput(f"{name} has no value. Give it one, or a `default`.", param=name)
     example = f"{name}={param.example or 'VALUE'}"

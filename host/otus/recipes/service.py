@@ -6,6 +6,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from otus import remedies
 from otus.errors import Busy, InvalidInput, NotFound
 from otus.policy.origins import web_url
 from otus.recipes.batch import Batch
@@ -55,7 +56,12 @@ class RecipeService:
     async def remember(self, name: str, param: str, value: str) -> None:
         declared = (await self.load(name)).params.get(param)
         if declared is None or declared.type != "secret":
-            raise InvalidInput(f"{name} has no secret {param[:60]}. See `otus recipe show {name}`.")
+            raise InvalidInput(
+                f"{name} has no secret {param[:60]}.",
+                remedy=remedies.command(
+                    f"otus recipe show {name}", to="see what it has", view="recipes"
+                ),
+            )
         await asyncio.to_thread(self.store.remember, name, param, value)
 
     async def run(

@@ -34,7 +34,7 @@ async def finish_held_input(tools: ToolCaller) -> None:
     # With its tab gone, the owner may have said yes before. A request that could not wait is lost.
     action.state = "lost" if is_known and not action.writes else "sending"
     if is_known and action.writes:
-        decide(session, was_sent=True, result="It was sent once the owner had approved.")
+        decide(session, was_sent=True, result="It was sent once it was approved.")
     await tools.writer.journal.fold()
     refuse_doubt(session)
 

@@ -125,7 +125,7 @@ class StepLoop:
             if failure is None:  # the model needs the page first
                 self._writer.journal.set(planner="model")
                 return False
-            self._writer.progress("The built-in planner cannot go on, so the model takes over.")
+            self._writer.progress("Otus cannot go on by itself, so the model takes over.")
             await self._keep_a_model_at_home(True)
             plan = await self._planners.model.plan(brief, self._tools)
             self._writer.journal.set(planner="model")
@@ -197,7 +197,7 @@ class StepLoop:
             done = "; ".join(action.did.describe() for action in given[-MAX_INPUTS_TOLD:])
             record.memo = f"Before it failed, this much was done: {done}"
         fails = event_for(error) is Event.FAIL
-        self._writer.mark(index, "failed" if fails else "waiting", str(error))
+        self._writer.mark(index, "failed" if fails else "waiting", f"{error.code}: {error.message}")
         if error.code in _HALTS or self._session.commit_in_doubt():
             raise error
         await self._with_the_person(lambda: self._plan(error))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from otus import remedies
 from otus.errors import NeedsModel
 from otus.planners.english.planner import EnglishPlanner
 from otus.planners.model.choice import read_choice
@@ -39,7 +40,7 @@ class PlannerChoice:
     def model(self) -> ModelPlanner:
         """Nothing is contacted before its first turn."""
         if not self._setting:
-            raise NeedsModel("No model is chosen. Choose one with `otus model use`.")
+            raise NeedsModel("No model is chosen.", remedy=remedies.choose_model())
         self._model = self._model or ModelPlanner(read_choice(self._setting), self._redactor)
         return self._model
 

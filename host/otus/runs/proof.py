@@ -10,11 +10,11 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
+from otus import remedies
 from otus.errors import DialogOpen, LoadFailed, NotFound, NotReady, ValueMismatch
 from otus.runs.aiming import PATIENCE_SECONDS
 from otus.runs.checks import fault_of, last_words
 from otus.runs.performer import StepResult
-from otus.runs.site_answer import how_to_settle
 from otus.runs.tool_caller import ToolCaller
 from otus.steps.action import Action
 from otus.steps.check import Check
@@ -88,7 +88,7 @@ class Proof:
     async def of_recipe(self, record: StepRecord, step: Step) -> StepResult:
         # A check that failed stays failed. One that was never tried cannot be on a new page.
         if self._tools.reopened_after_commit and record.proved is not False:
-            note = "The check was not made, since the page that followed the commit was lost."
+            note = "The check was not made, since the page that followed the change was lost."
             return StepResult(text=note, notes=(note,))
         fault = await fault_of(step.check or Check(), None, self._tools, PATIENCE_SECONDS)
         if fault is None and step.check and self._is_stale(step.check):
@@ -100,4 +100,4 @@ class Proof:
         message = f"The steps were done, but {fault}." + (f' It says: "{said}"' if said else "")
         if not any(action.commit for action in self._session.actions):
             raise ValueMismatch(f"{message} Look at the tab.")
-        raise ValueMismatch(f"{message} {how_to_settle(self._session)}", unproved=True)
+        raise ValueMismatch(message, unproved=True, remedy=remedies.settle(self._session.id))

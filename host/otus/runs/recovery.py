@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from otus import remedies
 from otus.errors import InvalidInput, OutcomeUnknown, Stopped
-from otus.runs.site_answer import how_to_settle
 from otus.runs.states import event_for, move
 from otus.store.session import Session
 
@@ -14,7 +14,8 @@ def doubt_about(session: Session) -> OutcomeUnknown | None:
         return None
     return OutcomeUnknown(
         f"Step {action.step + 1} ({session.steps[action.step].text}) may or may not have reached "
-        f"the site, and Otus never sends it again unasked. {how_to_settle(session)}",
+        f"the site, and Otus never sends it again unasked.",
+        remedy=remedies.settle(session.id),
         step=action.step,
     )
 
@@ -27,7 +28,7 @@ def refuse_doubt(session: Session) -> None:
 def as_left(session: Session) -> Session:
     """A stored session that says it is running was cut off with its daemon."""
     if session.status == "running":
-        cause = doubt_about(session) or Stopped("The daemon ended during this run.")
+        cause = doubt_about(session) or Stopped("Otus was shut down during this run.")
         move(session, event_for(cause), cause.to_json())
         for step in session.steps[session.next_step :][:1]:
             if step.state == "running" and _ended_with_its_click(session):
@@ -45,9 +46,7 @@ def _ended_with_its_click(session: Session) -> bool:
     return not step.compound and any(it.commit and not it.opened_dialog for it in last)
 
 
-def decide(
-    session: Session, *, was_sent: bool, result: str = "The owner said that it was sent."
-) -> None:
+def decide(session: Session, *, was_sent: bool, result: str = "You said that it was sent.") -> None:
     action = session.commit_in_doubt()
     if action is None:
         _decide_a_failed_check(session, was_sent=was_sent)
@@ -67,10 +66,10 @@ def _decide_a_failed_check(session: Session, *, was_sent: bool) -> None:
     check = next((it for it in session.steps[session.next_step :] if it.proved is False), None)
     commits = [it for it in session.actions if it.commit and it.state == "done"]
     if check is None or not commits:
-        raise InvalidInput("No commit of this session is in doubt. Resume it without --assume.")
+        raise InvalidInput("Nothing that this run sent is in doubt. Just resume it.")
     check.proved = None
     if was_sent:
-        check.state, check.result = "done", "The owner said that it was sent."
+        check.state, check.result = "done", "You said that it was sent."
         session.next_step += 1
         return
     commit = commits[-1]

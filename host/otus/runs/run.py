@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -29,8 +28,6 @@ from otus.steps.action import Action
 from otus.tools.run_service import Caller
 
 log = logging.getLogger(__name__)
-
-_TOOL_ADVICE = re.compile(r"Call browser_get_state[^.]*\.")  # a person may be the one to read it
 
 
 @dataclass(frozen=True)
@@ -192,10 +189,7 @@ class Run:
         if error is None:
             move(session, Event.FINISH)
         else:
-            told = self.writer.error_json(error)
-            message = _TOOL_ADVICE.sub("Look at the tab.", told["message"])
-            told["message"] = message.replace("make the same call again", "resume the run")
-            move(session, event_for(error), told)
+            move(session, event_for(error), self.writer.error_json(error))
         for index in range(session.next_step, len(session.steps))[:1]:
             if session.steps[index].state == "running":
                 with suppress(StorageFailed):

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from otus import remedies
 from otus.errors import Busy, Denied, InvalidInput, TooLarge
 from otus.kernel.kernel import Kernel
 from otus.policy.goal_secrets import secrets_in
@@ -75,7 +76,10 @@ class Runner:
         options: RunOptions | None = None,
     ) -> Report:
         if assume and not caller.is_owner:
-            raise Denied("Only the owner can decide whether a commit was sent.")
+            raise Denied(
+                "An agent cannot decide whether a change was sent.",
+                remedy=remedies.leave_to_owner(),
+            )
         follow_up = None if follow_up is None else _checked(follow_up)
         session_id = await asyncio.to_thread(self.store.find, name)
         with self._holding(session_id, self._label(caller)):
@@ -233,7 +237,10 @@ class Runner:
         """A session keeps its mode, unless the owner names another."""
         mode = self._mode(caller)
         if mode is Mode.PLAN and session.mode != Mode.PLAN:
-            raise Denied("The mode is plan, which only reads. `otus show` lists the steps left.")
+            raise Denied(
+                "The mode is plan, which only reads.",
+                remedy=remedies.command("otus settings", to="change the mode", view="settings"),
+            )
         if caller.is_owner and caller.mode:
             return mode
         return tightest(mode, Mode(session.mode))

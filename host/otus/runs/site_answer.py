@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from otus import remedies
 from otus.errors import OtusError, Rejected
 from otus.runs.session_writer import SessionWriter
 from otus.steps.action import Action
@@ -26,7 +27,7 @@ def take_site_answer(writer: SessionWriter, error: OtusError) -> None:
         action.state = "held"
     elif error.details["in_doubt"]:
         action.state, action.commit = "sending", True
-        error.message += f" {how_to_settle(session)}"
+        error.details["remedy"] = remedies.settle(session.id)
     else:
         action.state = "refused"
     writer.save_last_action()
@@ -38,13 +39,6 @@ def note_writes(action: ActionRecord, writes: list[dict[str, Any]]) -> None:
     """A field that saves itself is still filled again where it has lost its text."""
     action.writes = [WriteRecord.model_validate(write) for write in writes]
     action.commit |= bool(writes) and action.did.do is not Action.TYPE
-
-
-def how_to_settle(session: Session) -> str:
-    return (
-        f"Look at the site, and then run `otus resume {session.id} --assume sent` or "
-        "`--assume not-sent`."
-    )
 
 
 def refuse_left_rejection(session: Session) -> None:

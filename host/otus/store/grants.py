@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from otus import remedies
 from otus.errors import InvalidInput, NotFound, TooLarge
 from otus.policy.grants import Grant, Power, grant_for, parse_powers
 from otus.policy.origins import origin_pattern
@@ -48,11 +49,16 @@ class GrantStore:
 
     def mark_reads(self, origin: str, kinds: Iterable[RequestKind]) -> None:
         if (grant := self.find(origin)) is None:
-            raise NotFound(f"{origin} is no longer granted. See `otus grants`.")
+            raise NotFound(
+                f"{origin} is no longer granted.",
+                remedy=remedies.command("otus grants", to="list the grants", view="sites"),
+            )
         if len(reads := grant.reads.union(kinds)) > MAX_READS:
             raise TooLarge(
-                f"A grant can mark {MAX_READS:,} requests as reads. "
-                f"Clear them with `otus revoke {grant.origin} --reads`."
+                f"A grant can mark {MAX_READS:,} requests as reads.",
+                remedy=remedies.command(
+                    f"otus revoke {grant.origin} --reads", to="clear them", view="sites"
+                ),
             )
         self._replace([*self.all(), replace(grant, reads=reads)])
 
@@ -72,8 +78,11 @@ class GrantStore:
         pattern = origin if origin in self._grants else origin_pattern(origin)
         if pattern not in self._grants:
             wider = self.find(pattern)
-            hint = f"The grant {wider.origin} covers it." if wider else "See `otus grants`."
-            raise NotFound(f"{pattern} has no grant of its own. {hint}")
+            hint = f" The grant {wider.origin} covers it." if wider else ""
+            raise NotFound(
+                f"{pattern} has no grant of its own.{hint}",
+                remedy=remedies.command("otus grants", to="list the grants", view="sites"),
+            )
         return self._grants[pattern]
 
     def find(self, origin: str) -> Grant | None:

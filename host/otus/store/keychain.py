@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from otus import remedies
 from otus.errors import StorageFailed
 
 if TYPE_CHECKING:
@@ -49,8 +50,9 @@ def _keychain() -> Iterator[KeyringBackend]:
     backend = next((each for each in chained if type(each).__module__ in _SYSTEM_BACKENDS), None)
     if backend is None:
         raise NoKeychain(
-            "No system keychain answers. On Linux, start one such as gnome-keyring, "
-            "then run `otus stop` and try again."
+            "No system keychain answers. On Linux, start one such as gnome-keyring, then "
+            "restart Otus.",
+            remedy=remedies.command("otus stop", to="have Otus start afresh"),
         )
     try:
         yield backend

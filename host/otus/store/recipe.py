@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
+from otus import remedies
 from otus.errors import InvalidInput
 from otus.steps.base import Part
 from otus.steps.check import Check
@@ -51,7 +52,7 @@ class Recipe(Part):
     def _declares_its_parameters(self) -> Self:
         text = self.model_dump_json(include={"url", "steps", "check"})
         if unknown := set(SLOT.findall(text)) - {"", *self.params}:
-            raise ValueError(f"{{{{{min(unknown)}}}}} is not among the `params`")
+            raise ValueError(f"`{min(unknown)}` is not among the `params`")
         return self
 
     def document(self) -> dict[str, Any]:
@@ -70,7 +71,10 @@ class Recipe(Part):
 
 def parse_recipe(document: object, source: str) -> Recipe:
     if not isinstance(document, dict) or document.get("format") != "otus-recipe":
-        raise InvalidInput(f"{source} is not a recipe. `otus recipe export` writes one.")
+        raise InvalidInput(
+            f"{source} is not a recipe.",
+            remedy=remedies.command("otus recipe export", to="write one"),
+        )
     if isinstance(version := document.get("version"), int) and version > VERSION:
         raise InvalidInput(f"{source} is from a newer version of Otus. Upgrade Otus to use it.")
     try:

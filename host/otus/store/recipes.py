@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from otus import remedies
 from otus.errors import InvalidInput, NotFound, OtusError, StorageFailed
 from otus.store import keychain
 from otus.store.files import read_json, write_json
@@ -44,7 +45,8 @@ class RecipeStore:
         if self.path(recipe.name).exists():
             if not replace:
                 raise InvalidInput(
-                    f"The recipe {recipe.name} exists. Choose another name, or add --replace."
+                    f"The recipe {recipe.name} exists. Choose another name.",
+                    remedy=remedies.option("replace", to="replace it"),
                 )
             self._forget_secrets(recipe.name)  # the new steps could type them somewhere else
         self.update(recipe)
@@ -77,7 +79,10 @@ class RecipeStore:
     def _existing(self, name: str) -> Path:
         path = self.path(name)
         if not path.exists():
-            raise NotFound(f"There is no recipe {name}. `otus recipe list` shows them.")
+            raise NotFound(
+                f"There is no recipe {name}.",
+                remedy=remedies.command("otus recipe list", to="list them", view="recipes"),
+            )
         return path
 
 

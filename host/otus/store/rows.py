@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from otus import remedies
 from otus.errors import Ambiguous, InvalidInput, TooLarge
 from otus.store.cells import Cell, Column, plain_text, typed_text
 from otus.store.workbooks import Sheet, read_sheets
@@ -71,7 +72,10 @@ def read_rows(
         raise _missing_columns(path, [grid for _, grid in grids], columns)
     if is_workbook and len(tables) > 1:
         names = ", ".join(table.sheet.name for table in tables)
-        raise Ambiguous(f"Several sheets have these columns: {names}. Choose one with --sheet.")
+        raise Ambiguous(
+            f"Several sheets have these columns: {names}.",
+            remedy=remedies.option("sheet", to="choose one"),
+        )
     # For a CSV file, each table is the reading with one separator.
     table = max(tables, key=lambda table: (len(table.header), table.overflow() is None))
     shown = [(number, cells) for number, cells in table.body if number not in table.sheet.hidden]

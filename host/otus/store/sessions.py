@@ -18,6 +18,7 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
+from otus import remedies
 from otus.errors import Ambiguous, InvalidInput, NotFound, StorageFailed
 from otus.store.files import damaged, read_json, write_json
 from otus.store.lines import Lines
@@ -89,13 +90,19 @@ class SessionStore:
         """The id that `name` stands for: an id, its start, or `last`."""
         name = name.strip().lower()
         if not _ID.fullmatch(name):
-            raise InvalidInput(f"{name[:40]!r} is not a session id. `otus sessions` lists them.")
+            raise InvalidInput(
+                f"{name[:40]!r} is not a session id.",
+                remedy=remedies.command("otus sessions", to="list them", view="sessions"),
+            )
         if self._path(name).exists():
             return name
         ids = [path.stem for _, path in self._newest_first()]
         found = ids[:1] if name == "last" else [each for each in ids if each.startswith(name)]
         if not found:
-            raise NotFound(f"There is no session {name}. `otus sessions` lists them.")
+            raise NotFound(
+                f"There is no session {name}.",
+                remedy=remedies.command("otus sessions", to="list them", view="sessions"),
+            )
         if len(found) > 1:
             raise Ambiguous(f"{name} starts several sessions: {', '.join(found[:5])}. Type more.")
         return found[0]
@@ -106,7 +113,10 @@ class SessionStore:
         changes = journal.read()  # first: a run may fold it into the document at any time
         document = read_json(path, "session", VERSION)
         if document is None:
-            raise NotFound(f"There is no session {session_id}. `otus sessions` lists them.")
+            raise NotFound(
+                f"There is no session {session_id}.",
+                remedy=remedies.command("otus sessions", to="list them", view="sessions"),
+            )
         try:
             for change in changes:
                 _apply(change, document)

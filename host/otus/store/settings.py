@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from otus import remedies
 from otus.errors import InvalidInput
 from otus.policy.modes import Mode
 from otus.signals import Signal
@@ -57,7 +58,10 @@ class SettingsStore:
         try:
             settings = Settings.model_validate(self.current.model_dump() | changes)
         except ValidationError as error:
-            raise InvalidInput(f"{_first_fault(error)}. `otus settings` lists them.") from error
+            raise InvalidInput(
+                f"{_first_fault(error)}.",
+                remedy=remedies.command("otus settings", to="list the settings"),
+            ) from error
         stored = settings.model_dump(mode="json", exclude_defaults=True)
         write_json(self._path, {"version": VERSION, **stored})
         self.current = settings

@@ -16,6 +16,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from otus import remedies
 from otus.errors import InvalidInput, NotFound, StorageFailed, TooLarge
 from otus.policy.identity import SignIn, has_lapsed
 from otus.policy.origins import origin_of
@@ -126,7 +127,8 @@ class Vault:
             return self._keychain_key(create)
         if self._passphrase is None:
             raise StorageFailed(
-                "This sign-in was sealed with a passphrase. Run `otus vault unlock`."
+                "This sign-in was sealed with a passphrase.",
+                remedy=remedies.command("otus vault unlock", to="give it"),
             )
         from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
@@ -141,8 +143,10 @@ class Vault:
                     key = os.urandom(32).hex()
                     keychain.set_secret(_KEY_NAME, key)
         except keychain.NoKeychain as error:
-            other_way = " Or give a passphrase with `otus vault unlock`." if create else ""
-            raise StorageFailed(error.message + other_way) from error
+            other_way = remedies.command("otus vault unlock", to="use a passphrase instead")
+            raise StorageFailed(
+                error.message, remedy=other_way if create else error.remedy
+            ) from error
         if key is None:
             raise StorageFailed(
                 "The keychain holds no vault key, so this sign-in was sealed by another user or "
@@ -155,7 +159,12 @@ class Vault:
 
     def _existing(self, origin: str) -> Path:
         if not (path := self._path(origin)).exists():
-            raise NotFound(f"The vault has no sign-in for {origin}. See `otus vault list`.")
+            raise NotFound(
+                f"The vault has no sign-in for {origin}.",
+                remedy=remedies.command(
+                    "otus vault list", to="list those that it has", view="sites"
+                ),
+            )
         return path
 
 

@@ -217,6 +217,7 @@ async def refuse_blocked(call: Call, tab: Tab, done: str = "") -> None:
     except NotGranted as refusal:
         raise NotGranted(
             f"{went} {refusal.message}",
+            remedy=refusal.remedy,
             origin=origin,
             url=url,
             committed=call.committed,

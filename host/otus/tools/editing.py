@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from otus import remedies
 from otus.cdp.session import Json
 from otus.errors import Ambiguous, InvalidInput, NotFound, ValueMismatch
 from otus.page.input import insertion, strokes
@@ -141,7 +142,10 @@ async def select_text(call: Call, args: SelectText) -> Reply:
     if aimed.field["kind"] == "proxy":
         await _select_by_keys(aimed, args.text)
     elif aimed.field["type"].lower() in _NO_SELECTION_TYPES:
-        raise InvalidInput(f"No part of {aimed} can be selected. Use browser_type with replace.")
+        raise InvalidInput(
+            f"No part of {aimed} can be selected.",
+            remedy=remedies.tool("browser_type", to="change a phrase, with replace"),
+        )
     else:
         await aimed.frame.act("focusElement", aimed.id)
         _require_once(aimed, args.text, await aimed.act("selectPhrase", aimed.id, args.text))
@@ -163,6 +167,6 @@ async def _select_by_keys(aimed: Permitted, phrase: str) -> None:
     await press_in_field(aimed, Chord("ArrowRight", ("Shift",)), len(wanted))
     if await aimed.frame.act("copiedText") != wanted:
         raise ValueMismatch(
-            f"The keys of {aimed} selected something else. To change the phrase, use browser_type "
-            "with replace."
+            f"The keys of {aimed} selected something else.",
+            remedy=remedies.tool("browser_type", to="change the phrase, with replace"),
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from otus import remedies
 from otus.errors import DialogOpen, InvalidInput, NotEditable, ValueMismatch
 from otus.page.frame import PageChanged
 from otus.page.input import insertion, strokes
@@ -119,8 +120,9 @@ async def send_as_keys(aimed: Permitted, text: str) -> None:
     """To a sheet or a terminal, which has nothing to select or to read back."""
     if not text.isprintable() or not 0 < len(text) <= MAX_KEYED_CHARACTERS:
         raise InvalidInput(
-            f"{aimed} takes one line of up to {MAX_KEYED_CHARACTERS} characters. It acts on Enter, "
-            "Tab and Backspace, so send those with browser_press_key."
+            f"{aimed} takes one line of up to {MAX_KEYED_CHARACTERS} characters. It acts on "
+            "Enter, Tab and Backspace.",
+            remedy=remedies.tool("browser_press_key", to="send those"),
         )
     await begin_typing(aimed, list(text), text, keep_selection=True)
     for number, character in enumerate(text):

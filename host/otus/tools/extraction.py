@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
+from otus import remedies
 from otus.errors import NotReady, Unsupported
 from otus.extract.answer import METADATA_ROOM, Request, answer, cut, finish
 from otus.extract.document import MAX_ELEMENTS, Document
@@ -80,7 +81,10 @@ async def web_extract(call: Call, arguments: WebExtract) -> Reply:
     request = _request(call, arguments)
     page = await _fetch(call, arguments.url)
     if not page.is_html:
-        raise Unsupported(f"{page.url} is {page.media_type}, not HTML. Read it with web_fetch.")
+        raise Unsupported(
+            f"{page.url} is {page.media_type}, not HTML.",
+            remedy=remedies.tool("web_fetch", to="read it"),
+        )
     text, data = await asyncio.to_thread(lambda: answer([page.document(request.redact)], request))
     return Reply(text=text, data=data)
 

@@ -58,7 +58,7 @@ async def fill_form(call: Call, args: FillForm) -> Reply:
             if "field" not in error.details:
                 raise failed_at(error, number, replies) from None
             # The person's own field is left, and that is no failure.
-            replies.append(Reply(text=error.message))
+            replies.append(Reply(text=error.worded_for("agent")))
     return joined(replies)
 
 

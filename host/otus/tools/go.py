@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from pydantic import Field
 
+from otus import remedies
 from otus.cdp.session import CdpError, Json
 from otus.errors import DialogOpen, InvalidInput, LoadFailed, NotFound, TimedOut
 from otus.page.frame import PageChanged
@@ -134,7 +135,10 @@ async def _through_history(call: Call, offset: int, headline: str) -> Reply:
     index = history["currentIndex"] + offset
     entry = history["entries"][index] if 0 <= index < len(history["entries"]) else None
     if entry is None or not (origin := origin_of(entry["url"])):
-        raise NotFound("There is no web page that way in this tab's history. Use browser_navigate.")
+        raise NotFound(
+            "There is no web page that way in this tab's history.",
+            remedy=remedies.tool("browser_navigate", to="load an address"),
+        )
     intent = Intent(Deed.GO, origin, detail=entry["url"])
     if is_signed_action(entry["url"]):
         intent = await _intent_to_load(call, entry["url"])

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
+from otus import remedies
 from otus.cdp.session import Json, Session
 from otus.errors import InvalidInput, NotFound, ValueMismatch
 from otus.page import identity
@@ -152,7 +153,10 @@ async def clear_cookies(call: Call, args: Clearing) -> Reply:
     cookies = await identity.cookies_of(session, origin)
     chosen = [each for each in cookies if args.name in (None, "", each["name"])]
     if args.name and not chosen:
-        raise NotFound(f"{origin} has no cookie {args.name!r}. browser_get_cookies lists them.")
+        raise NotFound(
+            f"{origin} has no cookie {args.name!r}.",
+            remedy=remedies.tool("browser_get_cookies", to="list them"),
+        )
     await asyncio.gather(*(identity.delete_cookie(session, each) for each in chosen))
     names = [each["name"] for each in chosen]
     return Reply(

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from pydantic import Field
 
+from otus import remedies
 from otus.errors import Denied, DialogOpen, InvalidInput, NotEditable, UserActive, ValueMismatch
 from otus.page.copies import Copied
 from otus.page.frame import PageChanged
@@ -153,7 +154,10 @@ async def press_key(call: Call, args: PressKey) -> Reply:
     if chord.editing == "paste":
         take_copy(call, await call.tab())  # the page may have copied late
         if not call.client.copied:
-            raise Denied("The clipboard is the person's own. Use browser_type, or copy first.")
+            raise Denied(
+                "The clipboard is the person's own. Copy something first.",
+                remedy=remedies.tool("browser_type", to="enter text"),
+            )
     if args.given:
         await _focus(call, args.query("field"))
 

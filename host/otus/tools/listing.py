@@ -6,6 +6,7 @@ import difflib
 from functools import cache
 from typing import Any
 
+from otus import remedies
 from otus.errors import InvalidInput
 from otus.tools.declaration import Tool
 from otus.tools.registry import all_tools, public_tools
@@ -20,8 +21,11 @@ def public_tool(name: str) -> Tool:
     name = name[:80]
     short = {each.removeprefix("browser_"): each for each in public_tools()}
     near = difflib.get_close_matches(name.removeprefix("browser_"), short, n=1)
-    hint = f"Did you mean {short[near[0]]}?" if near else "`otus call` lists them."
-    raise InvalidInput(f"There is no tool named {name!r}. {hint}")
+    hint = f" Did you mean {short[near[0]]}?" if near else ""
+    raise InvalidInput(
+        f"There is no tool named {name!r}.{hint}",
+        remedy=remedies.command("otus call", to="list them"),
+    )
 
 
 @cache

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from otus import remedies
 from otus.cdp.session import Json
 from otus.errors import InvalidInput, NotFound
 from otus.page.input import clicks, hovering
@@ -63,7 +64,7 @@ async def _open(call: Call, step: Query, following: Query) -> Json:
     )
     if not await find_all(await call.readable_tab(), following):
         raise NotFound(
-            f"Clicked {opener}, but no {quote(following.target.name)} came up. "
-            "Call browser_get_state to see what it opened."
+            f"Clicked {opener}, but no {quote(following.target.name)} came up.",
+            remedy=remedies.tool("browser_get_state", to="see what it opened"),
         )
     return opener.target

@@ -8,6 +8,7 @@ import itertools
 import re
 from pathlib import Path
 
+from otus import remedies
 from otus.cdp.session import CdpError
 from otus.errors import Ambiguous, NotFound, Unsupported
 from otus.home import downloads_folder
@@ -29,7 +30,10 @@ async def download_pdf(call: Call, _: Arguments) -> Reply:
     frames = await call.frames()
     shown = {frame.url: frame for frame in frames if shows_pdf(frame)}
     if not shown:
-        raise NotFound("The tab shows no PDF. Open it first, or use browser_save_as_pdf.")
+        raise NotFound(
+            "The tab shows no PDF. Open it first.",
+            remedy=remedies.tool("browser_save_as_pdf", to="print the page as one"),
+        )
     if len(shown) > 1:
         raise Ambiguous(f"The tab shows several PDFs. Navigate to one: {', '.join(shown)}")
     [frame] = shown.values()

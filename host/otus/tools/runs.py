@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
+from otus import remedies
 from otus.errors import Busy, InvalidInput, error_for, error_from
 from otus.policy.modes import Mode
 from otus.steps.target import quote
@@ -95,12 +96,10 @@ def _reply(report: dict[str, Any]) -> Reply:
     if report["status"] == "done":
         return Reply(text=_describe(report), data=report)
     error = error_from(report["error"]) if "error" in report else Busy("The run goes on.")
-    message = (
-        f"{error.message}\n{_describe(report)}\n"
-        f'Continue with browser_resume(session_id="{report["session"]}").'
-    )
-    details = {**error.details, "session": report["session"], "status": report["status"]}
-    raise error_for(error.code, message, details)
+    session = report["session"]
+    go_on = remedies.tool(f'browser_resume(session_id="{session}")', to="continue")
+    details = {**error.details, "session": session, "status": report["status"], "remedy": go_on}
+    raise error_for(error.code, f"{error.worded_for('agent')}\n{_describe(report)}", details)
 
 
 def _describe(report: dict[str, Any]) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from otus import remedies
 from otus.errors import NotReady, TimedOut
 from otus.page.masks import MASK_SECONDS, Masks
 from otus.tools.call import Call
@@ -78,7 +79,9 @@ async def under_masks(call: Call, capture: Callable[[Tab], Awaitable[T]]) -> tup
                 await masks.put_on(tab.main)
                 shot = await capture(tab)
         except TimeoutError:
-            raise TimedOut("The tab did not paint. Read it with browser_get_state.") from None
+            raise TimedOut(
+                "The tab did not paint.", remedy=remedies.tool("browser_get_state", to="read it")
+            ) from None
         finally:
             held = await masks.take_off()
         if held:

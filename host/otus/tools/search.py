@@ -51,7 +51,7 @@ async def search_page(call: Call, args: SearchPage) -> Reply:
         try:
             pdf = (await pdf_of(frame)).lines() if shows_pdf(frame) else []
         except (TooLarge, Unsupported) as error:
-            notes.append(error.message)
+            notes.append(error.worded_for("agent"))
             continue
         safe = [call.redactor.text(text) for text in [words for *_, words in pdf] or texts]
         found = await asyncio.to_thread(_excerpts, pattern, safe)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 
+from otus import remedies
 from otus.cdp.session import Json
 from otus.errors import InvalidInput, NotEditable, ValueMismatch
 from otus.page.input import strokes
@@ -74,7 +75,10 @@ async def slide_to(aimed: Permitted, text: str) -> str:
     if least is not None and most is not None and not least <= goal <= most:
         raise InvalidInput(f"{aimed} goes from {least} to {most}. It is unchanged.")
     if not await aimed.frame.act("focusElement", aimed.id):
-        raise NotEditable(f"{aimed} does not take the keyboard. Move it with browser_drag_to.")
+        raise NotEditable(
+            f"{aimed} does not take the keyboard.",
+            remedy=remedies.tool("browser_drag_to", to="move it"),
+        )
     slider = _Slider(aimed, state)
     if slider.value != goal:
         await _move(slider, goal)

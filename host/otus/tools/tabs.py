@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
+from otus import remedies
 from otus.cdp.browser import Browser, TabInfo
 from otus.errors import Denied, NotFound
 from otus.page.outcome import glance
@@ -97,8 +98,11 @@ async def _own_tab(call: Call, tab_id: str) -> Tab:
     if tab := next((tab for tab in call.client.tabs if tab.id == tab_id), None):
         return tab
     if any(info.id == tab_id for info in await (await call.browser()).list_tabs()):
-        raise Denied(f"Tab {tab_id} is not yours. The owner can share it from the Otus popup.")
-    raise NotFound(f"There is no tab {quote(tab_id)}. Call browser_list_tabs.")
+        raise Denied(f"Tab {tab_id} is not yours. It must first be shared from the Otus popup.")
+    raise NotFound(
+        f"There is no tab {quote(tab_id)}.",
+        remedy=remedies.tool("browser_list_tabs", to="see the open ones"),
+    )
 
 
 @tool("browser_switch_tab", OneTab, Effect.GO)
@@ -167,5 +171,8 @@ async def close_session(call: Call, args: OneSession) -> Reply:
     if args.session_id == _public_id(call.client_id):
         return await call.call("browser_close_all", {})
     if any(_public_id(client.id) == args.session_id for client in call.all_clients()):
-        raise Denied("That session is another agent's. Only its holder or the owner can end it.")
-    raise NotFound(f"There is no session {quote(args.session_id)}. Call browser_list_sessions.")
+        raise Denied("That session is another agent's, so you cannot end it.")
+    raise NotFound(
+        f"There is no session {quote(args.session_id)}.",
+        remedy=remedies.tool("browser_list_sessions", to="list them"),
+    )

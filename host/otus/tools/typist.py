@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import NoReturn
 
+from otus import remedies
 from otus.errors import InvalidInput, NotEditable, NotReady, StaleRef, UserActive
 from otus.page.input import Command, clicks, strokes
 from otus.page.keys import Chord
@@ -40,7 +41,10 @@ async def begin_typing(
     if state == "person_typing":
         await _give_way(aimed)
     if state == "gone":
-        raise StaleRef(f"{aimed} went away as it was typed in. Call browser_get_state.")
+        raise StaleRef(
+            f"{aimed} went away as it was typed in.",
+            remedy=remedies.tool("browser_get_state", to="see the page"),
+        )
     if state != "ready":
         cause = "is read-only" if state == "read_only" else "does not take the focus"
         raise NotEditable(f"{aimed} {cause}. If it opens a picker, click it and choose there.")

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from pydantic import Field
 
+from otus import remedies
 from otus.errors import InvalidInput, StaleRef, TimedOut, TooLarge, Unsupported
 from otus.page.locator import NotYet, keep_trying, require_readable
 from otus.page.outcome import Outcome, Watch
@@ -68,7 +69,9 @@ async def wait_for_element(call: Call, args: WaitForElement) -> Reply:
 
     async def attempt() -> None:
         if await _shows(await call.readable_tab(), args) != args.appear:
-            raise NotYet(TimedOut(f"{failure} Call browser_get_state to see the page."))
+            raise NotYet(
+                TimedOut(failure, remedy=remedies.tool("browser_get_state", to="see the page"))
+            )
 
     await keep_trying(tab, args.timeout_seconds, attempt)
     outcome = Outcome(downloads=tab.downloads.take_finished())
@@ -107,6 +110,6 @@ async def wait_for_network_idle(call: Call, args: WaitForNetworkIdle) -> Reply:
         return Reply(text="The network is idle.")
     await call.readable_tab()  # names a dialog or a closed tab, if that ended the wait
     raise TimedOut(
-        f"The network was not idle within {args.timeout_seconds:g} s. Many pages never are: "
-        "use browser_wait_for_element."
+        f"The network was not idle within {args.timeout_seconds:g} s. Many pages never are.",
+        remedy=remedies.tool("browser_wait_for_element", to="wait for what you need"),
     )

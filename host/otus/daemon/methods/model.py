@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from otus import remedies
 from otus.daemon.declaration import Context, Params, method
 from otus.errors import NeedsModel
 from otus.planners.model.asking import Model
@@ -19,7 +20,7 @@ from otus.store.session import Usage
 
 def _chosen(context: Context) -> Choice:
     if not (stored := context.kernel.settings.current.model):
-        raise NeedsModel("No model is chosen. Choose one, as in `otus model use ollama NAME`.")
+        raise NeedsModel("No model is chosen.", remedy=remedies.choose_model())
     return read_choice(stored)
 
 

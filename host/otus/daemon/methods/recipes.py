@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from otus import remedies
 from otus.daemon.declaration import Context, Params, method
 from otus.daemon.methods.sessions import RunOptions, SessionParams, caller_of
 from otus.errors import Denied, InvalidInput
@@ -83,7 +84,10 @@ async def export(context: Context, params: NameParams) -> dict[str, Any]:
 async def save(context: Context, params: SaveParams) -> dict[str, Any]:
     """Make a recipe of a session that is done. `params` names the values that are to vary."""
     if params.replace and not context.is_owner:
-        raise Denied("Only the owner can replace a recipe. Choose another name.")
+        raise Denied(
+            "An agent cannot replace a recipe. Choose another name.",
+            remedy=remedies.leave_to_owner(),
+        )
     recipes = context.recipes
     recipe = await recipes.save(
         params.name, params.session, params.params, params.check, replace=params.replace
@@ -129,7 +133,9 @@ async def run(context: Context, params: ReplayParams) -> dict[str, Any]:
 async def run_each(context: Context, params: EachParams) -> dict[str, Any]:
     """Replay a recipe for each row. Called again with the same `key`, it does the rows left."""
     if params.assume and not context.is_owner:
-        raise Denied("Only the owner can decide whether a commit was sent.")
+        raise Denied(
+            "An agent cannot decide whether a change was sent.", remedy=remedies.leave_to_owner()
+        )
     if not 1 <= params.tabs <= MAX_TABS:
         raise InvalidInput(f"A batch uses 1 to {MAX_TABS} tabs, and not {params.tabs}.")
     return await context.recipes.run_each(

@@ -43,7 +43,7 @@ class ListParams(Params):
 
 async def caller_of(context: Context, options: RunOptions) -> Caller:
     if options.tab_id and not context.is_owner:
-        raise Denied("Only the owner can name a tab. Give a url, or use your current tab.")
+        raise Denied("An agent cannot name a tab. Give a url, or use your current tab.")
     await context.reach_browser()
     return Caller(
         context.client.id,

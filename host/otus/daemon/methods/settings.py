@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
+from otus import remedies
 from otus.daemon.declaration import Context, Params, method
 from otus.errors import NotFound
 from otus.policy.origins import host_and_port, origin_of, web_url
@@ -49,7 +50,10 @@ def _require_known_tools(patterns: list[str]) -> None:
     """A misspelt name would leave the owner trusting a hook that never runs."""
     for pattern in patterns:
         if not fnmatch.filter(all_tools(), pattern):
-            raise NotFound(f"No tool matches {pattern!r}. Names look like browser_click.")
+            raise NotFound(
+                f"No tool matches {pattern!r}.",
+                remedy=remedies.command("otus call", to="list them"),
+            )
 
 
 class HookNumber(Params):
@@ -61,7 +65,10 @@ async def remove_hook(context: Context, params: HookNumber) -> dict[str, Any]:
     """Remove a hook."""
     hooks = list(context.kernel.settings.current.hooks)
     if not 1 <= params.number <= len(hooks):
-        raise NotFound(f"There is no hook {params.number}. `otus settings` numbers them.")
+        raise NotFound(
+            f"There is no hook {params.number}.",
+            remedy=remedies.command("otus settings", to="see their numbers"),
+        )
     del hooks[params.number - 1]
     return _changed(context, {"hooks": hooks})
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from otus import remedies
 from otus.errors import ModelFailed, TooLarge
 from otus.planners.model.choice import REPLY_TOKENS, Choice, checked_key, find_key
 from otus.planners.model.completion import Completion, Json
@@ -122,7 +123,10 @@ class Model:
         else:
             raise TooLarge(
                 "The goal and a small part of the page do not fit in the model's context. Give it "
-                "16,384 tokens or more (for Ollama, with --context-tokens), or shorten the goal."
+                "16,384 tokens or more, or shorten the goal.",
+                remedy=remedies.command(
+                    "otus model use … --context-tokens", to="give Ollama more", view="model"
+                ),
             )
 
     async def _connect(self) -> Server:

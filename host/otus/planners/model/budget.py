@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import Counter
 
+from otus import remedies
 from otus.errors import ModelFailed, OtusError, TimedOut, TooLarge
 from otus.planners.model.choice import Choice
 
@@ -25,8 +26,8 @@ class Budget:
     def seconds_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def out_of_time(self) -> TimedOut:
-        return TimedOut(self._spent(f"{self._choice.max_seconds:g} seconds", "seconds"))
+    def out_of_time(self) -> OtusError:
+        return _spent(TimedOut, f"{self._choice.max_seconds:g}", "seconds")
 
     def start_turn(self, failure: OtusError | None) -> None:
         self._failures = self._failures + 1 if failure else 0
@@ -35,7 +36,7 @@ class Budget:
         if self.seconds_left <= 0:
             raise self.out_of_time()
         if self._turns >= self._choice.max_turns:
-            raise TooLarge(self._spent(f"{self._choice.max_turns} turns", "turns"))
+            raise _spent(TooLarge, str(self._choice.max_turns), "turns")
         self._turns += 1
 
     def take_plan(self, page: str, plan: list[str]) -> None:
@@ -43,7 +44,7 @@ class Budget:
             return
         self._steps += len(plan)
         if self._steps > self._choice.max_steps:
-            raise TooLarge(self._spent(f"{self._choice.max_steps} steps", "steps"))
+            raise _spent(TooLarge, str(self._choice.max_steps), "steps")
         seen = hash((page, *plan))
         self._plans[seen] += 1
         if self._plans[seen] > MOST_REPEATS:
@@ -53,8 +54,9 @@ class Budget:
                 reason="loop",
             )
 
-    def _spent(self, amount: str, option: str) -> str:
-        return (
-            f"The run used its budget of {amount}. Resume it to go on, or raise the budget with "
-            f"`otus model use … --max-{option}`."
-        )
+
+def _spent(kind: type[OtusError], amount: str, unit: str) -> OtusError:
+    return kind(
+        f"The run used its budget of {amount} {unit}. Resume it to go on.",
+        remedy=remedies.command(f"otus model use … --max-{unit}", to="raise the budget"),
+    )

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from ada_url import URL
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from otus import remedies
 from otus.errors import InvalidInput
 from otus.policy.origins import origin_of, web_url
 from otus.store.keychain import NoKeychain, get_secret
@@ -116,7 +117,7 @@ def read_choice(settings: dict[str, Any]) -> Choice:
     except ValidationError as error:
         fault = error.errors()[0]
         raise InvalidInput(
-            f"The model's {fault['loc'][0]}: {fault['msg']}. Choose again with `otus model use`."
+            f"The model's {fault['loc'][0]}: {fault['msg']}.", remedy=remedies.choose_model()
         ) from None
     typed = re.sub(r"[-_.\s]", "", choice.provider.lower())
     provider = next((each for each in PROVIDERS if each.replace(".", "") == typed), None)
@@ -124,7 +125,10 @@ def read_choice(settings: dict[str, Any]) -> Choice:
         raise InvalidInput(f"No provider is called {typed[:40]!r}. Use {', '.join(PROVIDERS)}.")
     preset, name = PROVIDERS[provider], choice.name.strip()
     if preset.needs_name and not name:
-        raise InvalidInput(f"Name the model too: `otus model use {provider} NAME`.")
+        raise InvalidInput(
+            "Name the model too.",
+            remedy=remedies.command(f"otus model use {provider} NAME", to="do that"),
+        )
     if provider == "openrouter" and "/" not in name:
         raise InvalidInput("OpenRouter's names start with the maker, as in openai/gpt-5-mini.")
     if choice.context_tokens != CONTEXT_TOKENS and provider != "ollama":
@@ -135,10 +139,16 @@ def read_choice(settings: dict[str, Any]) -> Choice:
 
 def _base_url(text: str, preset: Provider) -> str:
     if not text.lower().startswith(("http://", "https://")):
-        raise InvalidInput("Give the server's base URL, as in --base-url http://127.0.0.1:1234/v1.")
+        raise InvalidInput(
+            "Give the server's base URL, such as http://127.0.0.1:1234/v1.",
+            remedy=remedies.option("base_url", to="give it"),
+        )
     url = URL(web_url(text))
     if url.username or url.password or url.search:
-        raise InvalidInput("A base URL has no user name and no query. Give the key with --ask-key.")
+        raise InvalidInput(
+            "A base URL has no user name and no query.",
+            remedy=remedies.option("ask_key", to="give a key"),
+        )
     path = url.pathname.rstrip("/").removesuffix("/chat/completions").removesuffix("/messages")
     return url.origin + (path or (URL(preset.base_url).pathname if preset.base_url else "/v1"))
 

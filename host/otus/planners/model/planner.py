@@ -186,6 +186,6 @@ def _refuse_second_commit(brief: Brief, steps: Sequence[Step]) -> None:
     since = itertools.takewhile(lambda step: step is not inputs[-1], reversed(brief.steps))
     if inputs[-1].proved is False or any(step.state == "failed" for step in since):
         raise Refused(
-            f"the page has had {inputs[-1].text!r} already, and a commit is never repeated. "
+            f"the page has had {inputs[-1].text!r} already, and a change is never repeated. "
             "Look for its effect"
         )

@@ -22,6 +22,7 @@ from pydantic_ai.exceptions import (
     UnexpectedModelBehavior,
 )
 
+from otus import remedies
 from otus.errors import ModelFailed, OtusError, TimedOut
 from otus.planners.model.choice import Choice
 from otus.planners.model.clients import client_for
@@ -87,8 +88,9 @@ class Server:
             ) from None
         raise ModelFailed(
             f"{self._choice.base_url} did not answer as {self._choice.preset.title} does. "
-            "Check the provider and the base URL with `otus model`.",
+            "Check the provider and the base URL.",
             reason="not_a_model",
+            remedy=remedies.choose_model(),
         ) from None
 
     def _unreachable(self, error: BaseException) -> OtusError:
@@ -96,13 +98,17 @@ class Server:
         if isinstance(error, TimeoutError):
             return TimedOut(
                 f"The model did not answer within {choice.timeout_seconds:g} s, twice. "
-                "Choose a faster one, or give `otus model use` a longer --timeout-seconds."
+                "Choose a faster one.",
+                remedy=remedies.command(
+                    "otus model use … --timeout-seconds", to="wait longer", view="model"
+                ),
             )
         while error.__cause__ and str(error.__cause__):  # the SDKs say only "Connection error"
             error = error.__cause__
         return ModelFailed(
             f"Could not reach {choice.base_url} ({str(error) or type(error).__name__}). "
-            "Start the server or check the address, then try `otus model test`.",
+            "Start the server or check the address.",
+            remedy=remedies.command("otus model test", to="try it", view="model"),
             reason="unreachable",
         )
 
@@ -110,7 +116,7 @@ class Server:
         reason, wait = _reason(error), error.retry_after or 0
         advice = {
             "key": self._choice.key_advice,
-            "not_found": "Check the model's name and the base URL with `otus model`.",
+            "not_found": "Check the model's name and the base URL.",
             "credit": "Add credit to the account, or wait for its quota to renew, then resume.",
             "busy": f"Resume in {wait:.0f} s." if wait >= 1 else "Resume later.",
             "refused": "Reword the goal, or choose another model.",
@@ -121,6 +127,7 @@ class Server:
             f"{self._choice.origin} answered {error.status_code}: {said}. {advice}",
             reason=reason,
             status=error.status_code,
+            remedy=None if reason == "busy" else remedies.choose_model(),
         )
 
     def _quote(self, said: str) -> str:
