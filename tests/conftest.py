@@ -6,7 +6,7 @@ import os
 import pytest
 
 from tests.rig.chromium import OFFLINE_FLAGS
-from tests.rig.installed import Installed
+from tests.rig.installed import NO_OUTSIDE_MODELS, Installed
 from tests.rig.reaper import reaping
 from tests.rig.site import Site
 
@@ -40,6 +40,7 @@ def _fenced(tmp_path_factory):
             del os.environ[name]
     os.environ["OTUS_HOME"] = str(tmp_path_factory.mktemp("home"))
     os.environ["OTUS_BROWSER_FLAGS"] = json.dumps(OFFLINE_FLAGS)
+    os.environ.update(NO_OUTSIDE_MODELS)
     os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
     with reaping(tmp_path_factory.getbasetemp()):
         yield

@@ -87,7 +87,7 @@ def advice(remedy: Mapping[str, Any] | None, reader: Reader) -> str:  # noqa: C9
             return f"{who} it in the Otus popup or with `otus approve {approval}`; then {again}."
         case {"do": "choose_model"}:
             who = "Choose" if at_terminal else "The owner can choose"
-            return f"{who} a model in the Otus popup, or with `otus model use`."
+            return f"{who} a model in the Otus popup, or with `otus model`."
         case {"do": "settle", "session": session}:
             who = "Look at the site, and" if at_terminal else "The owner must look at the site, and"
             return f"{who} then run `otus resume {session} --assume sent` or `--assume not-sent`."

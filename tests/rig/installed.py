@@ -12,6 +12,8 @@ from tests.rig.waiting import wait_until
 
 OTUS = str(Path(sysconfig.get_path("scripts"), "otus"))
 ALL_POWERS = ("--with", "commit,files,credentials,evaluate")
+# Whatever listens on the usual ports of Ollama, LM Studio and llama.cpp is not a test's to ask.
+NO_OUTSIDE_MODELS = {"OTUS_MODEL_SERVERS": "none"}
 GRANTS = {
     "app": ALL_POWERS,
     "tenant": ALL_POWERS,
@@ -31,7 +33,7 @@ class Installed:
         self.downloads = self.profile / "downloads"
         self.browser = None
         self._browsers = []
-        wanted = {**os.environ, "OTUS_HOME": str(self.home), **(env or {})}
+        wanted = {**os.environ, **NO_OUTSIDE_MODELS, "OTUS_HOME": str(self.home), **(env or {})}
         self.env = {name: value for name, value in wanted.items() if value is not None}
         self.extension_dir = self._register(self.profile)
 

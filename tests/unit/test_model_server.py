@@ -44,7 +44,9 @@ KEY = "key-for-tests"
 PICTURE = Image(base64="aW1hZ2UgYnl0ZXMh", mime_type="image/jpeg", width=1, height=1)
 WIRES = ["compatible", "openrouter", "anthropic", "gemini", "ollama"]
 
-every_provider = pytest.mark.parametrize("model", PROVIDERS, indirect=True)
+every_provider = pytest.mark.parametrize(
+    "model", [each for each in PROVIDERS if each != "chatgpt"], indirect=True
+)
 
 
 def only(*providers):

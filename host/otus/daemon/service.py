@@ -12,6 +12,7 @@ from typing import Any
 from otus.daemon.direct_browsers import DirectBrowsers
 from otus.daemon.inbox import Inbox
 from otus.daemon.kept_tabs import KeptTabs
+from otus.daemon.model_setup import ModelSetup
 from otus.daemon.panel_keys import PanelKeys
 from otus.daemon.peer import Peer
 from otus.daemon.run_service import RunService
@@ -36,6 +37,7 @@ class Service:
         self.runs = RunService(self.runner, self.recipes)
         self.direct = DirectBrowsers(self.kernel, lambda: self.runner.busy)
         self.inbox = Inbox(self.kernel)
+        self.model_setup = ModelSetup(self.kernel)
         self.panel_keys = PanelKeys()
         self.kept_tabs: KeptTabs | None = None  # a daemon's: an embedded service has no successor
         self.url = ""  # of the HTTP port, once there is one
@@ -95,6 +97,7 @@ class Service:
         await self.direct.release(client_id)
 
     async def close(self) -> None:
+        self.model_setup.cancel()
         self.recipes.stop_batches()
         await self.runner.close()
         if self.kept_tabs:

@@ -1,33 +1,36 @@
-"""Choosing and trying the model. Only the owner may: the choice decides where page text goes."""
+"""Choosing and trying the model. Only the owner may: the choice decides where page text goes.
+
+The catalog and the ChatGPT account are imported late, since most daemons never need them.
+"""
 
 from __future__ import annotations
 
 import asyncio
-from contextlib import aclosing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from otus import remedies
 from otus.daemon.declaration import Context, Params, method
-from otus.errors import NeedsModel
-from otus.planners.model.asking import Model
-from otus.planners.model.choice import PROVIDERS, Choice, checked_key, find_key, read_choice
-from otus.planners.model.prompt import Prompt
-from otus.store.keychain import delete_secret, set_secret
-from otus.store.session import Usage
+from otus.errors import NeedsModel, StorageFailed
+from otus.planners.model.choice import PROVIDERS, Choice, find_key, read_choice, read_server
+from otus.planners.model.trial import greet_model, try_model
+from otus.store.keychain import delete_secret
+
+if TYPE_CHECKING:
+    from otus.planners.model.catalog import Offer
 
 
 def _chosen(context: Context) -> Choice:
-    if not (stored := context.kernel.settings.current.model):
-        raise NeedsModel("No model is chosen.", remedy=remedies.choose_model())
-    return read_choice(stored)
+    if choice := context.service.model_setup.chosen:
+        return choice
+    raise NeedsModel("No model is chosen.", remedy=remedies.choose_model())
 
 
 async def _report(context: Context) -> dict[str, Any]:
-    choice = _chosen(context) if context.kernel.settings.current.model else None
+    choice = context.service.model_setup.chosen
     providers = [
-        {"id": name, "title": each.title, "base_url": each.base_url}
+        {"id": name, "title": each.title, "base_url": each.base_url, "key_page": each.key_page}
         | {"needs_key": bool(each.key_variable), "needs_name": each.needs_name, "sees": each.sees}
         for name, each in PROVIDERS.items()
     ]
@@ -36,34 +39,39 @@ async def _report(context: Context) -> dict[str, Any]:
         "key": (await find_key(choice))[1] if choice else None,
         "needs_key": bool(choice and choice.needs_key),
         "sees": bool(choice and choice.takes_images),
+        "privacy": choice.privacy if choice else None,
         "providers": providers,
+        "under_way": context.service.model_setup.under_way,
     }
 
 
-async def _store(context: Context, choice: Choice | None) -> dict[str, Any]:
-    context.kernel.settings.update(model=choice and choice.model_dump(exclude_defaults=True))
-    context.kernel.log.record("settings", changed=["model"])
-    context.kernel.events.emit({"type": "settings"})
-    return await _report(context)
-
-
-async def _keep_key(context: Context, choice: Choice, key: str) -> None:
-    key = checked_key(key)
-    context.kernel.redactor.learn(key, sure=True)
-    await asyncio.to_thread(set_secret, choice.key_name, key)
+def _listed(offers: list[Offer]) -> list[dict[str, str]]:
+    return [
+        {"name": each.choice.name, "title": each.title, "remote_host": each.choice.remote_host}
+        for each in offers
+    ]
 
 
 @method("model.get", Params, owner=True, offline=True)
 async def get_model(context: Context, _: Params) -> dict[str, Any]:
-    """The chosen model, where its key comes from, and the providers."""
+    """The chosen model, who sees what it is sent, where its key comes from, and the providers."""
     return await _report(context)
 
 
-class Use(Params):
+class Server(Params):
     provider: str = Field(description=", ".join(PROVIDERS))
-    name: str | None = None
     base_url: str | None = None
+    key: str | None = Field(None, description="in place of the stored one")
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.model_dump(exclude_none=True, exclude={"key"})
+
+
+class Use(Server):
+    name: str | None = None
     key: str | None = Field(None, description="kept in the system keychain")
+    remote_host: str | None = Field(None, description="as `model.list` gave it")
     sees: bool | None = Field(None, description="whether it may be sent screenshots")
     context_tokens: int | None = Field(None, description="for Ollama")
     timeout_seconds: float | None = None
@@ -72,19 +80,114 @@ class Use(Params):
     max_seconds: float | None = None
 
 
+@method("model.find", Params, owner=True, offline=True)
+async def find_models(context: Context, _: Params) -> dict[str, Any]:
+    """Look for Ollama, LM Studio and llama.cpp on this computer, and list their models."""
+    from otus.planners.model.catalog import find_servers
+
+    servers = [
+        {"provider": server.provider, "title": server.preset.title, "base_url": server.base_url}
+        | {"models": _listed(offers)}
+        for server, offers in await find_servers(context.kernel.redactor)
+    ]
+    return {"servers": servers}
+
+
+@method("model.list", Server, owner=True, offline=True)
+async def list_offers(context: Context, params: Server) -> dict[str, Any]:
+    """Ask a server for its models, less those that cannot plan. Nothing is saved."""
+    from otus.planners.model.catalog import list_models
+
+    server = read_server(params.settings)
+    return {"models": _listed(await list_models(server, params.key or "", context.kernel.redactor))}
+
+
+@method("model.preview", Use, owner=True, offline=True)
+async def preview(context: Context, params: Use) -> dict[str, Any]:
+    """Who would see page text with this choice, and whether it has a key. Nothing is contacted."""
+    server = read_server(params.settings)
+    return {"privacy": server.privacy, "key": (await find_key(server))[1]}
+
+
 @method("model.use", Use, owner=True, offline=True)
 async def use_model(context: Context, params: Use) -> dict[str, Any]:
     """Choose a model. It is not contacted."""
-    choice = read_choice(params.model_dump(exclude_none=True, exclude={"key"}))
+    setup, choice = context.service.model_setup, read_choice(params.settings)
     if params.key is not None:
-        await _keep_key(context, choice, params.key)
-    return await _store(context, choice)
+        await setup.keep_key(choice, params.key)
+    setup.cancel()
+    setup.save(choice)
+    return await _report(context)
+
+
+@method("model.connect", Use, owner=True, offline=True)
+async def connect_model(context: Context, params: Use) -> dict[str, Any]:
+    """Try a model with a request as large as a real one, and choose it only if it passes."""
+    context.service.model_setup.begin_trial(read_choice(params.settings), params.key or "")
+    await context.service.model_setup.wait()
+    return await _report(context)
+
+
+class SignIn(Params):
+    another_account: bool = False
+
+
+@method("model.sign_in", SignIn, owner=True, offline=True)
+async def sign_in(context: Context, params: SignIn) -> dict[str, Any]:
+    """Begin to sign in with ChatGPT at `url`. The plan's model is then tried and chosen."""
+    setup = context.service.model_setup
+    return {"url": await setup.begin_sign_in(another_account=params.another_account)}
+
+
+@method("model.wait", Params, owner=True, offline=True)
+async def wait_for_setup(context: Context, _: Params) -> dict[str, Any]:
+    """Wait for the end of the latest sign-in or `model.connect`."""
+    await context.service.model_setup.wait()
+    return await _report(context)
+
+
+@method("model.cancel", Params, owner=True, offline=True)
+async def cancel_setup(context: Context, _: Params) -> None:
+    """End the sign-in or `model.connect` that is under way. The earlier choice stays."""
+    context.service.model_setup.cancel()
+
+
+@method("model.account", Params, owner=True, offline=True)
+async def get_account(context: Context, _: Params) -> dict[str, Any]:
+    """The ChatGPT account, without its tokens. With no keychain, there is none."""
+    from otus.planners.model.chatgpt import account
+
+    try:
+        known = await asyncio.to_thread(account.load)
+    except StorageFailed:  # signing in says why
+        known = account.Account()
+    return {
+        "email": known.email,
+        "is_registered": bool(known.client_id),
+        "is_signed_in": bool(known.tokens),
+        "usage_page": account.USAGE_PAGE,
+    }
+
+
+@method("model.sign_out", Params, owner=True, offline=True)
+async def sign_out(context: Context, _: Params) -> dict[str, Any]:
+    """Forget the ChatGPT tokens. `confirmed` says whether OpenAI has ended them too."""
+    from otus.planners.model.chatgpt import account
+
+    setup = context.service.model_setup
+    setup.cancel()
+    confirmed = await asyncio.to_thread(account.sign_out)
+    if (choice := setup.chosen) and choice.signs_in:
+        setup.save(None)
+    return {"confirmed": confirmed}
 
 
 @method("model.off", Params, owner=True, offline=True)
 async def model_off(context: Context, _: Params) -> dict[str, Any]:
-    """Use no model. A stored key stays in the keychain."""
-    return await _store(context, None)
+    """Use no model. A stored key or sign-in stays in the keychain."""
+    context.service.model_setup.cancel()
+    context.service.model_setup.save(None)
+    return await _report(context)
 
 
 class Key(Params):
@@ -95,23 +198,22 @@ class Key(Params):
 async def model_key(context: Context, params: Key) -> dict[str, Any]:
     """Keep the chosen server's key in the system keychain, or forget it."""
     choice = _chosen(context)
-    if params.key is None:
+    if params.key is not None:
+        await context.service.model_setup.keep_key(choice, params.key)
+    elif not choice.signs_in:  # a plan shares its origin with OpenAI's keys
         await asyncio.to_thread(delete_secret, choice.key_name)
-    else:
-        await _keep_key(context, choice, params.key)
     return await _report(context)
 
 
-class _Greeting(BaseModel):
-    ready: bool
+class Test(Params):
+    full_size: bool = Field(False, description="send as much as a real turn does")
 
 
-@method("model.test", Params, owner=True, offline=True)
-async def try_model(context: Context, _: Params) -> dict[str, Any]:
-    """Ask the chosen model for one small reply in a fixed schema. No page is sent."""
-    choice, usage = _chosen(context), Usage()
-    prompt = Prompt("Reply in JSON.", "This is a test of the connection.", 'Say {"ready": true}.')
-    async with aclosing(Model(choice, context.kernel.redactor)) as model:
-        await model.ask(lambda _: prompt, _Greeting, usage)
+@method("model.test", Test, owner=True, offline=True)
+async def test_model(context: Context, params: Test) -> dict[str, Any]:
+    """Ask the chosen model for one reply in a fixed schema. No page of yours is sent."""
+    choice, redactor = _chosen(context), context.kernel.redactor
+    trial = try_model(choice, "", redactor) if params.full_size else greet_model(choice, redactor)
+    usage = await trial
     tokens = usage.model_dump(include={"input_tokens", "output_tokens"})
     return {"name": choice.name or choice.provider, "ms": usage.model_ms, **tokens}

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from otus import remedies
 from otus.errors import ModelFailed, TooLarge
-from otus.planners.model.choice import REPLY_TOKENS, Choice, checked_key, find_key
+from otus.planners.model.choice import REPLY_TOKENS, Choice, key_to_send
 from otus.planners.model.completion import Completion, Json
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
@@ -34,10 +34,12 @@ R = TypeVar("R", bound=BaseModel)
 class Model:
     """What a server would not take is remembered, so that later turns do not offer it again."""
 
-    def __init__(self, choice: Choice, redactor: Redactor) -> None:
+    def __init__(self, choice: Choice, redactor: Redactor, key: str = "") -> None:
+        """`key` is tried in place of the stored one."""
         self.sees = choice.takes_images
         self._choice = choice
         self._redactor = redactor
+        self._key = key
         self._server: Server | None = None
         self._page_chars = PAGE_CHARS
         self._max_tokens = choice.preset.max_tokens
@@ -131,13 +133,7 @@ class Model:
 
     async def _connect(self) -> Server:
         choice = self._choice
-        key, _ = await find_key(choice)
-        if key:
-            self._redactor.learn(checked_key(key), sure=True)
-        elif choice.needs_key:
-            raise ModelFailed(
-                f"{choice.preset.title} needs a key. {choice.key_advice}", reason="key"
-            )
+        key = await key_to_send(choice, self._key, self._redactor)
         return await asyncio.to_thread(_load_server, choice, key, self._redactor)
 
 

@@ -12,20 +12,25 @@ from ada_url import URL
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from otus import remedies
-from otus.errors import InvalidInput
+from otus.errors import InvalidInput, ModelFailed
 from otus.policy.origins import origin_of, web_url
+from otus.policy.redaction import Redactor
 from otus.store.keychain import NoKeychain, get_secret
 
 ANY_KEY_VARIABLE = "OTUS_MODEL_KEY"
 REPLY_TOKENS = 16_384
 CONTEXT_TOKENS = 16_384
+# For tests: one origin that plays both OpenAI's sign-in service and its API.
+CHATGPT_STAND_IN = os.environ.get("OTUS_CHATGPT_URL", "")
 
 
 @dataclass(frozen=True)
 class Provider:
     title: str
     base_url: str = ""
+    company: str = ""  # who runs the server at `base_url`; none for one on this computer
     key_variable: str = ""
+    key_page: str = ""  # where a person makes a key
     needs_name: bool = True
     sees: bool = False  # whether its models usually take images
     # The limit on a reply, reasoning included. None sends none, and leaves it to the model.
@@ -38,26 +43,45 @@ PROVIDERS = {
     "llama.cpp": Provider(
         "llama.cpp", "http://127.0.0.1:8080/v1", needs_name=False, max_tokens=REPLY_TOKENS
     ),
-    "openai": Provider("OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY", sees=True),
+    "chatgpt": Provider(
+        "ChatGPT", f"{CHATGPT_STAND_IN or 'https://api.openai.com'}/v1", "OpenAI", sees=True
+    ),
+    "openai": Provider(
+        "OpenAI",
+        "https://api.openai.com/v1",
+        "OpenAI",
+        "OPENAI_API_KEY",
+        "https://platform.openai.com/api-keys",
+        sees=True,
+    ),
     "anthropic": Provider(
         "Anthropic",
         "https://api.anthropic.com/v1",
+        "Anthropic",
         "ANTHROPIC_API_KEY",
+        "https://console.anthropic.com/settings/keys",
         sees=True,
         max_tokens=REPLY_TOKENS,
     ),
     "gemini": Provider(
-        "Gemini", "https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY", sees=True
+        "Gemini",
+        "https://generativelanguage.googleapis.com/v1beta",
+        "Google",
+        "GEMINI_API_KEY",
+        "https://aistudio.google.com/apikey",
+        sees=True,
     ),
     # Without a limit, OpenRouter wants credit for the longest reply that the model can give.
     "openrouter": Provider(
         "OpenRouter",
         "https://openrouter.ai/api/v1",
+        "OpenRouter, and the company that it passes each request to,",
         "OPENROUTER_API_KEY",
+        "https://openrouter.ai/keys",
         sees=True,
         max_tokens=REPLY_TOKENS,
     ),
-    "compatible": Provider("Another OpenAI-compatible server"),
+    "compatible": Provider("OpenAI-compatible server"),
 }
 
 
@@ -69,6 +93,7 @@ class Choice(BaseModel):
     provider: str
     name: str = Field("", max_length=200)
     base_url: str = ""
+    remote_host: str = Field("", max_length=200)  # where Ollama sends this model's work
     sees: bool | None = None  # None leaves it to the provider's default
     context_tokens: int = Field(CONTEXT_TOKENS, ge=1_024, le=2_000_000)  # only Ollama can be told
     timeout_seconds: float = Field(120, gt=0, le=3_600)  # for one request
@@ -81,8 +106,20 @@ class Choice(BaseModel):
         return PROVIDERS[self.provider]
 
     @property
+    def title(self) -> str:
+        return self.name or self.preset.title
+
+    @property
     def origin(self) -> str:
         return origin_of(self.base_url) or ""
+
+    @property
+    def is_local(self) -> bool:
+        return URL(self.base_url).hostname in ("127.0.0.1", "localhost", "[::1]")
+
+    @property
+    def signs_in(self) -> bool:
+        return self.provider == "chatgpt"
 
     @property
     def key_name(self) -> str:
@@ -99,19 +136,51 @@ class Choice(BaseModel):
         return self.key_variable != ANY_KEY_VARIABLE
 
     @property
-    def key_advice(self) -> str:
-        return (
-            "Store one with `otus model key`, or run `otus stop` and try again from a shell "
-            f"where {self.key_variable} is set."
-        )
-
-    @property
     def takes_images(self) -> bool:
         return self.preset.sees if self.sees is None else self.sees
+
+    @property
+    def privacy(self) -> str:
+        """Who sees what a run sends, as a sentence."""
+        shown = "text and screenshots" if self.takes_images else "text"
+        sent = f"your goals, and the {shown} of the pages that Otus works on"
+        # Ollama on this computer also serves models that run elsewhere.
+        is_cloud = self.provider == "ollama" and self.name.endswith((":cloud", "-cloud"))
+        if remote := self.remote_host or ("ollama.com" if is_cloud else ""):
+            return f"This model runs at {remote}, which will see {sent}."
+        if self.preset.company and self.origin == origin_of(self.preset.base_url):
+            return f"{self.preset.company} will see {sent}."
+        if not self.is_local:
+            return f"Whoever runs {self.origin} will see {sent}."
+        if self.preset.company or self.provider == "compatible":  # it may be a gateway
+            return f"The server on this computer, and any that it passes them to, will see {sent}."
+        return "Your goals and pages stay on this computer. No company will see them."
+
+    def own_key(self, typed: str) -> str:
+        """A key that was typed for this server, fit to be sent in a header."""
+        if self.signs_in:
+            raise InvalidInput("A ChatGPT plan takes no key. For a key, choose OpenAI.")
+        key = typed.strip()
+        if not (key.isascii() and key.isprintable()) or " " in key or not 0 < len(key) <= 4_096:
+            raise InvalidInput("A key is one word of plain characters. Paste it again.")
+        return key
 
 
 def read_choice(settings: dict[str, Any]) -> Choice:
     """Check what the owner typed or stored, and fill in the provider's defaults."""
+    choice = read_server(settings)
+    if choice.preset.needs_name and not choice.name:
+        raise InvalidInput(
+            "Name the model too.",
+            remedy=remedies.command(f"otus model use {choice.provider} NAME", to="do that"),
+        )
+    if choice.provider == "openrouter" and "/" not in choice.name:
+        raise InvalidInput("OpenRouter's names start with the maker, as in openai/gpt-5-mini.")
+    return choice
+
+
+def read_server(settings: dict[str, Any]) -> Choice:
+    """As `read_choice`, where the model need not be named yet."""
     try:
         choice = Choice.model_validate(settings)
     except ValidationError as error:
@@ -124,29 +193,24 @@ def read_choice(settings: dict[str, Any]) -> Choice:
     if provider is None:
         raise InvalidInput(f"No provider is called {typed[:40]!r}. Use {', '.join(PROVIDERS)}.")
     preset, name = PROVIDERS[provider], choice.name.strip()
-    if preset.needs_name and not name:
-        raise InvalidInput(
-            "Name the model too.",
-            remedy=remedies.command(f"otus model use {provider} NAME", to="do that"),
-        )
-    if provider == "openrouter" and "/" not in name:
-        raise InvalidInput("OpenRouter's names start with the maker, as in openai/gpt-5-mini.")
     if choice.context_tokens != CONTEXT_TOKENS and provider != "ollama":
         raise InvalidInput("Only Ollama takes a context size. Set it on the server instead.")
     base_url = _base_url(choice.base_url.strip() or preset.base_url, preset)
+    if provider == "chatgpt" and base_url != preset.base_url:
+        raise InvalidInput("A ChatGPT plan works only at OpenAI's own address. Leave that out.")
     return choice.model_copy(update={"provider": provider, "name": name, "base_url": base_url})
 
 
 def _base_url(text: str, preset: Provider) -> str:
     if not text.lower().startswith(("http://", "https://")):
         raise InvalidInput(
-            "Give the server's base URL, such as http://127.0.0.1:1234/v1.",
+            "Give the server's address, such as http://127.0.0.1:1234/v1.",
             remedy=remedies.option("base_url", to="give it"),
         )
     url = URL(web_url(text))
     if url.username or url.password or url.search:
         raise InvalidInput(
-            "A base URL has no user name and no query.",
+            "A server's address has no user name and no query.",
             remedy=remedies.option("ask_key", to="give a key"),
         )
     path = url.pathname.rstrip("/").removesuffix("/chat/completions").removesuffix("/messages")
@@ -155,6 +219,8 @@ def _base_url(text: str, preset: Provider) -> str:
 
 async def find_key(choice: Choice) -> tuple[str, Literal["keychain", "environment"] | None]:
     """The key and where it came from. The environment is the daemon's."""
+    if choice.signs_in:
+        return "", None
     try:
         if key := await asyncio.to_thread(get_secret, choice.key_name):
             return key, "keychain"
@@ -164,8 +230,15 @@ async def find_key(choice: Choice) -> tuple[str, Literal["keychain", "environmen
     return key, "environment" if key else None
 
 
-def checked_key(key: str) -> str:
-    key = key.strip()
-    if not (key.isascii() and key.isprintable()) or " " in key or not 0 < len(key) <= 4_096:
-        raise InvalidInput("A key is one word of ASCII characters. Copy it again.")
+async def key_to_send(choice: Choice, typed: str, redactor: Redactor) -> str:
+    """The key that was typed, or else the stored one. The redactor hides it from now on."""
+    key = typed.strip() or (await find_key(choice))[0]
+    if key:
+        redactor.learn(key := choice.own_key(key), sure=True)
+    elif choice.needs_key:
+        raise ModelFailed(f"{choice.preset.title} needs a key.", reason="key", remedy=key_remedy())
     return key
+
+
+def key_remedy() -> remedies.Remedy:
+    return remedies.command("otus model key", to="store a key", view="model")

@@ -27,17 +27,23 @@ from otus.planners.model.choice import Choice
 from otus.planners.model.completion import Client, Completion, Ending, Json
 from otus.planners.model.ollama import Ollama
 from otus.planners.model.prompt import Prompt
+from otus.policy.redaction import Redactor
 
 _KEY = "set by the connection"  # given none, an SDK looks for one in the environment
 # The library's tables lag behind new models, so the server is left to say that it cannot.
 _TAKES_SCHEMA = ModelProfile(supports_json_schema_output=True)
 
 
-def client_for(choice: Choice, http: httpx2.AsyncClient) -> Client:
+def client_for(choice: Choice, http: httpx2.AsyncClient, redactor: Redactor) -> Client:
     if choice.provider == "ollama":
         return Ollama(choice, http)
     model = _MODELS.get(choice.provider, _compatible)(choice, http)
-    return _LibraryClient(model, marks_cache=choice.provider in ("anthropic", "openrouter"))
+    client = _LibraryClient(model, marks_cache=choice.provider in ("anthropic", "openrouter"))
+    if choice.signs_in:
+        from otus.planners.model.chatgpt.client import PlanClient
+
+        return PlanClient(client, http, redactor)
+    return client
 
 
 @dataclass(frozen=True)
@@ -132,6 +138,17 @@ def _openai(choice: Choice, http: httpx2.AsyncClient) -> Model:
     return LenientChatModel(choice.name, provider=provider, profile=_TAKES_SCHEMA)
 
 
+def _chatgpt(choice: Choice, http: httpx2.AsyncClient) -> Model:
+    from pydantic_ai.models.openai import OpenAIResponsesModel
+    from pydantic_ai.providers.openai_chatgpt import OpenAIChatGPTProvider
+
+    from otus.planners.model.chat_completions import openai_sdk
+
+    # The provider knows what a plan's requests must hold and leave out.
+    provider = OpenAIChatGPTProvider(openai_client=openai_sdk(choice, http, _KEY))
+    return OpenAIResponsesModel(choice.name, provider=provider, profile=_TAKES_SCHEMA)
+
+
 def _openrouter(choice: Choice, http: httpx2.AsyncClient) -> Model:
     from pydantic_ai.models.openrouter import OpenRouterModel, OpenRouterModelSettings
     from pydantic_ai.providers.openrouter import OpenRouterProvider
@@ -165,6 +182,7 @@ def _compatible(choice: Choice, http: httpx2.AsyncClient) -> Model:
 
 _MODELS: dict[str, Callable[[Choice, httpx2.AsyncClient], Model]] = {
     "anthropic": _anthropic,
+    "chatgpt": _chatgpt,
     "gemini": _gemini,
     "openai": _openai,
     "openrouter": _openrouter,

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import json
+from contextlib import suppress
+
 import httpx2
 
 from otus import __version__
@@ -31,25 +34,33 @@ def open_connection(choice: Choice, key: str) -> httpx2.AsyncClient:
     elif key:
         own["authorization"] = f"Bearer {key}"
 
+    # A sign-in's token changes within a run, so its client sets it as the connection's `auth`.
+    kept = _SENT_HEADERS | {"authorization"} if choice.signs_in else _SENT_HEADERS
+
+    # A plan always streams, and does not say so in a header.
+    body_checks = [] if choice.signs_in else [_correct_status]
+
     async def set_headers(request: httpx2.Request) -> None:
-        for name in set(request.headers) - _SENT_HEADERS:
+        for name in set(request.headers) - kept:
             del request.headers[name]
         request.headers.update(own)
 
-    is_local = httpx2.URL(choice.base_url).host in ("127.0.0.1", "localhost", "::1")
     return httpx2.AsyncClient(
         verify=httpx2.create_ssl_context(),  # the system's certificates, or SSL_CERT_FILE
         timeout=2 * choice.timeout_seconds,  # the caller's own deadline comes first
-        trust_env=not is_local,  # a proxy must not see what was meant for this machine
-        event_hooks={"request": [set_headers], "response": [_correct_status]},
+        trust_env=not choice.is_local,  # a proxy must not see what was meant for this machine
+        event_hooks={"request": [set_headers], "response": [_refuse_redirect, *body_checks]},
     )
+
+
+async def _refuse_redirect(response: httpx2.Response) -> None:
+    if 300 <= response.status_code < 400:
+        response.status_code = 404  # never followed: the key belongs to this origin
 
 
 async def _correct_status(response: httpx2.Response) -> None:
     """Make a failure look like one, so that every SDK reports it."""
-    if 300 <= response.status_code < 400:
-        response.status_code = 404  # never followed: the key belongs to this origin
-    elif response.is_success and "event-stream" not in response.headers.get("content-type", ""):
+    if response.is_success and "event-stream" not in response.headers.get("content-type", ""):
         await response.aread()
         # A gateway such as OpenRouter has sent its 200 by the time that the model fails.
         if error := error_in(_json(response)):
@@ -64,6 +75,20 @@ def error_in(body: object) -> object:
         case {"choices": [{"error": error}, *_]}:
             return error
     return None
+
+
+def message_in(body: object) -> str:
+    """The server's own words for a failure."""
+    if isinstance(body, str):
+        with suppress(ValueError):
+            body = json.loads(body)
+    match error_in(body) or body:
+        case {"message": message, "metadata": {"raw": upstream}}:
+            return f"{message}: {message_in(upstream)}"
+        case {"message": message} | {"detail": message}:
+            return str(message)
+        case other:
+            return str(other or "")
 
 
 def _json(response: httpx2.Response) -> object:

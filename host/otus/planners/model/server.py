@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import random
 import re
-from contextlib import suppress
 
 from pydantic import ValidationError
 from pydantic_ai.exceptions import (
@@ -27,7 +25,8 @@ from otus.errors import ModelFailed, OtusError, TimedOut
 from otus.planners.model.choice import Choice
 from otus.planners.model.clients import client_for
 from otus.planners.model.completion import Completion, Ending, Json
-from otus.planners.model.connection import error_in, open_connection
+from otus.planners.model.connection import message_in, open_connection
+from otus.planners.model.failures import not_a_model, quoted, reason_for, refused, unreachable
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
 
@@ -51,7 +50,7 @@ class Server:
         self._choice = choice
         self._redactor = redactor
         self._http = open_connection(choice, key)
-        self._client = client_for(choice, self._http)
+        self._client = client_for(choice, self._http, redactor)
 
     async def aclose(self) -> None:
         await self._http.aclose()
@@ -84,54 +83,28 @@ class Server:
             return Completion("", "image_rejected")
         if isinstance(error, ModelRequestRejectedError):
             raise ModelFailed(
-                f"{self._quote(str(error))}. Choose another model.", reason="request"
+                f"{quoted(str(error), self._redactor)}.",
+                reason="request",
+                remedy=remedies.choose_model(),
             ) from None
-        raise ModelFailed(
-            f"{self._choice.base_url} did not answer as {self._choice.preset.title} does. "
-            "Check the provider and the base URL.",
-            reason="not_a_model",
-            remedy=remedies.choose_model(),
-        ) from None
+        raise not_a_model(self._choice) from None
 
     def _unreachable(self, error: BaseException) -> OtusError:
-        choice = self._choice
         if isinstance(error, TimeoutError):
             return TimedOut(
-                f"The model did not answer within {choice.timeout_seconds:g} s, twice. "
-                "Choose a faster one.",
+                f"The model did not answer within {self._choice.timeout_seconds:g} s, twice. "
+                "Give it longer, or choose a faster one.",
                 remedy=remedies.command(
                     "otus model use … --timeout-seconds", to="wait longer", view="model"
                 ),
             )
-        while error.__cause__ and str(error.__cause__):  # the SDKs say only "Connection error"
-            error = error.__cause__
-        return ModelFailed(
-            f"Could not reach {choice.base_url} ({str(error) or type(error).__name__}). "
-            "Start the server or check the address.",
-            remedy=remedies.command("otus model test", to="try it", view="model"),
-            reason="unreachable",
-        )
+        return unreachable(self._choice, error)
 
     def _refusal(self, error: ModelHTTPError) -> ModelFailed:
-        reason, wait = _reason(error), error.retry_after or 0
-        advice = {
-            "key": self._choice.key_advice,
-            "not_found": "Check the model's name and the base URL.",
-            "credit": "Add credit to the account, or wait for its quota to renew, then resume.",
-            "busy": f"Resume in {wait:.0f} s." if wait >= 1 else "Resume later.",
-            "refused": "Reword the goal, or choose another model.",
-            "request": "The model must support JSON Schema output.",
-        }[reason]
-        said = self._quote(_message(error.body))
-        return ModelFailed(
-            f"{self._choice.origin} answered {error.status_code}: {said}. {advice}",
-            reason=reason,
-            status=error.status_code,
-            remedy=None if reason == "busy" else remedies.choose_model(),
+        said = quoted(message_in(error.body), self._redactor)
+        return refused(
+            self._choice, error.status_code, said, _reason(error), error.retry_after or 0
         )
-
-    def _quote(self, said: str) -> str:
-        return " ".join(self._redactor.text(said).split())[:300].rstrip(".") or "no reason given"
 
 
 def _what_to_leave_out(
@@ -158,21 +131,4 @@ def _reason(error: ModelHTTPError) -> str:
         return "credit"
     if status == 403 and "flagged_input" in said:  # OpenRouter's moderation
         return "refused"
-    if isinstance(error, ModelAuthenticationError) or status in (401, 403):
-        return "key"
-    if status == 404:
-        return "not_found"
-    return "busy" if status in (408, 429) or status >= 500 else "request"
-
-
-def _message(body: object) -> str:
-    if isinstance(body, str):
-        with suppress(ValueError):
-            body = json.loads(body)
-    match error_in(body) or body:
-        case {"message": message, "metadata": {"raw": upstream}}:
-            return f"{message}: {_message(upstream)}"
-        case {"message": message}:
-            return str(message)
-        case other:
-            return str(other or "")
+    return "key" if isinstance(error, ModelAuthenticationError) else reason_for(status)
