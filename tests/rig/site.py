@@ -7,6 +7,7 @@ import json
 import mimetypes
 import re
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.message import Message
@@ -46,6 +47,7 @@ class Response:
     body: str | bytes = ""
     status: int = 200
     headers: dict = field(default_factory=dict)
+    delay: float = 0  # seconds, for a site that is slow
 
 
 class Site:
@@ -129,6 +131,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.command, host, unquote(address.path), address.query, self.headers, sent
         )
         response = self.server.site.answer(request)
+        time.sleep(response.delay)
         body = response.body.encode() if isinstance(response.body, str) else response.body
         headers = {"Content-Type": HTML, "Content-Length": len(body), "Cache-Control": "no-store"}
         headers |= {name.title(): value for name, value in response.headers.items()}
