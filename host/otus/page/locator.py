@@ -25,11 +25,14 @@ from otus.page.frame import Frame, PageChanged
 from otus.page.input import Point
 from otus.page.misses import ambiguous, describe, not_found
 from otus.page.reading import child_with_owner, frame_shares, from_each, readable_frames
+from otus.page.rest import is_at_rest, is_loading
 from otus.page.tab import SLOW_LOAD_SECONDS, Tab
 from otus.policy.intent import ControlFacts, Deed, FormFacts, Intent
 from otus.steps.target import Target
 
 TARGET_SECONDS = 5.0
+_RESTING_SECONDS = 0.25  # for which a page at rest is watched before a target counts as missing
+_LOADING_SECONDS = 15.0
 _WEAK_RANK = 4  # only part of a name matched, so a better match may still be loading
 _PANE_SECONDS = 2.0
 _DIGEST_KEY = os.urandom(16)  # so that a digest says nothing of a short secret
@@ -109,6 +112,10 @@ class NotYet(Exception):
         self.explain = explain
 
 
+class Missing(NotYet):
+    """The target is not there. Only a page that is still at work can bring it."""
+
+
 class HoverFirst(NotFound):
     """The target may show once the pointer is over its row. Whoever may give input sees to that."""
 
@@ -118,7 +125,10 @@ class HoverFirst(NotFound):
 
 
 async def keep_trying(tab: Tab, seconds: float, attempt: Callable[[], Awaitable[T]]) -> T:
-    """Try again whenever the tab changes. Time spent loading a document does not count."""
+    """Try again whenever the tab changes. Time spent loading a document does not count.
+
+    What is `Missing` is given up on at once in a page at rest, and later in one that is loading.
+    """
     began = time.monotonic()
     deadline = began + seconds
     while True:
@@ -131,6 +141,13 @@ async def keep_trying(tab: Tab, seconds: float, attempt: Callable[[], Awaitable[
         now = time.monotonic()
         if seconds and tab.main.navigating and now < began + SLOW_LOAD_SECONDS:
             deadline = max(deadline, now + seconds / 2)
+        if isinstance(obstacle, Missing) and seconds:
+            with suppress(PageChanged):
+                if now >= deadline:
+                    may_wait = seconds >= TARGET_SECONDS and now < began + _LOADING_SECONDS
+                    deadline = now + 1 if may_wait and await is_loading(tab) else deadline
+                elif now > began + _RESTING_SECONDS and seconds <= TARGET_SECONDS:
+                    deadline = now if await is_at_rest(tab) else deadline
         if now >= deadline:
             cause = obstacle.explain
             raise cause if isinstance(cause, OtusError) else await cause()
@@ -223,7 +240,7 @@ def _refuse_obstacle(aimed: Aimed, facts: Json, level: Frame) -> None:
         case "moving":
             raise NotYet(Covered(f"{aimed} keeps moving. Try again when it is still."))
         case "hidden":
-            raise NotYet(NotFound(f"{aimed} is not visible. Open what holds it first."))
+            raise Missing(NotFound(f"{aimed} is not visible. Open what holds it first."))
 
 
 async def _at_point(frame: Frame, point: Point, aiming: Json) -> tuple[Frame, Json]:
@@ -243,7 +260,7 @@ async def find_all(tab: Tab, query: Query) -> dict[Frame, Json]:
     async def attempt() -> dict[Frame, Json]:
         if best := await _best_answers(tab, query, await _search(tab, query, None, every=True)):
             return best
-        raise NotYet(NotFound(""))
+        raise Missing(NotFound(""))
 
     try:
         return await keep_trying(tab, query.seconds, attempt)
@@ -294,7 +311,7 @@ async def _by_description(tab: Tab, query: Query, aiming: Json) -> tuple[Frame, 
         for frame, answer in answers.items():
             if answer["hover"] and aiming["action"] != "look":
                 raise HoverFirst(str(target), frame, answer["hover"])
-        raise NotYet(lambda: not_found(tab, frames, target, query.asked))
+        raise Missing(lambda: not_found(tab, frames, target, query.asked))
     if sum(answer["count"] for answer in best.values()) > 1:
         raise await ambiguous(target, query.asked, best)
     [(frame, answer)] = best.items()

@@ -11,6 +11,7 @@ from otus.page.frame import Frame
 from otus.page.reading import frame_shares, from_each
 from otus.page.tab import Tab
 from otus.steps.target import Target, quote
+from otus.text.names import fold
 
 
 def describe(identity: Json, *, placed: bool = False) -> str:
@@ -56,7 +57,8 @@ async def not_found(tab: Tab, frames: list[Frame], target: Target, asked: Json) 
     record_found = any(answer["record_found"] for answer in answers.values())
     records = with_refs({frame: answer["records"] for frame, answer in answers.items()})
     records = [] if record_found else records
-    sentences = [f"No {target} is on the page."]
+    namesake = next((it for it in controls if fold(it["name"]) == fold(target.name)), None)
+    sentences = [_but_for(namesake, target) if namesake else f"No {target} is on the page."]
     if target.nth and (count := sum(answer["count"] for answer in answers.values())):
         sentences.append(f"{count} match without nth.")
     elif record_found:
@@ -64,8 +66,8 @@ async def not_found(tab: Tab, frames: list[Frame], target: Target, asked: Json) 
     elif records:
         places = "; ".join(map(_describe_near, records))
         sentences.append(f"{quote(target.record or target.within)} stands only in {places}.")
-    if controls:
-        names = (f"{e['ref']} {describe(e)}{' (hidden)' if e['hidden'] else ''}" for e in controls)
+    if others := [each for each in controls if each is not namesake]:
+        names = (f"{e['ref']} {describe(e)}{' (hidden)' if e['hidden'] else ''}" for e in others)
         sentences.append(f"Nearest: {', '.join(names)}.")
     shares = await frame_shares(tab)
     unread = sorted(
@@ -83,6 +85,20 @@ async def not_found(tab: Tab, frames: list[Frame], target: Target, asked: Json) 
         near_record=records,
         record_found=record_found,
     )
+
+
+def _but_for(namesake: Json, target: Target) -> str:
+    """Why a control of the very name that was asked for is not the target."""
+    there = f"{namesake['ref']} {describe(namesake)} is on the page"
+    if namesake["hidden"]:
+        return f"{there}, but hidden. Open what holds it first."
+    if target.role and target.role != namesake["role"]:
+        return f"{there}, but is no {target.role}."
+    if place := target.record or target.within or target.context:
+        return f"{there}, but not within {quote(place)}."
+    if target.nth:
+        return f"{there}, but not in place {target.nth}."
+    return f"{there}, but does not fit this action, or came only now. Use its ref if you mean it."
 
 
 def _describe_near(near: Json) -> str:

@@ -24,6 +24,8 @@ from otus.signals import moment
 FIRST_CHANGE_MS = 150  # how long an action that changed nothing is given to change something
 DRAWING_MS = 30  # from the answer to a request until the page shows it
 REQUEST_SECONDS = 2.0  # for the requests that the action made
+CHAIN_SECONDS = 6.0  # for requests that each follow from the answer to the last
+LINK_SECONDS = 0.3  # from that answer to the next request
 BUSY_SECONDS = 2.0  # for a page that says it is loading
 LOAD_SECONDS = 1.5  # from a parsed document to its load event
 POPUP_SECONDS = 3.0
@@ -32,7 +34,6 @@ DOWNLOAD_SECONDS = 30.0
 MAX_CHANGE_CHARACTERS = 1100
 MAX_GONE_LISTED = 3
 NEW_PAGE_CHARACTERS = 2500
-_WORK = ("XHR", "Fetch", "Script", "Stylesheet")
 
 
 @dataclass
@@ -144,9 +145,11 @@ class Watch:
     def _work(self) -> list[Request]:
         """The requests that the action made, for as long as they are waited for."""
         since = max(self._began, self.tab.main.committed_at)
-        if time.monotonic() > max(since, self._resumed) + REQUEST_SECONDS:
-            return []
-        requests = [each for each in self.tab.tape.made_since(since) if each.kind in _WORK]
+        made = self.tab.tape.made_since(since)
+        # A poll that the action itself began may be asking whether its job is done.
+        requests = [each for each in made if each.is_work or (each.polled_since or 0) >= since]
+        if time.monotonic() > (deadline := max(since, self._resumed) + REQUEST_SECONDS):
+            return _chained(requests, deadline)
         if not (self._added or self._gone or self._new_frames()) or self._busy:
             return requests
         # With a result on show, a request to another site is most likely a counter's.
@@ -230,6 +233,21 @@ class Watch:
         if len(self._gone) > MAX_GONE_LISTED:
             lines.append(f"- and {len(self._gone) - MAX_GONE_LISTED} more lines")
         return lines
+
+
+def _chained(requests: list[Request], deadline: float) -> list[Request]:
+    """Past the deadline, only an app that is still loading its view, piece after piece."""
+    now = time.monotonic()
+    if now > deadline - REQUEST_SECONDS + CHAIN_SECONDS:
+        return []
+    own = [it for it in requests if it.is_work and site_of(it.url) == site_of(it.origin)]
+    ends = [each.ended for each in own if each.ended]
+    return [
+        each
+        for each in own
+        if now < each.started + REQUEST_SECONDS
+        and any(0 <= each.started - end < LINK_SECONDS for end in ends)
+    ]
 
 
 def _has_arrived(popup: Tab) -> bool:

@@ -50,6 +50,7 @@ def _own_requests(frame: Frame, tape: Tape) -> list[Request]:
         each
         for each in tape.made_since(frame.committed_at)
         if each.kind in (*_FETCHES, "Script")
+        and each.is_work
         and each.origin == frame.origin
         and site_of(each.url) == site_of(frame.origin)
     ]

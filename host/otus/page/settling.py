@@ -51,6 +51,7 @@ async def _seconds_left(tab: Tab, input_at: float, earliest: float) -> float:
     soon = max(earliest, input_at + DEBOUNCE_SECONDS) + QUIET_SECONDS
     for request in tab.tape.made_since(input_at):
         is_caused = request.kind in ("XHR", "Fetch") and request.started < soon
+        is_caused &= (request.polled_since or input_at) >= input_at
         if is_caused and request.in_flight and now < request.started + STALLED_SECONDS:
             return 0.05
     growth = await from_each(readable_frames(tab), "quietSinceGrowth", (now - input_at) * 1000)

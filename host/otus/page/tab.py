@@ -146,6 +146,7 @@ class Tab(TabSession):
 
     async def before_input(self, cause: Cause) -> None:
         """Put up the hold, if the input's origin needs one."""
+        self.tape.polls.note_input()
         if self.policy.holds_writes(cause.intent.origin):
             # Only now, since a service worker that is attached to is never stopped for idleness.
             sessions = {
@@ -205,6 +206,7 @@ class Tab(TabSession):
         child.send("Runtime.runIfWaitingForDebugger")
 
     def _person_acted(self) -> None:
+        self.tape.polls.note_input()
         self.fence.lower()
         self.hold.lift()
         self.entries.clear()

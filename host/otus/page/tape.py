@@ -13,6 +13,7 @@ from weakref import WeakSet
 
 from otus.cdp.session import Json, Session
 from otus.page.frame_tree import FrameTree
+from otus.page.polls import Polls
 from otus.policy.origins import origin_of
 
 MAX_ENTRIES = 500
@@ -23,6 +24,7 @@ MAX_SOCKET_MESSAGES = 50
 # A body that the page never reads never finishes, so an answered request soon stops counting.
 BODY_SECONDS = 0.3
 _STREAMS = ("EventSource", "WebSocket", "Media", "Ping")
+_WORK = ("XHR", "Fetch", "Script", "Stylesheet")
 _LEVELS = {"warning": "warn", "assert": "error", "verbose": "debug"}
 
 
@@ -50,6 +52,13 @@ class Request:
     body: str | None = ""  # None if it was too long to keep, or not text
     held_in: tuple[Session, str] | None = None  # where Chrome may still have the response
     messages: deque[tuple[bool, str]] | None = None  # a socket's, and whether the page sent each
+    series: int = 0  # the same for requests that may be beats of one poll
+    polled_since: float | None = None  # if it is such a beat
+
+    @property
+    def is_work(self) -> bool:
+        """Whether the page may draw something new once it is answered."""
+        return self.kind in _WORK and self.polled_since is None
 
     @property
     def in_flight(self) -> bool:
@@ -64,6 +73,7 @@ class Tape:
         self.messages: deque[Message] = deque(maxlen=MAX_ENTRIES)
         self.requests: deque[Request] = deque(maxlen=MAX_ENTRIES)
         self.last_traffic = 0.0
+        self.polls = Polls()
         self._open: dict[str, Request] = {}
         self._sockets: dict[str, Request] = {}
         self._numbers = count(1)
@@ -144,10 +154,25 @@ class Tape:
         request = Request(sent["method"], url, kind, origin or "", self.last_traffic, _kept(sent))
         request.number, request.body = next(self._numbers), _body(sent)
         request.held_in = session, event["requestId"]
+        if kind in ("XHR", "Fetch"):
+            self._note_beat(request)
         self.requests.append(request)
         self._open[event["requestId"]] = request
         if len(self._open) > MAX_ENTRIES:
             del self._open[next(iter(self._open))]
+
+    def _note_beat(self, request: Request) -> None:
+        request.series = self.polls.key_of(request.method, request.url, request.body or "")
+        request.polled_since = since = self.polls.note_start(request.series, request.started)
+        if since is None:
+            return
+        # The beats by which it was learned may still be open.
+        for each in self._open.values():
+            if each.series == request.series and each.started in self.polls.first_beats(
+                each.series
+            ):
+                each.polled_since = since
+        self._stir()
 
     def _answered(self, event: Json) -> None:
         if request := self._open.get(event["requestId"]):
@@ -159,6 +184,7 @@ class Tape:
         if request := self._open.pop(event["requestId"], None):
             request.error = event.get("errorText")
             request.ended = self.last_traffic = time.monotonic()
+            self.polls.note_end(request.series, request.ended)
             self._stir()
 
     def _socket_opened(self, session: Session, event: Json) -> None:
@@ -194,6 +220,7 @@ class Tape:
     def _navigated(self, event: Json) -> None:
         if "parentId" not in event["frame"]:  # the old page's requests may never report their end
             self._open = {key: each for key, each in self._open.items() if each.kind == "Document"}
+            self.polls = Polls()
 
 
 def server_of(url: str) -> str:

@@ -1,6 +1,7 @@
 // How much of an app a document is, and the signs that it has not drawn its content yet.
 import { inView } from "./context.js";
 import { isPdf } from "./pdf.js";
+import { quietSinceGrowth } from "./sampling.js";
 import { NESTED_CONTROLS } from "./semantics.js";
 import { allRoots } from "./shadow.js";
 import { isInSight } from "./sight.js";
@@ -32,6 +33,12 @@ export function readiness() {
     },
   );
   return { weight, signs, pdf: isPdf(), elements };
+}
+
+/** Whether the document has just grown, or shows any sign of loading. @param {number} ms */
+export function isStirring(ms) {
+  const { weight, signs } = readiness();
+  return quietSinceGrowth(ms) !== null || !weight || signs.length > 0;
 }
 
 /** How much of a working app this document is. An empty shell has no weight. */

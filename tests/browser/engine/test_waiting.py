@@ -1,0 +1,36 @@
+"""An action waits for all that it caused, and a miss says what is really there."""
+
+from tests.rig.site import Response
+
+
+def test_an_action_waits_for_its_own_request_among_polls_of_the_same_address(page, site):
+    site.route(lambda _: Response(delay=0.5), path="/news")
+    page.open("""<button onclick="ask().then(() => out.append('Fresh'))">Refresh</button>
+    <p id=out></p><script>let count = 0; const ask = () => fetch('/news?' + count++)
+    setInterval(ask, 300)
+    setTimeout(() => document.body.append('Learned'), 1300)</script>""")
+    page.wait_for_element(text="Learned")
+    assert "Fresh" in page.click(label="Refresh")
+
+
+def test_a_view_that_loads_piece_after_piece_is_waited_for(page, site):
+    site.route(lambda _: Response("", delay=0.45), path="/piece")
+    page.open("""<button onclick="load()">New</button><p id=out></p><script>
+    async function load() {
+      for (const name of 'abcdefg') await fetch('/piece?' + name).then(it => it.text())
+      out.append('Blank form')
+    }</script>""")
+    assert "Blank form" in page.click(label="New")
+
+
+def test_a_miss_never_denies_a_control_that_it_could_offer(page):
+    page.open("""<a href=#>Print</a><button hidden>Archive</button>
+    <table><tr><td>Oak<td><button>Edit</button><tr><td>Elm<td></table>""")
+
+    def missed(**target):
+        return page.fails("not_found", "click", wait_seconds=0, **target)
+
+    assert "is on the page, but is no checkbox" in missed(label="Print", role="checkbox")
+    assert "but hidden" in missed(label="Archive")
+    assert 'but not within "Elm"' in missed(label="Edit", within="Elm")
+    assert missed(label="Refund").startswith("No ")
