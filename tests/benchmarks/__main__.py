@@ -9,7 +9,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.benchmarks import footprint, hold, scale, trips
+from tests.benchmarks import footprint, hold, scale, trips, waits
 from tests.benchmarks.contenders import STARTERS, install_peers, installed_otus
 from tests.benchmarks.race import JOBS, race
 from tests.rig.chromium import chromium_binary
@@ -22,6 +22,7 @@ ALONE = {
     "tools": footprint.tool_list,
     "trips": trips.round_trips,
     "hold": hold.hold_cost,
+    "waits": waits.needless_waits,
     "page-size": scale.page_size,
     "agents": scale.many_agents,
     "stores": scale.stores,  # last, since it fills the home

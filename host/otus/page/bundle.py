@@ -15,6 +15,9 @@ SCRIPTS = Path(__file__).with_name("scripts")
 WORLD = "otus"
 BINDING = "otusReport"
 
+_START = "otusStart"
+_COMMENT = re.compile(r"^\s*(?://.*|/\*\*(?:[^*]|\*(?!/))*\*/)\n", re.MULTILINE)
+_INDENT = re.compile(r"^ +", re.MULTILINE)
 _IMPORT = re.compile(r"^import\s[^;]*;\n", re.MULTILINE)
 _JSON_IMPORT = re.compile(r'^import (\w+) from "(.+\.json)" with .*;$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
@@ -22,6 +25,21 @@ _EXPORTED_FUNCTION = re.compile(r"^export (?:async )?function (\w+)", re.MULTILI
 _DECLARED = re.compile(
     r"^(?:export )?(?:async )?(?:function\*?|const|let|class) (\w+)", re.MULTILINE
 )
+
+
+def start_script(page_key: str, *, is_top: bool) -> str:
+    """What each document of a session begins with. Only a tab's own page runs the whole script."""
+    ears = compact(_EXPORT.sub("", (SCRIPTS / "ears.js").read_text(encoding="utf-8")))
+    listen = f'{{{ears}\nhearOnlyThePerson("{person_signal(page_key)}")}}'
+    if not is_top:
+        return f"(() => {listen})()"
+    whole = f"globalThis.{_START} = () => {{ {_START} = () => {{}}; {page_script(page_key)} }};"
+    return f"{whole}\nif (self === top) {_START}(); else (() => {listen})()"
+
+
+def later_script(page_key: str, *, is_top: bool) -> str:
+    """For a child frame that is about to be read. `is_top` is said of its session."""
+    return f"{_START}()" if is_top else page_script(page_key)
 
 
 def page_script(page_key: str) -> str:
@@ -41,7 +59,12 @@ def _modules() -> str:
         raise RuntimeError(f"The page scripts share one scope, but declare {twice} twice.")
     body = _EXPORT.sub("", _IMPORT.sub("", _JSON_IMPORT.sub(_inlined, joined)))
     exported = ",".join(_EXPORTED_FUNCTION.findall(joined))
-    return f"{body}\nconst allExported = {{{exported}}};"
+    return f"{compact(body)}\nconst allExported = {{{exported}}};"
+
+
+def compact(source: str) -> str:
+    """Without comments and indentation, since it crosses the relay for each tab."""
+    return _INDENT.sub("", _COMMENT.sub("", source))
 
 
 def _inlined(json_import: re.Match[str]) -> str:

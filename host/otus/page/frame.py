@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from otus.cdp.refusals import explain
 from otus.cdp.session import CdpError, Json, Session, SessionClosed
 from otus.errors import NotReady, OtusError, error_for
-from otus.page.bundle import WORLD, page_script
+from otus.page.bundle import WORLD, later_script, page_script
 from otus.page.tab_session import TabSession
 from otus.policy.origins import origin_of
 
@@ -39,6 +39,7 @@ class Document:
     session: Session
     unique_id: str
     context_id: int
+    has_script: bool = False  # the whole of it, and not only the listeners
     refs: dict[int, int] = field(default_factory=dict)  # the page's own numbers, and the caller's
     owners: dict[str, int] = field(default_factory=dict)  # frame elements, by frame id
     # What readiness.py has seen of it.
@@ -95,6 +96,18 @@ class Frame:
     def navigating(self) -> bool:
         requested = time.monotonic() - self.requested_at < REQUEST_LAPSES_SECONDS
         return requested or self.request_id is not None or self.parsing
+
+    @property
+    def has_script(self) -> bool:
+        return self.document is not None and self.document.has_script
+
+    def start_script(self) -> None:
+        """Commands keep their order, so a call may follow at once."""
+        if (document := self.document) and not document.has_script:
+            document.has_script, is_top = True, document.session is self.tab.session
+            script = later_script(self.tab.browser.page_key, is_top=is_top)
+            params = {"expression": script, "uniqueContextId": document.unique_id}
+            document.session.send("Runtime.evaluate", params)
 
     @property
     def children(self) -> list[Frame]:
@@ -212,8 +225,11 @@ class Frame:
                 await self.tab.ask(self.session, "Runtime.evaluate", params)
             except CdpError as error:
                 raise self._failure(error) from None
+            if self.document:
+                self.document.has_script = True
         if self.document is None:
             raise PageChanged
+        self.start_script()
         return self.document
 
     async def _resolve(self, document: Document, backend_node_id: int) -> Json:

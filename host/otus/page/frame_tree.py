@@ -14,6 +14,8 @@ from otus.page.refs import Refs
 from otus.page.tab_session import TabSession
 from otus.signals import Signal
 
+FEW_FRAMES = 8
+
 
 class FrameTree:
     def __init__(self, tab: TabSession, refs: Refs) -> None:
@@ -178,6 +180,8 @@ class FrameTree:
         if frame and frame.session is session and event["name"] in ("DOMContentLoaded", "load"):
             frame.parsing = False
             frame.loading &= event["name"] != "load"
+            if frame.readable and len(self.frames) <= FEW_FRAMES:  # so that no call waits for it
+                frame.start_script()
 
     def _world_made(self, session: Session, event: Json) -> None:
         context = event["context"]
@@ -185,6 +189,7 @@ class FrameTree:
             frame = self._frame(session, context["auxData"]["frameId"])
             self._drop_document(frame)
             frame.document = Document(session, context["uniqueId"], context["id"])
+            frame.document.has_script = frame is self.main
             # A popup that changes process just as it is attached tells nobody where it went.
             if frame is self.main and not frame.commits and not frame.url.startswith("http"):
                 self.reload(session)

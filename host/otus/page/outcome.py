@@ -162,7 +162,7 @@ class Watch:
         self._looked_at = time.monotonic()
         new = self._new_frames()
         frames = [
-            frame for frame in readable_frames(self.tab) if frame not in new and frame.document
+            frame for frame in readable_frames(self.tab) if frame not in new and frame.has_script
         ]
         self._busy = False
         if acted in frames:

@@ -9,9 +9,9 @@ from functools import cache, partial
 from pathlib import Path
 
 from otus.cdp.session import Json, Session
+from otus.page.bundle import compact
 
 _FOLDER = Path(__file__).with_name("startup")
-_COMMENT = re.compile(r"^\s*(?://.*|/\*\*(?s:.*?)\*/)\n", re.MULTILINE)
 
 
 class StartupScript:
@@ -49,7 +49,7 @@ def _remove(session: Session, added: asyncio.Future[Json]) -> None:
 @cache
 def function_in(name: str) -> str:
     """The one function of a file in startup/, as an expression."""
-    source = _COMMENT.sub("", (_FOLDER / name).read_text(encoding="utf-8"))
+    source = compact((_FOLDER / name).read_text(encoding="utf-8"))
     return f"({source.replace('export ', '', 1)})"
 
 

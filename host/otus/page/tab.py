@@ -11,7 +11,7 @@ from otus.cdp.browser import Browser
 from otus.cdp.refusals import explain
 from otus.cdp.session import CdpError, Json, Session, SessionClosed
 from otus.errors import OtusError, TimedOut
-from otus.page.bundle import BINDING, WORLD, page_script
+from otus.page.bundle import BINDING, WORLD, start_script
 from otus.page.copies import COPY_NEWS, Copies
 from otus.page.downloads import Downloads
 from otus.page.entries import Entry
@@ -137,7 +137,7 @@ class Tab(TabSession):
         if not hasattr(self, "session") or self.session.close_reason:
             return
         self.hold.held.abandon_all()
-        released = [frame.measure("release") for frame in self.frames if frame.document]
+        released = [frame.measure("release") for frame in self.frames if frame.has_script]
         with suppress(TimeoutError):
             async with asyncio.timeout(0.5):
                 await asyncio.gather(*released, return_exceptions=True)
@@ -184,7 +184,7 @@ class Tab(TabSession):
         session.send("Runtime.addBinding", {"name": BINDING, "executionContextName": WORLD})
         session.send("Runtime.enable")
         script = {
-            "source": page_script(self.browser.page_key),
+            "source": start_script(self.browser.page_key, is_top=session is self.session),
             "worldName": WORLD,
             "runImmediately": True,
         }

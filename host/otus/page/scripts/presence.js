@@ -1,18 +1,11 @@
 // Telling the person's input from Otus's own: what was not announced is the person's.
 import { listenForCopies } from "./clipboard.js";
-import { report } from "./dispatch.js";
+import { closeEars, openEars, PERSON_EVENTS, tellOfPerson } from "./ears.js";
 import { findEarlierEdits, markAsPersons, rememberFields } from "./edits.js";
 import { claimEvent, yieldGesture } from "./gesture.js";
 import { noteLabelEvent } from "./refs.js";
 import { focusedElement } from "./tree.js";
 
-const PERSON_EVENTS = new Set(["pointerdown", "keydown", "wheel", "beforeinput"]);
-const HEARD_EVENTS = [
-  ...PERSON_EVENTS,
-  ..."pointermove pointerup mousedown mouseup click dblclick auxclick contextmenu input".split(" "),
-  "focus",
-  "blur",
-];
 const EDIT_FOLLOWS_MS = 1000;
 const ACTION_LASTS_MS = 5000; // as long as the browser lets a page copy after a click
 const REPORT_ARRIVES_MS = 500;
@@ -27,7 +20,6 @@ let ownInput;
 
 /** @param {Event} event */
 function hearInput(event) {
-  if (!event.isTrusted) return;
   noteLabelEvent(event);
   if (event instanceof FocusEvent) return;
   if (event.type === "input") {
@@ -42,9 +34,7 @@ function hearInput(event) {
     if (event.type === "keydown") personTypedAt = personActedAt;
     personActedLast = true;
     yieldGesture();
-    const escapes = event instanceof KeyboardEvent && event.key === "Escape";
-    report(escapes ? "escape" : event instanceof MouseEvent ? "pointer" : "key");
-    dispatchEvent(new Event(signalName));
+    tellOfPerson(event, signalName);
   }
 }
 
@@ -85,16 +75,14 @@ export function listenForInput() {
   if (!isListening) findEarlierEdits();
   isListening = true;
   listenForCopies(`${signalName}-copy`);
-  for (const type of HEARD_EVENTS) {
-    addEventListener(type, hearInput, { capture: true, passive: type === "wheel" });
-    removeEventListener(type, hearAfterwards, true);
-  }
+  openEars(hearInput);
+  for (const type of PERSON_EVENTS) removeEventListener(type, hearAfterwards, true);
 }
 
 export function stopListening() {
   rememberFields();
   isListening = false;
-  for (const type of HEARD_EVENTS) removeEventListener(type, hearInput, true);
+  closeEars();
   for (const type of PERSON_EVENTS) {
     addEventListener(type, hearAfterwards, { capture: true, passive: true });
   }
