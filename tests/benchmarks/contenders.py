@@ -9,6 +9,7 @@ import platform
 import re
 import subprocess
 import sys
+import time
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -19,16 +20,28 @@ from tests.rig.installed import Installed
 from tests.rig.mcp_client import mcp_client, text_of
 
 PEERS = Path(__file__).parent / "node_modules"
+PATIENCE_SECONDS = 30
 
 
 class Contender:
     """`read` is all that its caller was sent since the job began."""
 
     read = ""
+    page = ""  # what it has been shown of the page as it is now
 
     def heard(self, text):
         self.read += text
         return text
+
+    async def see(self, text):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while text not in self.page:
+            assert time.monotonic() < deadline, f"{self.name} saw no {text}: {self.page[:3000]}"
+            self.page = await self.look()
+
+    async def ref(self, role, name):
+        await self.see(f'{role} "{name}')
+        return ref_of(f'{role} "{name}"', self.page) or ref_of(f'{role} "{name}', self.page)
 
 
 def ref_of(control, text, after=""):
@@ -44,10 +57,18 @@ class Otus(Contender):
         return self.heard(await text_of(self._client, f"browser_{tool}", **arguments))
 
     async def open(self, url):
-        await self.call("navigate", url=url)
+        self.page = await self.call("navigate", url=url)
 
     async def look(self):
         return await self.call("get_state")
+
+    async def fill(self, name, text):
+        await self.see(f'"{name}')
+        self.page += await self.call("type", label=name, text=text)
+
+    async def press(self, role, name):
+        await self.see(f'"{name}')
+        self.page = await self.call("click", role=role, label=name)
 
     async def check(self, _seen):
         await self.call("click", label="Check")
@@ -103,6 +124,14 @@ class AgentBrowser(Contender):
 
     async def open(self, url):
         self.run("open", url)
+        self.page = ""
+
+    async def fill(self, name, text):
+        self.run("fill", "@" + await self.ref("textbox", name), text)
+
+    async def press(self, role, name):
+        self.run("click", "@" + await self.ref(role, name))
+        self.page = ""
 
     async def look(self):
         return self.run("snapshot")
@@ -156,6 +185,14 @@ class PlaywrightMcp(Contender):
 
     async def open(self, url):
         await self.call("navigate", url=url)
+        self.page = ""
+
+    async def fill(self, name, text):
+        await self.call("type", target=await self.ref("textbox", name), text=text)
+
+    async def press(self, role, name):
+        await self.call("click", target=await self.ref(role, name))
+        self.page = ""
 
     async def look(self):
         return await self.call("snapshot")

@@ -4,11 +4,10 @@ import asyncio
 import statistics
 import time
 from collections.abc import Callable
-from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tests.benchmarks import pages
-from tests.benchmarks.contenders import STARTERS, Otus
+from tests.benchmarks.contenders import Otus
 from tests.benchmarks.figures import print_table, spread
 
 VALUES = {name: f"{name.lower()} seven" for name in pages.FIELDS[:9]}
@@ -22,7 +21,9 @@ class Job:
     do: Callable  # given the contender, and what it has read or the address to open
     shows: str  # in what the caller was sent
     page_got: list | None
-    begins: str  # `read`: the page was read before; `open`: only loaded; `closed`: the job opens it
+    # `read`: the page was read before; `open`: only loaded; `cold`: loaded this moment;
+    # `closed`: the job opens it
+    begins: str
     needs: str = "open"  # a contender without this method sits the job out
 
 
@@ -69,6 +70,7 @@ JOBS = {
         needs="ten_steps",
     ),
 }
+JOBS["cold-row"] = replace(JOBS["row"], title="The same, straight after the load", begins="cold")
 
 
 def serve(site):
@@ -88,7 +90,8 @@ async def time_once(job, tool, site, urls):
         await tool.open(given)
     if job.begins == "read":
         given = await tool.look()
-    await asyncio.sleep(REST_SECONDS)
+    if job.begins != "cold":
+        await asyncio.sleep(REST_SECONDS)
     tool.read = ""
     site.hits.clear()
     began = time.perf_counter()
@@ -100,25 +103,19 @@ async def time_once(job, tool, site, urls):
     return milliseconds, len(read)
 
 
-async def race(folder, site, rounds, jobs, contenders):
-    urls = serve(site)
-    async with AsyncExitStack() as stack:
-        tools = [
-            await stack.enter_async_context(STARTERS[name](folder / name, site))
-            for name in contenders
-        ]
-        for tool in tools:
-            if isinstance(tool, Otus):
-                await tool.save_recipe(urls["form"], VALUES)
-            await tool.open(urls["blank"])
-        for job in (JOBS[name] for name in jobs):
-            runners = [tool for tool in tools if hasattr(tool, job.needs)]
-            samples = {tool: [] for tool in runners}
-            for number in range(rounds + 1):
-                first = number % len(runners)
-                for tool in runners[first:] + runners[:first]:
-                    samples[tool].append(await time_once(job, tool, site, urls))
-            report(job, {tool: some[1:] for tool, some in samples.items()})  # the first warms up
+async def race(tools, site, urls, rounds, jobs):
+    for tool in tools:
+        if isinstance(tool, Otus):
+            await tool.save_recipe(urls["form"], VALUES)
+        await tool.open(urls["blank"])
+    for job in (JOBS[name] for name in jobs):
+        runners = [tool for tool in tools if hasattr(tool, job.needs)]
+        samples = {tool: [] for tool in runners}
+        for number in range(rounds + 1):
+            first = number % len(runners)
+            for tool in runners[first:] + runners[:first]:
+                samples[tool].append(await time_once(job, tool, site, urls))
+        report(job, {tool: some[1:] for tool, some in samples.items()})  # the first warms up
 
 
 def report(job, samples):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from otus.errors import Denied, NotReady
+from otus.errors import Denied, NotReady, Rejected
 from tests.browser.counting import (
     approve,
     as_owner,
@@ -102,11 +102,11 @@ def test_a_call_that_waits_goes_on_and_tells_what_the_site_said(new_agent, site,
     with ThreadPoolExecutor() as pool:
         click = pool.submit(agent.call, "browser_click", label="Oak")
         approve(installed, next_approval(installed, agent))
-        reply = click.result()
+        with pytest.raises(Rejected, match="HTTP 409") as rejected:
+            click.result()
     url = site.origin("guarded") + "/save"
     write = {"method": "POST", "url": url, "operation": "", "state": "rejected", "status": 409}
-    assert (reply.data["writes"], got) == ([write], ["v=1"])
-    assert any("409" in line for line in reply.data["changes"])
+    assert (rejected.value.details["writes"], got) == ([write], ["v=1"])
 
 
 def test_with_commit_writes_are_only_watched(agent, site):

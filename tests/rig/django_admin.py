@@ -1,14 +1,13 @@
 """A real application: Django's admin, as its own project template sets it up."""
 
-import socket
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.rig.waiting import wait_until
+from tests.rig.server import server
 
 ACCOUNT, PASSWORD = "admin", "tawny-owl-7"  # pragma: allowlist secret
 _SEED = f"""
@@ -40,18 +39,5 @@ def django_admin(folder):
         settings.write('ALLOWED_HOSTS = [".test"]\n')
     manage = [sys.executable, folder / "manage.py"]
     subprocess.run([*manage, "shell", "--no-imports", "-c", _SEED], check=True)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [*manage, "runserver", "--noreload", f"127.0.0.1:{port}"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
-        try:
-            wait_until(lambda: _listens(port), "Django to start", seconds=60)
-            yield DjangoAdmin(folder, f"http://office.test:{port}")
-        finally:
-            server.terminate()
-
-
-def _listens(port):
-    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-        return True
-    return False
+    with server(lambda port: [*manage, "runserver", "--noreload", f"127.0.0.1:{port}"]) as port:
+        yield DjangoAdmin(folder, f"http://office.test:{port}")

@@ -8,6 +8,7 @@ from otus.page.reading import from_each, readable_frames
 from otus.page.tab import Tab
 
 AFTER_INPUT_SECONDS = 2.0  # and after a load, an answer or new elements: a timer may still draw
+BETWEEN_REQUESTS_SECONDS = 0.4
 STALLED_SECONDS = 5.0  # a request that is open for longer is a long poll
 
 
@@ -17,6 +18,13 @@ def is_fetching_content(tab: Tab) -> bool:
     return any(frame.navigating for frame in tab.frames if frame.readable) or any(
         each.is_work and each.started > recently for each in tab.tape.in_flight()
     )
+
+
+def has_had_its_data(tab: Tab) -> bool:
+    """Whether a moment has passed since the page last asked for anything that it may draw."""
+    lately = time.monotonic() - BETWEEN_REQUESTS_SECONDS
+    ends = (each.ended or each.answered or 0 for each in tab.tape.requests if each.is_work)
+    return not is_fetching_content(tab) and max([tab.main.committed_at, *ends]) < lately
 
 
 async def is_at_rest(tab: Tab) -> bool:

@@ -14,6 +14,7 @@ from otus.page.locator import NotYet, keep_trying, require_readable
 from otus.page.outcome import Outcome, Watch
 from otus.page.pdfs import pdf_of, shows_pdf
 from otus.page.reading import frame_shares, from_each, readable_frames
+from otus.page.rest import has_had_its_data
 from otus.page.tab import Tab
 from otus.steps.target import quote
 from otus.text.names import fold
@@ -23,6 +24,7 @@ from otus.tools.declaration import Arguments, Effect, Reply, tool
 from otus.tools.targets import Ref, Words
 
 MAX_WAIT_SECONDS = 300
+DATA_SECONDS = 4
 
 
 class Wait(Arguments):
@@ -113,3 +115,11 @@ async def wait_for_network_idle(call: Call, args: WaitForNetworkIdle) -> Reply:
         f"The network was not idle within {args.timeout_seconds:g} s. Many pages never are.",
         remedy=remedies.tool("browser_wait_for_element", to="wait for what you need"),
     )
+
+
+@tool("browser_wait_for_data", Arguments, Effect.READ, public=False)
+async def wait_for_data(call: Call, _: Arguments) -> Reply:
+    """Give the page a few seconds to fetch what it will show. Polls and images do not count."""
+    tab = await call.readable_tab()
+    await tab.wait_until(lambda: has_had_its_data(tab), DATA_SECONDS)
+    return Reply(text="")

@@ -6,10 +6,9 @@ import asyncio
 import itertools
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
-from otus.errors import DialogOpen, LoadFailed, ModelFailed, NeedsUser, NotFound, NotReady, TimedOut
+from otus.errors import DialogOpen, LoadFailed, ModelFailed, NeedsUser, NotFound, NotReady
 from otus.planners.model.asking import Model
 from otus.planners.model.briefing import Sight, fenced, planning_prompt
 from otus.planners.model.budget import Budget
@@ -28,7 +27,6 @@ from otus.store.session import PlannerName, Usage
 
 MEMO_CHARACTERS = 600
 WALL_PAGE_CHARACTERS = 2_000  # a shorter page with a sign-in box has nothing else to offer
-QUIET_NETWORK = {"idle_duration_ms": 400, "timeout_seconds": 4}  # a stale page wastes a whole turn
 
 _UNREADABLE = (DialogOpen, LoadFailed, NotFound, NotReady)
 _FOR_TOOL_CALLERS = re.compile(r"^(Tab|Hash): .*\n", re.MULTILINE)
@@ -152,8 +150,7 @@ class ModelPlanner:
 
 async def _look(page: PageReader) -> Sight:
     try:
-        with suppress(TimedOut):
-            await page.read("browser_wait_for_network_idle", QUIET_NETWORK)
+        await page.read("browser_wait_for_data", {})  # a stale page wastes a whole turn
         reply = await page.read("browser_get_state", {})
     except _UNREADABLE as error:  # the model can act on these
         return Sight(str(error), "")
