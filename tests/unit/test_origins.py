@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from otus.errors import Denied, InvalidInput, OtusError
+from otus.policy.addresses import resolved
 from otus.policy.origins import origin_of, origin_pattern, web_url
 from otus.store.grants import GrantStore
 
@@ -102,3 +103,22 @@ def test_a_wildcard_opens_subdomains_on_its_scheme_and_port_only(host, extra, po
         f"https://{extra}.{host}.invalid:{port}",
     ):
         assert not opens(pattern, url), url
+
+
+@pytest.mark.parametrize(
+    ("link", "address"),
+    [
+        ("", "https://a.example/b/c?d=/e"),
+        ("#g", "https://a.example/b/c?d=/e#g"),
+        ("?g", "https://a.example/b/c?g"),
+        ("g h", "https://a.example/b/g%20h"),
+        ("https:g", "https://a.example/b/g"),
+        ("../../g", "https://a.example/g"),
+        ("\\g", "https://a.example/g"),
+        ("//g.example", "https://g.example/"),
+        ("mailto:g@a.example", "mailto:g@a.example"),
+        ("http://[", ""),
+    ],
+)
+def test_a_link_is_read_from_the_page_that_holds_it(link, address):
+    assert resolved(link, "https://a.example/b/c?d=/e#f") == address

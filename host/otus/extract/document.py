@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ada_url import join_url
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from otus.errors import TooLarge
+from otus.policy.addresses import resolved
 from otus.policy.redaction import MASK
 from otus.policy.secret_words import is_secret_name, names_a_secret
 from otus.text.numbers import number_readings
@@ -182,10 +182,7 @@ class Document:
 
     def absolute(self, address: str) -> str:
         """An address that a person could follow or copy, else nothing."""
-        try:
-            url = join_url(self._base, address.strip())
-        except ValueError:
-            return ""
+        url = resolved(address.strip(), self._base)
         return "" if url.startswith(("javascript:", "data:", "blob:", "about:")) else url
 
     def within(self, node: Node) -> list[Node]:

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from functools import cache
 
 import httpx2
-from ada_url import URL, join_url
+from pydantic_core import Url
 
 from otus import __version__, remedies
 from otus.errors import InvalidInput, LoadFailed, NotReady, TimedOut, TooLarge, Unsupported
 from otus.extract.document import Document, Redact
 from otus.extract.fields import is_field
 from otus.pdf.document import PDF_TYPE, read_pdf
+from otus.policy.addresses import resolved, web_origin
 from otus.policy.origins import web_url
 
 MAX_BYTES = 10_000_000  # after decompression
@@ -69,8 +70,8 @@ async def fetch(address: str, permit: Callable[[str], Awaitable[object]]) -> Fet
     """`permit` gets each origin before it is contacted, and raises to refuse."""
     url = web_url(address)
     for _ in range(MAX_REDIRECTS + 1):
-        parts = URL(url)
-        await permit(parts.origin)
+        parts = Url(url)
+        await permit(web_origin(parts))
         if parts.username or parts.password:
             raise InvalidInput("Static reads send no credentials. Take them out of the address.")
         response = await _get(url)
@@ -78,10 +79,9 @@ async def fetch(address: str, permit: Callable[[str], Awaitable[object]]) -> Fet
             if _media_type(response) == PDF_TYPE:
                 return Fetched(url, response, (await read_pdf(response.content)).html())
             return Fetched(url, response)
-        try:
-            url = web_url(join_url(url, response.headers["location"]))
-        except ValueError:
-            raise LoadFailed(f"{url} redirects to something that is not an address.") from None
+        if not (following := resolved(response.headers["location"], url)):
+            raise LoadFailed(f"{url} redirects to something that is not an address.")
+        url = web_url(following)
     raise TooLarge(
         f"More than {MAX_REDIRECTS} redirects. If the site needs cookies, use the browser."
     )

@@ -19,7 +19,8 @@ from otus.page.bundle import WORLD, person_signal
 from otus.page.frame_tree import FrameTree
 from otus.page.startup_script import StartupScript, function_in, origins_pattern
 from otus.page.tab_session import TabSession
-from otus.policy.origins import origin_of, resolved
+from otus.policy.addresses import resolved
+from otus.policy.origins import origin_of
 from otus.signals import Signal
 
 LINGER_SECONDS = 30.0

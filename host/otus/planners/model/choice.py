@@ -8,11 +8,12 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ada_url import URL
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import Url
 
 from otus import remedies
 from otus.errors import InvalidInput, ModelFailed
+from otus.policy.addresses import web_origin
 from otus.policy.origins import origin_of, web_url
 from otus.policy.redaction import Redactor
 from otus.store.keychain import NoKeychain, get_secret
@@ -207,14 +208,15 @@ def _base_url(text: str, preset: Provider) -> str:
             "Give the server's address, such as http://127.0.0.1:1234/v1.",
             remedy=remedies.option("base_url", to="give it"),
         )
-    url = URL(web_url(text))
-    if url.username or url.password or url.search:
+    url = Url(web_url(text))
+    if url.username or url.password or url.query:
         raise InvalidInput(
             "A server's address has no user name and no query.",
             remedy=remedies.option("ask_key", to="give a key"),
         )
-    path = url.pathname.rstrip("/").removesuffix("/chat/completions").removesuffix("/messages")
-    return url.origin + (path or (URL(preset.base_url).pathname if preset.base_url else "/v1"))
+    path = (url.path or "").rstrip("/").removesuffix("/chat/completions").removesuffix("/messages")
+    usual = Url(preset.base_url).path if preset.base_url else "/v1"
+    return f"{web_origin(url)}{path or usual}"
 
 
 async def find_key(choice: Choice) -> tuple[str, Literal["keychain", "environment"] | None]:
