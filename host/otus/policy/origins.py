@@ -40,7 +40,8 @@ def origin_of(url: str) -> str | None:
         url = found.path or ""
         found = parsed(url)
     if found is None and (loaded := _BAD_PUNYCODE.match(url)):
-        return loaded["scheme"] + loaded["host"]
+        is_sound_otherwise = parsed(url.replace("xn--", "x")) is not None
+        return loaded["scheme"] + loaded["host"] if is_sound_otherwise else None
     return web_origin(found) if found and found.scheme in WEB_PORTS else None
 
 
