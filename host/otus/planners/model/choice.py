@@ -116,7 +116,7 @@ class Choice(BaseModel):
 
     @property
     def is_local(self) -> bool:
-        return URL(self.base_url).hostname in ("127.0.0.1", "localhost", "[::1]")
+        return Url(self.base_url).host in ("127.0.0.1", "localhost", "[::1]")
 
     @property
     def signs_in(self) -> bool:
