@@ -107,7 +107,7 @@ def test_a_virtual_aria_grid_with_pinned_columns():
       <div role=rowgroup>{row(2, "gridcell", (2, "Oslo"))}{row(3, "gridcell", (2, "Rome"))}</div>"""
     text, data = extract(html, "grid")
     assert data["rows"] == [{"Id": "a", "City": "Oslo"}, {"Id": "b", "City": "Rome"}]
-    assert "declares 500 rows" in text
+    assert "only a part: the page counts 499 rows" in text
 
 
 def test_cells_with_fields_pictures_and_links():

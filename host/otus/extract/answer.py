@@ -4,35 +4,26 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from otus.errors import Ambiguous, InvalidInput, TooLarge
+from otus.extract.card_names import with_named_columns
 from otus.extract.document import Document, Redact
-from otus.extract.fields import form_fields
-from otus.extract.group import Group, Row
-from otus.extract.links import images, link_collections, links
-from otus.extract.lists import lists
+from otus.extract.group import Gathered, Group, Row
 from otus.extract.markdown import cell_text, main_text, table_head, table_line
-from otus.extract.pairs import key_values
 from otus.extract.query import Query, Route, choose, stems
+from otus.extract.routes import groups_in, suited
 from otus.extract.shaping import Schema, Shaper, shape_text
-from otus.extract.tables import tables
 
 if TYPE_CHECKING:
     from otus.extract.schema import Contract
 
-_ROUTES: dict[Route, Callable[[Document, bool], list[Group]]] = {
-    Route.TABLE: tables,
-    Route.LINK_COLLECTIONS: link_collections,
-    Route.LINKS: links,
-    Route.IMAGES: images,
-    Route.FORM_FIELDS: form_fields,
-    Route.KEY_VALUES: key_values,
-    Route.LISTS: lists,
-}
 _NAMED_ROWS = {Route.KEY_VALUES: "key", Route.FORM_FIELDS: "label"}
+_NAMED_BY_THE_PAGE = (Route.TABLE, Route.CARDS)
+_TABULAR = (*_NAMED_BY_THE_PAGE, Route.FORM_FIELDS)
 METADATA_ROOM = 300
 _MOST_NOTES = 3
 
@@ -56,16 +47,27 @@ class Part:
     stop: int
     total: int
     notes: list[str] = field(default_factory=list)
+    extent: dict[str, Any] = field(default_factory=dict)  # whether the list has more than `total`
 
 
 def answer(
     documents: Sequence[Document], request: Request, notes: Sequence[str] = ()
 ) -> tuple[str, dict[str, Any]]:
     """The text and the data of a reply. The first document is the working one."""
+    route = request.query.route
+    if route is not Route.TEXT:
+        found = [it for each in documents for it in groups_in(each, route, request.with_links)]
+        gathered = chosen_rows(found, request.query)
+        if partial := next(
+            (it for it in gathered.groups if (it.declared or 0) > len(it.rows)), None
+        ):
+            gathered.notes.append(
+                f"This is only a part: the page counts {partial.declared:,} rows."
+            )
+            gathered.complete = False
+        return answer_rows(gathered, request)
     room = request.max_chars - METADATA_ROOM - sum(map(len, notes))
-    is_text = request.query.route is Route.TEXT
-    part = (_text_part if is_text else _rows_part)(documents, request, room)
-    return finish(part, request.query.route, request.offset, notes)
+    return finish(_text_part(documents, request, room), route, request.offset, notes)
 
 
 def finish(part: Part, route: str, offset: int, notes: Sequence[str]) -> tuple[str, dict[str, Any]]:
@@ -75,6 +77,7 @@ def finish(part: Part, route: str, offset: int, notes: Sequence[str]) -> tuple[s
         "total": part.total,
         "returned": part.stop - offset,
         "truncated": part.stop < part.total,
+        **part.extent,
     }
     if part.stop < part.total:
         metadata["next_offset"] = part.stop
@@ -136,26 +139,40 @@ def _sections(text: str, words: frozenset[str]) -> str:
     return "\n".join(kept).strip()
 
 
-def _rows_part(documents: Sequence[Document], request: Request, room: int) -> Part:
-    route = request.query.route
-    found = [group for each in documents for group in _ROUTES[route](each, request.with_links)]
-    groups, is_named = choose(request.query, found)
-    notes = [group.note for group in groups if group.note][:_MOST_NOTES]
+def chosen_rows(found: list[Group], query: Query) -> Gathered:
+    """Those of a route's groups that the query names."""
+    fitting = suited(found, query.route)
+    notes = []
+    if query.route is Route.TABLE and any(group.is_unnamed for group in fitting):
+        notes.append("The page has no table, so its cards are given.")
+    groups, is_named = choose(query, list(map(finished, fitting)))
+    notes += [group.note for group in groups if group.note][:_MOST_NOTES]
     if groups and not is_named:
         notes.append("Nothing here is named by the query's other words, so all are given.")
-    for group in groups:
-        group.rows = [_redacted(row, request.redact) for row in group.rows]
-    room -= sum(map(len, notes))
+    return Gathered(groups, notes, among_others=len(fitting) > 1)
+
+
+def finished(group: Group) -> Group:
+    return with_named_columns(group) if group.is_unnamed else group
+
+
+def answer_rows(gathered: Gathered, request: Request) -> tuple[str, dict[str, Any]]:
+    room = request.max_chars - METADATA_ROOM - sum(map(len, gathered.notes))
+    groups = gathered.groups
     if request.schema is None:
-        part = _listed(groups, request, room, len(found) > 1)
+        part = _listed(groups, request, room, gathered.among_others)
     else:
+        groups = [replace(it, rows=list(_redacted(it, 0, request.redact))) for it in groups]
         part = _shaped(groups, request, _contract(request.schema), room)
-    part.notes += notes
-    return part
+    extent = {"complete": gathered.complete, "pages": gathered.pages}
+    part.extent = {name: value for name, value in extent.items() if value is not None}
+    return finish(part, request.query.route, request.offset, gathered.notes)
 
 
-def _redacted(row: Row, redact: Redact) -> Row:
-    return {name: redact(cell) if isinstance(cell, str) else cell for name, cell in row.items()}
+def _redacted(group: Group, start: int, redact: Redact) -> Iterator[Row]:
+    for row in islice(group.rows, start, None):
+        cells = ((name, row.get(name, "")) for name in group.columns)
+        yield {name: redact(cell) if isinstance(cell, str) else cell for name, cell in cells}
 
 
 def _listed(groups: list[Group], request: Request, room: int, numbered: bool) -> Part:
@@ -166,49 +183,51 @@ def _listed(groups: list[Group], request: Request, room: int, numbered: bool) ->
     blocks: list[str] = []
     skip = offset
     for group in groups:
-        rows, skip = group.rows[skip:], max(skip - len(group.rows), 0)
-        if not rows and (group.rows or skip):
+        rows, left = _redacted(group, skip, request.redact), max(len(group.rows) - skip, 0)
+        skip = max(skip - len(group.rows), 0)
+        if not left and (group.rows or skip):
             continue
         lines = _head(route, group, numbered)
         room -= sum(map(len, lines)) + 4
         shown = _fitting(route, rows, room, part, lines)
-        if shown or (not rows and room > 0):
+        if shown or (not left and room > 0):
             blocks.append("\n".join(lines))
             about = {"number": group.number, "title": group.title, "columns": group.columns}
             part.data["groups"].append(about | {"count": shown})
-        if shown < len(rows):
+        if shown < left:
             break
         room -= sum(len(line) + 1 for line in lines[len(lines) - shown :])
     part.text = "\n\n".join(blocks) or f"Found no {route} on the page."
     return part
 
 
-def _fitting(route: Route, rows: list[Row], room: int, part: Part, lines: list[str]) -> int:
+def _fitting(route: Route, rows: Iterator[Row], room: int, part: Part, lines: list[str]) -> int:
     """Add the rows that fit to the part and its lines, and return how many did."""
-    for count, row in enumerate(rows):
+    before = part.stop
+    for row in rows:
         line = _line(route, row)
         room -= len(line) + 1
         if room < 0 and part.data["rows"]:
-            return count
+            break
         if room < 0:  # one row alone is too long, and the caller must still get past it
             line = line[: max(len(line) + room - 80, 100)] + "…"
             part.notes.append("One row is cut short in the text. Raise max_chars to see it whole.")
         lines.append(line)
         part.data["rows"].append(row)
         part.stop += 1
-    return len(rows)
+    return part.stop - before
 
 
 def _head(route: Route, group: Group, numbered: bool) -> list[str]:
     title = group.title
-    if route is Route.TABLE and numbered:
-        title = f"Table {group.number}: {title}".removesuffix(": ")
-    is_tabular = route in (Route.TABLE, Route.FORM_FIELDS)
+    if route in _NAMED_BY_THE_PAGE and numbered:
+        title = f"{route.title()} {group.number}: {title}".removesuffix(": ")
+    is_tabular = route in _TABULAR
     return [*([f"## {title}"] if title else []), *([table_head(group.columns)] * is_tabular)]
 
 
 def _line(route: Route, row: Row) -> str:
-    if route in (Route.TABLE, Route.FORM_FIELDS):
+    if route in _TABULAR:
         return table_line(row.values())
     if route is Route.KEY_VALUES:
         words = f"{row['key']}: {row['value']}"
@@ -237,7 +256,7 @@ def _shaped(groups: list[Group], request: Request, contract: Contract, room: int
 
 
 def _shaper(groups: list[Group], route: Route, schema: Schema) -> tuple[Shaper, int]:
-    if route is Route.TABLE and len({tuple(group.columns) for group in groups}) > 1:
+    if route in _NAMED_BY_THE_PAGE and len({tuple(group.columns) for group in groups}) > 1:
         groups = _tables_that_fit(groups, schema)
     rows = [row for group in groups for row in group.rows]
     title = groups[0].title if groups else ""

@@ -175,6 +175,14 @@ class Document:
         self._fill(self.body, parsed.body, 0)
         self.ids = {node.attrs["id"]: node for node in self.nodes[::-1] if "id" in node.attrs}
 
+    def __enter__(self) -> Document:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Free the tree now. Left to the collector, one page after another would pile up."""
+        for node in self.nodes:
+            node.children.clear()
+
     @property
     def is_blank(self) -> bool:
         shown = ("img", "input", "select", "textarea", "canvas", "video")

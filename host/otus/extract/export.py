@@ -23,6 +23,7 @@ _SIGNED_NUMBER = re.compile(r"-\d[\d.,]*%?")  # no spreadsheet can run this, and
 # XML cannot hold these characters, so xlsx spells them _x0007_. Text of that form is escaped too.
 _SPELLED_IN_XLSX = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _COLUMN_WIDTHS = (8, 60)
+_NAMED = ("table", "cards")  # routes whose columns come from the page
 
 
 def table_file(rows: Rows, columns: Iterable[str], form: Form) -> bytes:
@@ -40,12 +41,18 @@ def names_in(rows: Rows, columns: Iterable[str] = ()) -> list[str]:
 
 
 def records(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> list[dict[str, object]]:
-    """Rows of cells, by column. A heading that comes twice is numbered, so no cell is lost."""
+    """Rows of cells, by column."""
+    names = distinct(columns)
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def distinct(columns: Sequence[str]) -> list[str]:
+    """A heading that comes twice is numbered, so no cell is lost."""
     names: dict[str, None] = {}
     for column in columns:
         numbered = (f"{column} ({number})" for number in range(2, len(columns) + 2))
         names[next(it for it in numbered if it not in names) if column in names else column] = None
-    return [dict(zip(names, row, strict=True)) for row in rows]
+    return list(names)
 
 
 def to_csv(rows: Rows, columns: Iterable[str] = ()) -> str:
@@ -137,8 +144,9 @@ def export(data: Mapping[str, Any], form: Form) -> bytes:
 def columns_of(data: Mapping[str, Any]) -> list[str]:
     """Of the one table that an extraction's rows make."""
     groups = {group["number"]: group for group in data.get("groups", [])}.values()
-    if len({tuple(it["columns"]) for it in groups}) > 1 and data["metadata"]["route"] == "table":
-        names = "; ".join(f"table {it['number']}: {it['title']}" for it in list(groups)[:10])
+    if len({tuple(it["columns"]) for it in groups}) > 1 and data["metadata"]["route"] in _NAMED:
+        route = data["metadata"]["route"]
+        names = "; ".join(f"{route} {it['number']}: {it['title']}" for it in list(groups)[:10])
         raise Ambiguous(f"The page has several tables. Name one in the query: {names}.")
     return names_in(data["rows"], (name for group in groups for name in group["columns"]))
 

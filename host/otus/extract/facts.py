@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
+from otus.errors import Ambiguous
 from otus.extract.document import Document, Node, is_chrome, squeeze
 from otus.extract.fields import form_fields
 from otus.extract.group import shown_text
 from otus.extract.pairs import key_values
 from otus.extract.tables import Grid, grids
-from otus.text.names import same_name
+from otus.text.names import fold, letters_and_digits, same_name
 
 MAX_VALUE_CHARACTERS = 1_000
 _PRINTED_LINE = re.compile(r"^\s*([^\W\d][^:\n]{0,59}): +(\S.*)$", re.M)
@@ -29,6 +30,25 @@ def labelled_values(document: Document) -> list[LabelledValue]:
     taken = {each.value for each in shown}
     hinted = (LabelledValue(*pair, False) for pair in _hinted(document) if pair[1] not in taken)
     return [it for it in (*shown, *hinted) if len(it.value) <= MAX_VALUE_CHARACTERS]
+
+
+def is_named(label: str, names: Sequence[str]) -> bool:
+    return letters_and_digits(label) in map(letters_and_digits, names)
+
+
+def value_named(names: Sequence[str], values: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
+    """Under the very label. Failing that, under one that ends with it, as "Order total" does."""
+    shown = [it for it in values if it.get("is_shown", True)]
+    choices = [
+        *([it for it in shown if is_named(it["label"], [name])] for name in names),
+        [it for it in shown if fold(it["label"]).endswith(f" {fold(names[0])}")],
+        [it for it in values if is_named(it["label"], names)],
+    ]
+    fitting = next(filter(None, choices), [])
+    if len({it["value"] for it in fitting}) > 1:
+        listed = "; ".join(f"{it['label']}: {it['value'][:60]}" for it in fitting[:6])
+        raise Ambiguous(f"The page gives several values ({listed}). Name the record or the label.")
+    return next(iter(fitting), None)
 
 
 def _shown(document: Document) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from otus.extract.document import Document, Node, is_chrome, squeeze
-from otus.extract.group import Group, Row, group_at, shown_text
+from otus.extract.group import Group, Row, anchor_of, group_at, shown_text
 from otus.extract.lists import collections
 
 _PAGING = ("next", "previous", "prev", "older", "newer", "first", "last")
@@ -116,7 +116,12 @@ def _by_part(
             rows.setdefault(str(row), row)
     return [
         Group(
-            heading.text[:200] if heading else "", document.place_of(first), columns, [*r.values()]
+            heading.text[:200] if heading else "",
+            document.place_of(first),
+            columns,
+            [*rows.values()],
+            kind=landmark.role if landmark else "",
+            anchor=anchor_of(first.parent or first),
         )
-        for (_, heading), (first, r) in parts.items()
+        for (landmark, heading), (first, rows) in parts.items()
     ]

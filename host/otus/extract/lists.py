@@ -5,41 +5,50 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from otus.extract.document import Document, Node, is_chrome
-from otus.extract.group import Group, Row, first_url, group_at, shown_text
+from otus.extract.group import Group, LinkColumn, Row, first_url, group_at, kind_of, shown_text
 
 _LIST_ROLES = ("list", "listbox", "tree", "menu", "menubar", "tablist", "feed")
 _ITEM_ROLES = ("listitem", "option", "treeitem", "menuitem", "tab")
 _NOT_CARDS = ("p", "tr", "td", "th", "tbody", "dt", "dd", "option", "br", "label", "pre")
 _LEAST_CARDS = 3
+_URL = LinkColumn("url")
 
 
-def lists(document: Document, with_links: bool) -> list[Group]:
+def lists(document: Document, with_links: bool, like: str = "") -> list[Group]:
     groups = []
-    for node, items in collections(document):
-        rows = [row for item in items for row in _rows(document, item, 1, with_links)]
+    for node, items in collections(document, like):
+        placed = [(it.start, row) for it in items for row in _rows(document, it, 1, with_links)]
+        rows = [row for _, row in placed]
         columns = ["text"]
         if any(row["level"] != 1 for row in rows):
             columns.append("level")
-        columns += [name for name in ("checked", "url") if any(name in row for row in rows)]
+        columns += [name for name in ("checked", _URL) if any(name in row for row in rows)]
         rows = [{name: row.get(name, "") for name in columns} for row in rows]
         group = group_at(document, node, columns, rows)
         group.place += " ordered numbered steps" if node.tag == "ol" else ""
         group.place += " checklist" if "checked" in columns else ""
         group.is_minor = is_chrome(node)
+        group.kind, group.starts = _kind_of_run(node, items[0]), [start for start, _ in placed]
         groups.append(group)
     return [group for group in groups if group.rows]
 
 
-def collections(document: Document) -> Iterator[tuple[Node, list[Node]]]:
-    """The outermost lists, each with its items."""
+def collections(document: Document, like: str = "") -> Iterator[tuple[Node, list[Node]]]:
+    """The outermost lists, each with its items. Of the kind `like`, one item is enough."""
     end = 0
     for node in document.nodes:
         if node.start < end:
             continue
         items = list(node.find(_is_item)) if _is_list(node) else _cards(document, node)
+        if like.startswith(kind_of(node)) and not items:
+            items = [it for it in node.elements if _kind_of_run(node, it) == like]
         if items:
             yield node, items
             end = node.end
+
+
+def _kind_of_run(node: Node, item: Node) -> str:
+    return kind_of(node) if _is_list(node) else f"{kind_of(node)} {kind_of(item)}"
 
 
 def _is_list(node: Node) -> bool:

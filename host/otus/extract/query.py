@@ -12,6 +12,7 @@ from otus.extract.group import Group
 
 class Route(StrEnum):
     TABLE = "table"
+    CARDS = "cards"
     LINK_COLLECTIONS = "link collections"
     LINKS = "links"
     IMAGES = "images"
@@ -37,7 +38,8 @@ _TIERS = [
         Route.TABLE: r"rows?|columns?|cells?",
         Route.LINK_COLLECTIONS: r"(?=(?:navigation|nav|menus?|pagination|breadcrumbs?|results)\b)",
         Route.KEY_VALUES: r"properties|details|definitions|specs|specifications|metadata|panels?",
-        Route.LISTS: r"items|(?=(?:steps|cards)\b)",
+        Route.CARDS: r"cards?|tiles|records|listings",
+        Route.LISTS: r"items|(?=steps\b)",
     },
     {Route.TEXT: r"text|markdown|article|contents?|body|prose|^(?:the )?(?:\w+ )?page$|everything"},
 ]

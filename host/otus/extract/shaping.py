@@ -24,6 +24,9 @@ _ALSO_CALLED = {
     "key": ("name", "label", "term", "property"),
     "checked": ("done", "completed"),
     "type": ("fieldtype", "kind"),
+    "Title": ("name", "text", "heading"),
+    "Name": ("title", "text"),
+    "URL": ("href", "link"),
 }
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
 from otus.errors import TooLarge
 from otus.extract.document import Document, Node
-from otus.extract.group import Group, Row, first_url, group_at, shown_text
+from otus.extract.group import Group, LinkColumn, Row, anchor_of, first_url, group_at, shown_text
 
 MAX_COLUMNS = 1_000
 MAX_CELLS = 1_000_000  # on one page, after spans are filled in
@@ -180,28 +181,44 @@ def table_group(document: Document, grid: Grid, with_links: bool) -> Group:
     names = _names(document, head, columns)
     headings = [[cell.text for cell in line.values()] for line in head[-1:]]
     rows: list[Row] = []
-    for line in grid.body:
+    cells: list[Node] = []  # one of each row
+    for line in filter(None, grid.body):
         if len(_spans(line)) == 1 and len(line) == len(columns) > 1:
             line = {columns[0]: line[columns[0]]}  # a band across the table is said once
-        if [cell.text for cell in line.values()] not in headings:
-            rows.append(_row(document, line, names, with_links))
-    rows = [row for row in rows if any(row.values())]
+            if _is_pager(document, line[columns[0]]):
+                continue
+        is_heading = [cell.text for cell in line.values()] in headings
+        if not is_heading and any((row := _row(document, line, names, with_links)).values()):
+            rows.append(row)
+            cells.append(next(reversed(line.values())))
     labels = list(names.values())
     if with_links:
         used = {name for row in rows for name in row}
-        labels = [each for name in labels for each in (name, f"{name} URL") if each in used]
+        labels = [it for name in labels for it in (name, LinkColumn(f"{name} URL")) if it in used]
+        labels = list(dict.fromkeys(labels))
         rows = [{name: row.get(name, "") for name in labels} for row in rows]
     group = group_at(document, grid.node, labels or list(names.values()), rows)
     if banners:
         group.title = next(iter(banners[0].values())).text[:200]
     group.place += " " + " ".join(labels)
-    declared = grid.node.number("aria-rowcount", 0)
-    if declared > len(grid.head) + len(grid.body):
-        group.note = (
-            f"The grid declares {declared:,} rows and only {len(rows):,} are in the page. "
-            "Scroll it or turn its page, then extract again."
-        )
+    group.kind = "|".join(names.values())
+    group.anchor = anchor_of([grid.node, *grid.continued_in][-1])
+    group.starts = [cell.start for cell in cells]
+    group.footer = sum(bool(it.parent and _section(it.parent) == "tfoot") for it in cells[-20:])
+    if declared := grid.node.number("aria-rowcount", 0):
+        group.declared = declared - len(grid.head) - group.footer
+    if (width := grid.node.number("aria-colcount", 0)) > len(columns):
+        group.note = f"The grid has {width} columns, and draws only {len(columns)} of them."
     return group
+
+
+def _is_pager(document: Document, band: Node) -> bool:
+    """A band of page numbers, or one with nothing but a button."""
+    controls = [it for it in document.within(band) if it.is_link or it.role == "button"]
+    if len(controls) == 1 and controls[0].role == "button" and controls[0].text == band.text:
+        return "aria-expanded" not in controls[0].attrs
+    rest = band.text_without(controls.__contains__)
+    return any(it.text.isdigit() for it in controls) and not re.search(r"[^\W\d]{5}", rest)
 
 
 def _row(document: Document, line: Line, names: dict[int, str], with_links: bool) -> Row:

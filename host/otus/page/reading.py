@@ -22,11 +22,13 @@ def readable_frames(tab: Tab) -> list[Frame]:
     return [frame for frame in tab.frames if frame.readable and (frame.url or frame.document)]
 
 
-async def from_each(frames: list[Frame], function: str, *arguments: Any) -> dict[Frame, Any]:
+async def from_each(
+    frames: list[Frame], function: str, *arguments: Any, seconds: float | None = None
+) -> dict[Frame, Any]:
     """Ask several frames at once. A child frame that goes away meanwhile is left out."""
     if len(frames) == 1:
-        return {frames[0]: await frames[0].run(function, *arguments)}
-    asked = (frame.run(function, *arguments) for frame in frames)
+        return {frames[0]: await frames[0].run(function, *arguments, seconds=seconds)}
+    asked = (frame.run(function, *arguments, seconds=seconds) for frame in frames)
     return surviving(frames, await asyncio.gather(*asked, return_exceptions=True))
 
 

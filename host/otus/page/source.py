@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MAX_HTML_CHARS = 20_000_000  # of one frame
 
-Form = Literal["visible", "markup", "numbered"]
+Form = Literal["visible", "anchored", "sliced", "resliced", "markup", "numbered"]
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,15 @@ class Source:
     html: str
     url: str  # what its links are relative to
     title: str
+    runs: list[list[str]]  # the ids of the slices that the page holds back
 
 
-async def read_sources(frames: list[Frame], form: Form, max_elements: int) -> list[Source]:
-    results = await from_each(frames, "serializeDocument", form, MAX_HTML_CHARS, max_elements)
+async def read_sources(
+    frames: list[Frame], form: Form, max_elements: int, seconds: float | None = None
+) -> list[Source]:
+    results = await from_each(
+        frames, "serializeDocument", form, MAX_HTML_CHARS, max_elements, seconds=seconds
+    )
     for frame in (each for each in results if shows_pdf(each)):
         try:
             results[frame]["html"] = (await pdf_of(frame)).html()

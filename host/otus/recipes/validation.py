@@ -17,7 +17,12 @@ from otus.store.recipe import SLOT, Recipe
 from otus.text.dates import form_of
 from otus.tools.registry import all_tools
 
-_NOT_REPLAYED = FINDINGS | {Action.SWITCH_TAB, Action.CLOSE_TAB, Action.ANSWER, Action.INSTRUCTION}
+_NOT_REPLAYED = (FINDINGS - {Action.EXTRACT_CONTENT}) | {
+    Action.SWITCH_TAB,
+    Action.CLOSE_TAB,
+    Action.ANSWER,
+    Action.INSTRUCTION,
+}
 
 
 def checked(recipe: Recipe) -> Recipe:

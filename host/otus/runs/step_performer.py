@@ -13,6 +13,7 @@ from otus.runs.page_changes import summary
 from otus.runs.performer import StepResult
 from otus.runs.procedures import PROCEDURES
 from otus.runs.procedures.readings import choose_reading
+from otus.runs.procedures.tables import read_table
 from otus.runs.proof import CHECK_SECONDS, Proof
 from otus.runs.tool_caller import ToolCaller
 from otus.steps.action import FINDINGS, Action
@@ -109,6 +110,8 @@ class StepPerformer:
 
     async def _call_tool(self, step: Step) -> StepResult:
         is_replay = self._session.planner == "recipe"
+        if is_replay and step.do is Action.EXTRACT_CONTENT:
+            return await read_table(self, step)
         if step.optional and step.target:
             after = next((it for it in self.later if not it.optional), None)
             if not await is_there(self._tools, step.target, after.target if after else None):

@@ -160,10 +160,13 @@ class Tools(ABC, Generic[R]):
         output_schema: Mapping[str, Any] | None = None,
         offset: int | None = None,
         max_chars: int | None = None,
+        all_pages: bool | None = None,
+        from_links: Sequence[str] | None = None,
+        link_column: str | None = None,
     ) -> R:
-        """Extract without a model. query names a route (table, links, link collections, images,
-        lists, form fields, key-value pairs, text) and may narrow it: 'pricing table', 'table
-        2', 'footer links'. output_schema (JSON Schema) shapes and types the rows."""
+        """Extract without a model. query names a route (table, cards, links, link collections,
+        images, lists, form fields, key-value pairs, text) and may narrow it: 'pricing table',
+        'table 2', 'footer links'. output_schema (JSON Schema) shapes and types the rows."""
         return self.call(
             "browser_extract_content",
             query=query,
@@ -171,6 +174,9 @@ class Tools(ABC, Generic[R]):
             output_schema=output_schema,
             offset=offset,
             max_chars=max_chars,
+            all_pages=all_pages,
+            from_links=from_links,
+            link_column=link_column,
         )
 
     def fill_form(self, fields: Sequence[Mapping[str, Any]]) -> R:

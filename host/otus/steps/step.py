@@ -47,6 +47,9 @@ class Values(Part):
     pattern: str | None = None
     query: str | None = None
     extract_links: bool | None = None
+    all_pages: bool | None = None
+    from_links: tuple[str, ...] | None = None
+    link_column: str | None = None
 
     def arguments(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
@@ -120,6 +123,12 @@ class Step(Part):
             return str(values.text)
         if self.do is Action.CHECK and self.check:
             return f"Check that {self.check.describe(target or 'the page')}"
+        if self.do is Action.EXTRACT_CONTENT:
+            pages = " on all pages" if values.all_pages else ""
+            labels = ", ".join(map(quote, values.from_links or ()))
+            return f"Read {quote(values.query or '')}{pages}" + (
+                f", with {labels} from each row's link" if labels else ""
+            )
         if self.answer:
             return "Answer"
         verb, condition = self.do.replace("_", " ").capitalize(), ""

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
 from otus import remedies
 from otus.errors import NotReady, Unsupported
-from otus.extract.answer import METADATA_ROOM, Request, answer, cut, finish
+from otus.extract.answer import METADATA_ROOM, Request, answer, answer_rows, cut, finish
 from otus.extract.document import MAX_ELEMENTS, Document
 from otus.extract.export import MAX_REPLY_CHARS
 from otus.extract.labelled import learn_labelled
@@ -21,17 +21,20 @@ from otus.page.source import Form, Source, read_sources, unread_frames
 from otus.policy.intent import Deed, Intent
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
+from otus.tools.rows import Reach, gather_rows
 
 if TYPE_CHECKING:
     from otus.extract.fetch import Fetched
 
 DEFAULT_CHARS = 12_000
+REMEMBERED_TEXTS = 4_096  # a page repeats its classes and its white space
 
+Label = Annotated[str, Field(min_length=1, max_length=200)]
 Offset = Annotated[int, Field(ge=0)]
 MaxChars = Annotated[int, Field(ge=1_000, le=MAX_REPLY_CHARS)]
 
 
-class ExtractContent(Arguments):
+class Extract(Arguments):
     query: str = Field(min_length=1, max_length=500)
     extract_links: bool = False
     output_schema: dict[str, Any] | None = None
@@ -39,7 +42,15 @@ class ExtractContent(Arguments):
     max_chars: MaxChars = DEFAULT_CHARS
 
 
-class WebExtract(ExtractContent):
+class ExtractContent(Extract):
+    all_pages: bool = Field(False, description="Follow Next, load more and scrolling")
+    from_links: list[Label] = Field(
+        [], max_length=50, description="Labels of values to add from each row's linked page"
+    )
+    link_column: Label | None = None
+
+
+class WebExtract(Extract):
     url: str
 
 
@@ -58,10 +69,16 @@ class WebFetch(Arguments):
     reads_page=True,
 )
 async def extract_content(call: Call, arguments: ExtractContent) -> Reply:
-    """Extract without a model. query names a route (table, links, link collections, images, lists,
-    form fields, key-value pairs, text) and may narrow it: "pricing table", "table 2", "footer
-    links". output_schema (JSON Schema) shapes and types the rows."""
+    """Extract without a model. query names a route (table, cards, links, link collections, images,
+    lists, form fields, key-value pairs, text) and may narrow it: "pricing table", "table 2",
+    "footer links". output_schema (JSON Schema) shapes and types the rows."""
     request = _request(call, arguments)
+    reach = Reach(arguments.all_pages, tuple(arguments.from_links), arguments.link_column)
+    reach.check(request.query.route)
+    if request.query.route is not Route.TEXT:
+        gathered = await gather_rows(call, request, reach)
+        text, data = await asyncio.to_thread(answer_rows, gathered, request)
+        return Reply.model_construct(text=text, data=data)
     sources = await page_sources(call, "visible")
     notes = unread_frames(await call.tab()) + loading_notes([each.frame for each in sources])
 
@@ -93,7 +110,7 @@ async def web_extract(call: Call, arguments: WebExtract) -> Reply:
 async def web_fetch(call: Call, arguments: WebFetch) -> Reply:
     """Read a static page as Markdown, or a text or JSON file, with no browser and no cookies."""
     page = await _fetch(call, arguments.url)
-    redact = cache(call.redactor.text)
+    redact = lru_cache(REMEMBERED_TEXTS)(call.redactor.text)
 
     def read() -> tuple[str, str]:
         if not page.is_html:
@@ -116,14 +133,14 @@ async def page_sources(call: Call, form: Form) -> list[Source]:
     return sources
 
 
-def _request(call: Call, arguments: ExtractContent) -> Request:
+def _request(call: Call, arguments: Extract) -> Request:
     return Request(
         read_query(arguments.query),
         arguments.extract_links,
         arguments.output_schema,
         arguments.offset,
         arguments.max_chars,
-        cache(call.redactor.text),
+        lru_cache(REMEMBERED_TEXTS)(call.redactor.text),
     )
 
 

@@ -11,7 +11,7 @@ const PAGE_SHARE = 0.9; // a page less a strip, so that nothing falls between tw
 const MORE_ROWS_MS = 1000;
 
 /** @param {Element} element @param {boolean} [sideways] */
-function canScroll(element, sideways = false) {
+export function canScroll(element, sideways = false) {
   const room = sideways
     ? element.scrollWidth - element.clientWidth
     : element.scrollHeight - element.clientHeight;

@@ -5,6 +5,7 @@ import { refOf } from "./refs.js";
 import { assignsASecret, isSecretName } from "./secret-words.js";
 import { isSecretField, MASK } from "./secrets.js";
 import { isTransparent } from "./sight.js";
+import { isLongRun, Slicer } from "./slices.js";
 import { childrenOf, flowsInline, parentOf, UNREAD_TAGS } from "./tree.js";
 
 const CHILDLESS_TAGS = new Set(
@@ -14,27 +15,31 @@ const EMPTIED_TAGS = new Set(
   "script style noscript template iframe noembed noframes object".split(" "),
 );
 const EXTRACTED_ATTRIBUTE =
-  /^(id|class|role|aria-.+|href|src|srcset|data-src|alt|title|width|height|type|name|for|form|label|placeholder|required|disabled|multiple|contenteditable|colspan|rowspan|scope|start)$/;
+  /^(id|class|role|aria-.+|href|src|srcset|data-src|alt|title|width|height|type|name|for|form|label|placeholder|required|disabled|multiple|contenteditable|colspan|rowspan|scope|start|itemprop|data-label)$/;
 const WITHHELD_ATTRIBUTE = /^(on.+|srcdoc|nonce|otus-.+)$/;
 const MAX_SERIALIZED_DEPTH = 500;
 
 /** The elements of the last numbered serialization. @type {WeakRef<Element>[]} */
 let numberedElements = [];
 
+/** @typedef {"visible" | "anchored" | "sliced" | "resliced" | "markup" | "numbered"} SerialForm */
+
 /**
  * `visible` is what extraction reads: only what is shown, with every tag prefixed so that an HTML
- * parser cannot rearrange it. `markup` is the whole document; `numbered` also marks each element.
- * @param {"visible" | "markup" | "numbered"} form @param {number} maxCharacters
+ * parser cannot rearrange it. `anchored` also numbers what may be a list, and `sliced` then holds
+ * long lists back. `markup` is the whole document; `numbered` also marks each element.
+ * @param {SerialForm} form @param {number} maxCharacters
  * @param {number} maxElements
  */
 export function serializeDocument(form, maxCharacters, maxElements) {
   refusePastElements(maxElements);
   const serializer = new Serializer(form, maxCharacters);
   numberedElements = [];
-  const root = (form === "visible" && document.body) || document.documentElement;
+  const root = (serializer.onlyVisible && document.body) || document.documentElement;
   if (root) serializer.write(root, true, 0);
   const html = serializer.html.length > maxCharacters ? null : serializer.html.toWellFormed();
-  return { html, url: document.baseURI, title: document.title.toWellFormed() };
+  const runs = serializer.slicer?.runs ?? [];
+  return { html, runs, url: document.baseURI, title: document.title.toWellFormed() };
 }
 
 /** Walking such a page would keep it from answering. @param {number} limit */
@@ -54,22 +59,32 @@ export function refsOfNumbered(numbers) {
   return elements.map((element) => (element?.isConnected ? refOf(element) : null));
 }
 
+/** A list of the last anchored serialization. @param {number} number */
+export function listNumbered(number) {
+  const list = numberedElements[number]?.deref();
+  if (!list?.isConnected) throw new Problem("stale_ref", "The list was drawn anew.");
+  return list;
+}
+
 class Serializer {
   html = "<!doctype html>";
   /** @type {Map<Node, number>} */
   #scopes = new Map();
+  #inSlice = false;
 
-  /** @param {"visible" | "markup" | "numbered"} form @param {number} maxCharacters */
+  /** @param {SerialForm} form @param {number} maxCharacters */
   constructor(form, maxCharacters) {
     this.form = form;
     this.maxCharacters = maxCharacters;
+    this.onlyVisible = form !== "markup" && form !== "numbered";
+    this.slicer = form.endsWith("sliced") ? new Slicer(form === "resliced") : null;
   }
 
   /** @param {Node} node @param {boolean} shown whether the parent's text is @param {number} depth */
   write(node, shown, depth) {
     if (this.html.length > this.maxCharacters || depth > MAX_SERIALIZED_DEPTH) return;
     if (node instanceof Element) {
-      if (this.form === "visible") this.#writeVisible(node, depth);
+      if (this.onlyVisible) this.#writeVisible(node, depth);
       else this.#writeMarkup(node, depth);
     } else if (node instanceof Text && shown) {
       this.html += escapeMarkup(node.data);
@@ -93,13 +108,42 @@ class Serializer {
     }
     if (isStruck(style)) attributes.set("otus-struck", "");
     if (isRaised(element, style)) attributes.set("otus-raised", "");
+    if (isBoldBox(element, style)) attributes.set("otus-bold", "");
+    if (style.display === "grid") attributes.set("otus-columns", `${columnCount(style)}`);
+    if (this.form !== "visible" && !this.#inSlice && (element.firstElementChild || !depth)) {
+      attributes.set("otus-number", `${numberedElements.push(new WeakRef(element)) - 1}`);
+    }
+    const isCut = this.slicer && !this.#inSlice && isLongRun(element);
+    const cut = isCut && style.contentVisibility !== "hidden" && this.#cut(element, shown, depth);
+    if (cut) attributes.set("otus-run", `${cut.run}`);
     if (!shown) attributes.delete("href");
     this.#scopeIds(element, attributes);
     // A badge stands apart with no white space. Letters that are animated one by one do not.
     const gap = style.display.startsWith("inline-") && element.textContent.length > 1 ? " " : "";
     this.html += `${gap}<otus-${element.localName}${spellAttributes(attributes)}>`;
-    if (style.contentVisibility !== "hidden") this.#writeContent(element, shown, depth);
+    if (cut) {
+      for (const child of cut.leading) this.write(child, shown, depth + 1);
+      this.html += `<!--otus-run ${cut.run}-->`;
+    } else if (style.contentVisibility !== "hidden") this.#writeContent(element, shown, depth);
     this.html += `</otus-${element.localName}>${gap}`;
+  }
+
+  /** Give all but the first children to the slicer. @param {Element} element @param {boolean} shown @param {number} depth */
+  #cut(element, shown, depth) {
+    const children = [...childrenOf(element)];
+    const count = Slicer.leading(children);
+    if (!this.slicer || count < 0) return null;
+    const before = this.html;
+    this.#inSlice = true;
+    const run = this.slicer.hold(children.slice(count), (nodes) => {
+      this.html = "";
+      for (const node of nodes) this.write(node, shown, depth + 1);
+      if (this.html.length <= this.maxCharacters) return this.html.toWellFormed();
+      throw new Problem("too_large", "The rows of the list are too long to read.");
+    });
+    this.#inSlice = false;
+    this.html = before;
+    return { run, leading: children.slice(0, count) };
   }
 
   /** @param {Element} element @param {number} depth */
@@ -123,7 +167,7 @@ class Serializer {
     if (element instanceof HTMLTextAreaElement) {
       this.html += escapeMarkup(shownValue(element));
     } else if (!EMPTIED_TAGS.has(element.localName)) {
-      const whole = this.form !== "visible" && element instanceof HTMLDetailsElement;
+      const whole = !this.onlyVisible && element instanceof HTMLDetailsElement;
       for (const child of whole ? element.childNodes : childrenOf(element)) {
         this.write(child, shown, depth + 1);
       }
@@ -142,6 +186,16 @@ class Serializer {
       );
     }
   }
+}
+
+/** A grid of plain boxes marks its header this way. @param {Element} element @param {CSSStyleDeclaration} style */
+function isBoldBox(element, style) {
+  return /^(div|span)$/.test(element.localName) && Number(style.fontWeight) >= 600;
+}
+
+/** @param {CSSStyleDeclaration} style */
+function columnCount(style) {
+  return style.gridTemplateColumns.match(/px/g)?.length ?? 0;
 }
 
 /** A few digits that are styled as a superscript. @param {Element} element @param {CSSStyleDeclaration} style */

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from otus.errors import Ambiguous, NotFound
-from otus.extract.facts import is_money
+from otus.errors import NotFound
+from otus.extract.facts import is_money, is_named, value_named
 from otus.planners.declining import declined
 from otus.runs.performer import Performer, StepResult
 from otus.runs.procedures.looking import parts, until
@@ -15,7 +15,6 @@ from otus.runs.procedures.opening import find_record, open_record
 from otus.steps.check import Answer, Quotation
 from otus.steps.step import Step
 from otus.steps.target import Target, quote
-from otus.text.names import fold, letters_and_digits
 
 Values = Sequence[dict[str, Any]]  # each with its `label`, `value` and `source`
 
@@ -33,7 +32,7 @@ async def tell(performer: Performer, step: Step) -> StepResult:
         row = (await performer.call("browser_read_record", {"ref": found.ref})).data
         if quotation := _pick(names, _values_of(row)):
             return _answer([quotation])
-        if any(_is_named(cell["column"], names) for cell in row["cells"]):
+        if any(is_named(cell["column"], names) for cell in row["cells"]):
             raise NotFound(f"The cell for {quote(names[0])} of {record} is empty.")
         # What the list's page says under that label is not about this record.
         before = await _read(performer)
@@ -67,23 +66,9 @@ def _values_of(row: dict[str, Any]) -> Values:
     return values
 
 
-def _is_named(label: str, names: Sequence[str]) -> bool:
-    return letters_and_digits(label) in map(letters_and_digits, names)
-
-
 def _pick(names: Sequence[str], values: Values) -> Quotation | None:
-    """Under the very label. Failing that, under one that ends with it, as "Order total" does."""
-    shown = [it for it in values if it.get("is_shown", True)]
-    choices = [
-        *([it for it in shown if _is_named(it["label"], [name])] for name in names),
-        [it for it in shown if fold(it["label"]).endswith(f" {fold(names[0])}")],
-        [it for it in values if _is_named(it["label"], names)],
-    ]
-    fitting = next(filter(None, choices), [])
-    if len({it["value"] for it in fitting}) > 1:
-        listed = "; ".join(f"{it['label']}: {it['value'][:60]}" for it in fitting[:6])
-        raise Ambiguous(f"The page gives several values ({listed}). Name the record or the label.")
-    return Quotation(text=fitting[0]["value"], source=fitting[0]["source"]) if fitting else None
+    found = value_named(names, values)
+    return Quotation(text=found["value"], source=found["source"]) if found else None
 
 
 def _answer(quotations: Sequence[Quotation]) -> StepResult:
