@@ -9,7 +9,7 @@ import tempfile
 from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
-from tests.benchmarks import footprint, hold, scale, trips, waits
+from tests.benchmarks import footprint, hold, rows, scale, trips, waits
 from tests.benchmarks.applications import applications
 from tests.benchmarks.contenders import STARTERS, install_peers, installed_otus
 from tests.benchmarks.race import JOBS, race, serve
@@ -24,6 +24,7 @@ ALONE = {
     "tools": footprint.tool_list,
     "trips": trips.round_trips,
     "hold": hold.hold_cost,
+    "rows": rows.rows_out,
     "waits": waits.needless_waits,
     "page-size": scale.page_size,
     "agents": scale.many_agents,
