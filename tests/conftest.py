@@ -7,6 +7,7 @@ import pytest
 
 from tests.rig.chromium import OFFLINE_FLAGS
 from tests.rig.installed import NO_OUTSIDE_MODELS, Installed
+from tests.rig.keychain import real_keychain
 from tests.rig.reaper import reaping
 from tests.rig.site import Site
 
@@ -58,6 +59,12 @@ def shared_site():
 def site(shared_site):
     shared_site.reset()
     return shared_site
+
+
+@pytest.fixture
+def keychain(tmp_path):
+    with real_keychain(tmp_path) as env:
+        yield env
 
 
 @pytest.fixture

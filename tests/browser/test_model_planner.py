@@ -317,7 +317,7 @@ def test_a_recipe_gets_a_repair_only_as_a_proposal(otus, site, model):
 
 def test_the_verb_shows_tries_and_drops_the_model(otus, site, model):
     assert model.base_url in otus.must("model")
-    model.will({"ready": True}, failure(404, "No such model"))
+    model.will(turn(), failure(404, "No such model"))
     assert otus.json("model", "test")["output_tokens"] == 10
     assert "No such model" in otus.json("model", "test")["error"]["message"]
     assert otus.json("model", "off")["model"] is None

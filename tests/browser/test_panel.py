@@ -224,10 +224,10 @@ def test_sites_and_settings_work_from_the_keyboard(own, owner, site):
     assert own.rpc.result("grants.list")["grants"] == []
 
     owner.find("//*[@role='tab'][.='Sites']").send_keys(Keys.END)
-    owner.sees("Alt+Shift+O opens this panel", "Add a model")
+    owner.sees("Alt+Shift+O opens this panel", "Connect a model")
     owner.type(Keys.TAB, Keys.ARROW_DOWN)
     wait_until(lambda: own.rpc.result("settings.get")["mode"] == "manual", "the mode to change")
-    owner.press("Add a model")
+    owner.press("Connect a model")
     owner.assert_accessible()
 
 

@@ -1,9 +1,6 @@
 """Sign-ins move between real profiles, under a key in a real gnome-keyring."""
 
 import json
-import os
-import signal
-import subprocess
 
 import pytest
 
@@ -15,30 +12,6 @@ from tests.rig.site import Response
 SESSION = "Jq4vN8rT2xW6bZ0cM5kP9d"
 STORED = "Hs7gF3lD1yR5uA9eC2oX6i"
 SCRIPT = "<script>hit([localStorage.token ?? null, sessionStorage.step ?? null])</script>"
-
-
-@pytest.fixture
-def keychain(tmp_path):
-    """The environment of a session bus whose gnome-keyring is unlocked."""
-    (tmp_path / "run").mkdir(mode=0o700)
-    folders = {"XDG_RUNTIME_DIR": str(tmp_path / "run"), "XDG_DATA_HOME": str(tmp_path / "data")}
-    script = (
-        "printf test | gnome-keyring-daemon --foreground --unlock --components=secrets >&2 & "
-        "until dbus-send --session --print-reply --dest=org.freedesktop.DBus / "
-        "org.freedesktop.DBus.GetNameOwner string:org.freedesktop.secrets >/dev/null 2>&1; "
-        'do sleep 0.05; done; echo "$DBUS_SESSION_BUS_ADDRESS"; cat'
-    )
-    with subprocess.Popen(
-        ["dbus-run-session", "--", "sh", "-c", script],
-        env=os.environ | folders | {"HOME": str(tmp_path)},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    ) as bus:
-        address = bus.stdout.readline().strip()
-        yield {"DBUS_SESSION_BUS_ADDRESS": address, "PYTHON_KEYRING_BACKEND": None}
-        os.killpg(bus.pid, signal.SIGKILL)
 
 
 def portal(site):

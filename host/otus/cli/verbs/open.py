@@ -7,8 +7,6 @@ Examples:
 
 from __future__ import annotations
 
-import sys
-
 from otus.cli.daemon import ask
 from otus.cli.output import show
 
@@ -22,22 +20,7 @@ def run(args: Namespace) -> int:
     url, minutes = link["url"], link["seconds"] // 60
     show(args, {"url": url}, f"{url}\nThis link works once, within {minutes} minutes.")
     if not args.json:
-        _browse(url)
+        from otus.cli.browsing import browse
+
+        browse(url)
     return 0
-
-
-def _browse(url: str) -> None:
-    import os
-    import webbrowser
-
-    from otus.home import home
-
-    if sys.platform == "linux":
-        if not {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & os.environ.keys():
-            return  # a text browser would take over the terminal, and cannot show the panel
-        # Other users can read a command line here, so the browser is given a private file.
-        forward = home() / "run" / "open.html"
-        forward.touch(mode=0o600)
-        forward.write_text(f'<meta http-equiv="refresh" content="0;url={url}">', encoding="utf-8")
-        url = forward.as_uri()
-    webbrowser.open(url)

@@ -202,6 +202,7 @@ async def model_key(context: Context, params: Key) -> dict[str, Any]:
         await context.service.model_setup.keep_key(choice, params.key)
     elif not choice.signs_in:  # a plan shares its origin with OpenAI's keys
         await asyncio.to_thread(delete_secret, choice.key_name)
+    context.kernel.events.emit({"type": "settings"})
     return await _report(context)
 
 

@@ -7,6 +7,7 @@ import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import httpx2
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
@@ -68,11 +69,12 @@ class Offer:
 
 async def list_models(server: Choice, typed_key: str, redactor: Redactor) -> list[Offer]:
     key = await key_to_send(server, typed_key, redactor)
-    if server.signs_in:
-        from otus.planners.model.chatgpt.account import access_token  # late: slow to import
+    fetch = partial(_fetch, server, seconds=LIST_SECONDS, redactor=redactor)
+    if not server.signs_in:
+        return _offers(server, await fetch(key))
+    from otus.planners.model.chatgpt.account import with_token  # late: OAuth is slow to import
 
-        key = await access_token(redactor)
-    return _offers(server, await _fetch(server, key, LIST_SECONDS, redactor))
+    return _offers(server, await with_token(fetch, redactor))
 
 
 async def find_servers(redactor: Redactor) -> list[tuple[Choice, list[Offer]]]:

@@ -51,8 +51,8 @@ async def try_model(choice: Choice, key: str, redactor: Redactor) -> Usage:
     def write(chars: int) -> Prompt:
         if chars < PAGE_CHARS:
             raise TooLarge(
-                "A page does not fit in this model's context. Load the model with a context of "
-                "16,384 tokens or more.",
+                "A page does not fit in this model's context. It takes 16,384 tokens or more: "
+                "choose another model, or load this one with a larger context.",
                 remedy=remedies.choose_model(),
             )
         return Prompt(planning_rules(sees=choice.takes_images), GOAL, "\n\n".join(shown))

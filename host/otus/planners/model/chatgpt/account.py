@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal
+from typing import Literal, TypeVar
 
 from filelock import FileLock
 from pydantic import BaseModel, Field, ValidationError
@@ -23,6 +23,8 @@ from otus.store.keychain import get_secret, set_secret
 USAGE_PAGE = "https://chatgpt.com/settings/usage"
 ENTRY = f"ChatGPT sign-in at {oauth.ISSUER}"
 EARLY_SECONDS = 180  # a token is renewed this long before it ends
+
+T = TypeVar("T")
 
 
 class Account(BaseModel):
@@ -65,8 +67,20 @@ def must_sign_in(message: str) -> ModelFailed:
     return ModelFailed(message, reason="sign_in", remedy=remedy)
 
 
-async def access_token(redactor: Redactor, *, refused: str = "") -> str:
-    """A token to send now. `refused` is one that the API has just turned down."""
+async def with_token(send: Callable[[str], Awaitable[T]], redactor: Redactor) -> T:
+    """What `send` returns for an access token. One that is refused before its time is renewed."""
+    token = ""
+    for _ in range(2):
+        token = await _access_token(redactor, refused=token)
+        try:
+            return await send(token)
+        except ModelFailed as error:
+            if error.details.get("status") != 401:
+                raise
+    raise must_sign_in("OpenAI no longer accepts your ChatGPT sign-in.")
+
+
+async def _access_token(redactor: Redactor, *, refused: str) -> str:
     # A thread goes on when its run is stopped, so a rotated token is always saved.
     tokens = await asyncio.to_thread(_fresh_tokens, refused)
     if tokens is None:

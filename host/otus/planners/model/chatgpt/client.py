@@ -10,7 +10,7 @@ from pydantic_ai.exceptions import ModelAPIError, ModelHTTPError
 
 from otus import remedies
 from otus.errors import ModelFailed
-from otus.planners.model.chatgpt.account import USAGE_PAGE, access_token, must_sign_in
+from otus.planners.model.chatgpt.account import USAGE_PAGE, with_token
 from otus.planners.model.completion import Client, Completion, Json
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
@@ -23,16 +23,14 @@ class PlanClient:
     redactor: Redactor
 
     async def complete(self, prompt: Prompt, schema: Json, max_tokens: int | None) -> Completion:
-        token = ""
-        for _ in range(2):  # a token can be refused before its time
-            token = await access_token(self.redactor, refused=token)
+        async def send(token: str) -> Completion:
             self.http.auth = partial(_add_token, token)
             try:
                 return await self.responses.complete(prompt, schema, None)  # a plan takes no limit
             except ModelAPIError as error:
-                if not (isinstance(error, ModelHTTPError) and error.status_code == 401):
-                    raise _in_plain_words(error) or error from error.__cause__
-        raise must_sign_in("OpenAI no longer accepts your ChatGPT sign-in.")
+                raise _in_plain_words(error) or error from error.__cause__
+
+        return await with_token(send, self.redactor)
 
 
 def _add_token(token: str, request: httpx2.Request) -> httpx2.Request:
@@ -43,6 +41,8 @@ def _add_token(token: str, request: httpx2.Request) -> httpx2.Request:
 def _in_plain_words(error: ModelAPIError) -> Exception | None:
     """These codes come with a status, or without one in a stream that has begun."""
     code = error.provider_error_code or ""
+    if isinstance(error, ModelHTTPError) and error.status_code == 401:
+        return ModelFailed("OpenAI refused the token.", status=401)
     if code.endswith("usage_limit_exceeded"):
         return ModelFailed(
             "Your ChatGPT plan has reached its usage limit, or the limit that you set for Otus. "
