@@ -35,7 +35,7 @@ class Contender:
 
     async def see(self, text):
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while text not in self.page:
+        while text.lower() not in self.page.lower():  # a style sheet may set it in capitals
             assert time.monotonic() < deadline, f"{self.name} saw no {text}: {self.page[:3000]}"
             self.page = await self.look()
 
@@ -45,7 +45,9 @@ class Contender:
 
 
 def ref_of(control, text, after=""):
-    found = re.search(rf"{re.escape(after)}.*?{re.escape(control)}[^\n]*?ref=(\w+)", text, re.S)
+    found = re.search(
+        rf"{re.escape(after)}.*?{re.escape(control)}[^\n]*?ref=(\w+)", text, re.S | re.I
+    )
     return found and found[1]
 
 

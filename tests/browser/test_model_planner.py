@@ -114,7 +114,7 @@ def test_a_missed_expectation_never_repeats_a_commit(otus, site, model):
     result = run(otus, site.page(FORM))
     assert (result["status"], [it["state"] for it in result["steps"]]) == ("done", ["done"])
     assert "failed" not in model.prompts[1]
-    assert "a commit is never repeated" in model.prompts[2]
+    assert "a change is never repeated" in model.prompts[2]
     assert len(site.hits) == 1
 
 
@@ -322,3 +322,51 @@ def test_the_verb_shows_tries_and_drops_the_model(otus, site, model):
     assert "No such model" in otus.json("model", "test")["error"]["message"]
     assert otus.json("model", "off")["model"] is None
     assert run(otus, site.page(FORM))["error"]["code"] == "needs_model"
+
+
+TELLING_FORM = """<label>Name <input id=who oninput="hit('typed')"></label>
+  <button onclick="hit('saved ' + who.value); said.textContent = 'Kept'">Save</button><p id=said>"""
+
+
+def streamed(model, site, *steps, ending):
+    """A reply that stops after its steps, until the page has had its first input."""
+
+    def pieces():
+        yield '{"memo": "", "steps": ' + json.dumps(steps)[:-1]
+        site.wait_hits()
+        yield ending
+
+    return model.stream(pieces())
+
+
+def saves(site):
+    return [hit for hit in site.hits if hit != "typed"]
+
+
+def test_first_steps_are_taken_while_the_rest_streams_in(otus, site, model):
+    steps = step("type", "Name", "Ada"), step("click", "Save", expect="Kept")
+    model.will(streamed(model, site, *steps, ending='], "then": "done"}'))
+    report = run(otus, site.page(TELLING_FORM))
+    assert (report["status"], saves(site), len(model.requests)) == ("done", ["saved Ada"], 1)
+
+
+def test_no_button_is_pressed_for_a_reply_that_breaks_off(otus, site, model):
+    steps = step("type", "Name", "Ada"), step("click", "Save"), step("click", "Save")
+    model.will(
+        streamed(model, site, *steps, ending=", oops"),
+        turn(step("type", "Name", "Grace"), step("click", "Save", expect="Kept")),
+        turn(then="give_up"),
+    )
+    assert (run(otus, site.page(TELLING_FORM))["status"], saves(site)) == ("failed", [])
+    assert "only the steps shown were done" in model.prompts[2]
+    assert "Ada" in model.prompts[2]
+
+
+def test_the_rest_of_a_reply_is_dropped_when_an_early_step_fails(otus, site, model):
+    steps = step("choose", "Name", "Ada", nth=3), step("click", "Save")
+    model.will(
+        streamed(model, site, *steps, ending='], "then": "done"}'),
+        turn(step("type", "Name", "Grace"), step("click", "Save", expect="Kept")),
+    )
+    report = run(otus, site.page(TELLING_FORM))
+    assert (report["status"], saves(site), report["usage"]["turns"]) == ("done", ["saved Grace"], 2)

@@ -75,6 +75,49 @@ def _ollama_chat(text, ending):
     }
 
 
+def _chat_events(pieces):
+    def chunk(delta, reason=None):
+        choice = {"index": 0, "delta": delta, "finish_reason": reason}
+        return _chat_completion("", "complete") | {
+            "object": "chat.completion.chunk",
+            "choices": [choice | {"native_finish_reason": reason}],
+            "usage": None,
+        }
+
+    yield from (chunk({"role": "assistant", "content": piece}) for piece in pieces)
+    yield chunk({}, "stop") | {"usage": _chat_completion("", "complete")["usage"]}
+
+
+def _anthropic_events(pieces):
+    empty = _anthropic_message("", "complete") | {"content": [], "stop_reason": None}
+    yield {"type": "message_start", "message": empty}
+    yield {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}}
+    for piece in pieces:
+        delta = {"type": "text_delta", "text": piece}
+        yield {"type": "content_block_delta", "index": 0, "delta": delta}
+    yield {"type": "content_block_stop", "index": 0}
+    ending = {"delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 10}}
+    yield {"type": "message_delta", **ending}
+    yield {"type": "message_stop"}
+
+
+def _gemini_events(pieces):
+    for piece in pieces:
+        yield {"candidates": [{"content": {"role": "model", "parts": [{"text": piece}]}}]}
+    yield _gemini_content("", "complete")
+
+
+def _ollama_events(pieces):
+    yield from ({"message": {"content": piece}, "done": False} for piece in pieces)
+    yield _ollama_chat("", "complete")
+
+
+def _server_sent(event):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"
+
+
+_STREAMS = {"anthropic": _anthropic_events, "gemini": _gemini_events}
 _WIRES = {
     "anthropic": ("/v1/messages", _anthropic_message),
     "gemini": ("/v1/models/m:generateContent", _gemini_content),
@@ -91,6 +134,7 @@ class ScriptedModel:
         self.requests = []
         path, self._body = _WIRES.get(provider, ("/v1/chat/completions", _chat_completion))
         site.route(self._answer, "127.0.0.1", path)
+        site.route(self._answer, "127.0.0.1", path.replace(":generate", ":streamGenerate"))
         self.base_url = site.origin("127.0.0.1") + "/v1"
 
     @property
@@ -116,6 +160,14 @@ class ScriptedModel:
     def completion(self, text, ending="complete"):
         return answer(self._body(text, ending))
 
+    def stream(self, pieces):
+        """`pieces` of text are sent as they come, so a generator may wait between them."""
+        if self.provider == "ollama":
+            lines = (json.dumps(event) + "\n" for event in _ollama_events(pieces))
+            return Response(lines, headers={"Content-Type": "application/x-ndjson"})
+        events = _STREAMS.get(self.provider, _chat_events)(pieces)
+        return Response(map(_server_sent, events), headers={"Content-Type": "text/event-stream"})
+
     def _answer(self, request):
         self.requests.append(request)
         reply = self.replies.pop(0) if self.replies else failure(400, "The script has ended")
@@ -123,4 +175,6 @@ class ScriptedModel:
             reply = reply(self.prompts[-1])
         if isinstance(reply, Response):
             return reply
-        return self.completion(reply if isinstance(reply, str) else json.dumps(reply))
+        text = reply if isinstance(reply, str) else json.dumps(reply)
+        is_streamed = json.loads(request.body).get("stream") or ":stream" in request.path
+        return self.stream([text]) if is_streamed else self.completion(text)

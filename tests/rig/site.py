@@ -8,6 +8,7 @@ import mimetypes
 import re
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.message import Message
@@ -44,7 +45,7 @@ class Request:
 
 @dataclass
 class Response:
-    body: str | bytes = ""
+    body: str | bytes | Iterator[str] = ""  # an iterator's pieces are sent as they come
     status: int = 200
     headers: dict = field(default_factory=dict)
     delay: float = 0  # seconds, for a site that is slow
@@ -133,7 +134,9 @@ class _Handler(BaseHTTPRequestHandler):
         response = self.server.site.answer(request)
         time.sleep(response.delay)
         body = response.body.encode() if isinstance(response.body, str) else response.body
-        headers = {"Content-Type": HTML, "Content-Length": len(body), "Cache-Control": "no-store"}
+        pieces = [body] if isinstance(body, bytes) else map(str.encode, body)
+        headers = {"Content-Type": HTML, "Cache-Control": "no-store"}
+        headers |= {"Content-Length": len(body)} if isinstance(body, bytes) else {}
         headers |= {name.title(): value for name, value in response.headers.items()}
         with suppress(ConnectionError):  # the tab has closed or moved on
             self.send_response(response.status)
@@ -142,7 +145,8 @@ class _Handler(BaseHTTPRequestHandler):
                     self.send_header(name, str(value))
             self.end_headers()
             if self.command != "HEAD":
-                self.wfile.write(body)
+                for piece in pieces:
+                    self.wfile.write(piece)
 
     def take_frames(self):
         """Any WebSocket's short text frames are hits."""

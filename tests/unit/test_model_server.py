@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import aclosing
 from email.utils import formatdate
+from functools import partial
 from typing import Literal
 
 import jsonschema
@@ -77,7 +78,7 @@ def waits(monkeypatch):
     return asked
 
 
-def ask(model, usage=None, redactor=None, goal="Goal", image=None, turns=1, **options):
+def ask(model, usage=None, redactor=None, goal="Goal", image=None, turns=1, hear=None, **options):
     name = "maker/m" if model.provider == "openrouter" else "m"
     settings = {"provider": model.provider, "name": name, "base_url": model.base_url, **options}
 
@@ -86,7 +87,8 @@ def ask(model, usage=None, redactor=None, goal="Goal", image=None, turns=1, **op
 
     async def run():
         async with aclosing(Model(read_choice(settings), redactor or Redactor())) as asked:
-            return [await asked.ask(write, Verdict, usage or Usage()) for _ in range(turns)][-1]
+            ask_once = partial(asked.ask, write, Verdict, usage or Usage(), listener=hear)
+            return [await ask_once() for _ in range(turns)][-1]
 
     return asyncio.run(run())
 
@@ -157,6 +159,49 @@ def test_an_unknown_server_gets_the_plain_request_and_may_answer_sparsely(model,
         {"role": "user", "content": "Goal\n\n" + "x" * 12_000},
     ]
     assert set(model.bodies[0]) <= {"model", "messages", "response_format", "stream", "max_tokens"}
+
+
+def test_a_reply_is_heard_while_it_arrives(model):
+    heard, was_heard, usage = [], threading.Event(), Usage()
+
+    def pieces():
+        yield '{"then": '
+        yield '"done"}' if was_heard.wait(30) else '"give_up"}'
+
+    def hear(text):
+        heard.append(text)
+        if text:
+            was_heard.set()
+
+    model.will(model.stream(pieces()))
+    assert ask(model, usage, hear=hear).then == "done"
+    assert '{"then": ' in heard
+    assert (usage.turns, usage.input_tokens, usage.output_tokens) == (1, 100, 10)
+
+
+@only("compatible", "llama.cpp", "openrouter", "ollama")
+def test_a_whole_reply_to_a_request_for_a_stream_is_used(model):
+    usage = Usage()
+    model.will(
+        model.completion('{"then": "give_up"}', "cut_off"), model.completion(json.dumps(GOOD))
+    )
+    assert ask(model, usage, hear=len).then == "done"
+    assert (usage.turns, usage.input_tokens, len(model.requests)) == (2, 200, 2)
+
+
+@only("compatible")
+def test_a_sparse_whole_reply_is_used_too(model):
+    model.will(answer({"choices": [{"message": {"content": json.dumps(GOOD)}}]}))
+    assert ask(model, hear=len).then == "done"
+
+
+@pytest.mark.parametrize(
+    "reply", [failure(400, "Unknown parameter: 'stream_options'"), answer({"status": "up"})]
+)
+def test_a_server_that_cannot_stream_is_asked_for_whole_replies_from_then_on(model, reply):
+    model.will(reply, *[model.completion(json.dumps(GOOD))] * 2)
+    assert ask(model, hear=len, turns=2).then == "done"
+    assert not any(body.get("stream") for body in model.bodies[1:])
 
 
 @only("anthropic")

@@ -44,6 +44,9 @@ class Plan:
     steps: Sequence[Step] = ()
     memo: str = ""  # comes back with the first step's record
     ends_goal: bool = False  # if the page proves the last step
+    # A plan may come in parts, while the model is still writing it.
+    is_first_part: bool = True
+    is_last_part: bool = True
 
 
 class Planner(Protocol):

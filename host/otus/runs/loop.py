@@ -62,6 +62,7 @@ class StepLoop:
         self._proof = Proof(tools)
         self._performer = StepPerformer(tools, self._proof)
         self._findings: list[Finding] = []
+        self._has_whole_plan = True
         self._plan_only = self._session.mode == Mode.PLAN
 
     async def work(self, arrive: Callable[[], Awaitable[None]]) -> None:
@@ -91,8 +92,9 @@ class StepLoop:
 
     async def _hear_the_site(self) -> None:
         """A page may save a moment after the input, and be refused."""
+        is_last = self._has_whole_plan and not self._has_steps_left()
         try:
-            await await_late_writes(self._tools, is_last=not self._has_steps_left())
+            await await_late_writes(self._tools, is_last=is_last)
         except OtusError as error:
             if not is_site_answer(error):
                 raise
@@ -129,8 +131,10 @@ class StepLoop:
             await self._keep_a_model_at_home(True)
             plan = await self._planners.model.plan(brief, self._tools)
             self._writer.journal.set(planner="model")
-        self._findings = []
-        self._proof.note_new_plan()
+        self._has_whole_plan = plan.is_last_part
+        if plan.is_first_part:
+            self._findings = []
+            self._proof.note_new_plan()
         if failure:
             self._writer.skip_the_rest("A new plan took its place.")
         self._add(plan)

@@ -6,6 +6,7 @@ import asyncio
 import re
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -13,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from otus import remedies
 from otus.errors import ModelFailed, TooLarge
 from otus.planners.model.choice import REPLY_TOKENS, Choice, key_to_send
-from otus.planners.model.completion import Completion, Json
+from otus.planners.model.completion import Completion, Json, Listener
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
 from otus.store.session import Usage
@@ -44,6 +45,7 @@ class Model:
         self._page_chars = PAGE_CHARS
         self._max_tokens = choice.preset.max_tokens
         self._takes_limit = True
+        self._streams = True
 
     async def aclose(self) -> None:
         if self._server:
@@ -55,14 +57,15 @@ class Model:
         shape: type[R],
         usage: Usage,
         context: object = None,
+        listener: Listener | None = None,
     ) -> R:
         """`write` makes the prompt for a number of page characters. A bad reply gets one repair.
 
-        `context` reaches the shape's validators.
+        `context` reaches the shape's validators. `listener` hears each attempt as it arrives.
         """
         schema, complaint = strict_schema(shape), ""
         for _ in range(2):
-            completion = await self._fit(write, complaint, schema, usage)
+            completion = await self._fit(write, complaint, schema, usage, listener)
             if completion.ending == "refused":
                 raise ModelFailed(
                     f"The model refused: {completion.text[:300] or 'it gave no reason.'} "
@@ -86,15 +89,21 @@ class Model:
         )
 
     async def _fit(
-        self, write: Callable[[int], Prompt], suffix: str, schema: Json, usage: Usage
+        self,
+        write: Callable[[int], Prompt],
+        suffix: str,
+        schema: Json,
+        usage: Usage,
+        listener: Listener | None,
     ) -> Completion:
         """Leave out what the server will not take, until it answers."""
         server = self._server = self._server or await self._connect()
         while True:
             prompt, started = self._outgoing(write(self._page_chars), suffix), time.monotonic()
             max_tokens = self._max_tokens if self._takes_limit else None
+            hear = partial(_hear_unwrapped, listener) if listener and self._streams else None
             try:
-                completion = await server.complete(prompt, schema, max_tokens)
+                completion = await server.complete(prompt, schema, max_tokens, hear)
             finally:
                 usage.model_ms += round((time.monotonic() - started) * 1000)
             usage.input_tokens += completion.input_tokens
@@ -104,6 +113,8 @@ class Model:
                     self.sees = False
                 case "limit_rejected":
                     self._takes_limit = False
+                case "stream_rejected":
+                    self._streams = False
                 case "overflow":
                     self._shrink(prompt)
                 case _:
@@ -135,6 +146,10 @@ class Model:
         choice = self._choice
         key = await key_to_send(choice, self._key, self._redactor)
         return await asyncio.to_thread(_load_server, choice, key, self._redactor)
+
+
+def _hear_unwrapped(listener: Listener, text: str) -> None:
+    listener(_WRAPPING.sub("", text))
 
 
 def _load_server(choice: Choice, key: str, redactor: Redactor) -> Server:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import base64
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import httpx2
-from pydantic_ai.direct import model_request
+from pydantic_ai.direct import model_request, model_request_stream
 from pydantic_ai.exceptions import UnexpectedModelBehavior
 from pydantic_ai.messages import (
     BinaryContent,
@@ -24,7 +25,7 @@ from pydantic_ai.profiles import ModelProfile
 from pydantic_ai.settings import ModelSettings
 
 from otus.planners.model.choice import Choice
-from otus.planners.model.completion import Client, Completion, Ending, Json
+from otus.planners.model.completion import Client, Completion, Ending, Json, Listener
 from otus.planners.model.ollama import Ollama
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
@@ -51,18 +52,23 @@ class _LibraryClient:
     model: Model
     marks_cache: bool  # other servers find the unchanged start of a prompt by themselves
 
-    async def complete(self, prompt: Prompt, schema: Json, max_tokens: int | None) -> Completion:
+    async def complete(
+        self, prompt: Prompt, schema: Json, max_tokens: int | None, listener: Listener | None
+    ) -> Completion:
         parts = [SystemPromptPart(prompt.system), UserPromptPart(self._content(prompt))]
         output = OutputObjectDefinition(schema, name="reply", strict=True)
+        request: dict[str, Any] = {
+            "model": self.model,
+            "messages": [ModelRequest(parts)],  # type: ignore[arg-type]
+            "model_settings": ModelSettings(max_tokens=max_tokens) if max_tokens else None,
+            "model_request_parameters": ModelRequestParameters(
+                output_mode="native", output_object=output
+            ),
+            "instrument": False,
+        }
         try:
-            response = await model_request(
-                self.model,
-                [ModelRequest(parts)],  # type: ignore[arg-type]
-                model_settings=ModelSettings(max_tokens=max_tokens) if max_tokens else None,
-                model_request_parameters=ModelRequestParameters(
-                    output_mode="native", output_object=output
-                ),
-                instrument=False,
+            response = await (
+                _streamed(request, listener) if listener else model_request(**request)
             )
         except (TypeError, AttributeError) as error:  # Anthropic's SDK checks no reply's shape
             raise UnexpectedModelBehavior("The reply has another shape") from error
@@ -82,6 +88,13 @@ class _LibraryClient:
                 BinaryContent(base64.b64decode(image.base64), media_type=image.mime_type)
             )
         return content if len(content) > 1 else text
+
+
+async def _streamed(request: dict[str, Any], listener: Listener) -> ModelResponse:
+    async with model_request_stream(**request) as stream:
+        async for _ in stream:
+            listener(stream.get().text or "")
+        return stream.get()
 
 
 def _ending(response: ModelResponse) -> Ending:

@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from otus.planners.model.prompt import Prompt
 
 Json = dict[str, Any]
-# The last three say what to leave out of the request before it is sent again.
-Ending = Literal["complete", "cut_off", "refused", "overflow", "image_rejected", "limit_rejected"]
+Listener = Callable[[str], None]  # is given the reply so far, each time that it has grown
+Ending = Literal[
+    "complete",
+    "cut_off",
+    "refused",
+    # These say what to leave out of the request before it is sent again.
+    "overflow",
+    "image_rejected",
+    "limit_rejected",
+    "stream_rejected",
+]
 
 
 @dataclass(frozen=True)
@@ -21,5 +31,7 @@ class Completion:
 
 
 class Client(Protocol):
-    async def complete(self, prompt: Prompt, schema: Json, max_tokens: int | None) -> Completion:
-        """One attempt. Raises Pydantic AI's `ModelAPIError`."""
+    async def complete(
+        self, prompt: Prompt, schema: Json, max_tokens: int | None, listener: Listener | None
+    ) -> Completion:
+        """One attempt, streamed if there is a listener. Raises Pydantic AI's `ModelAPIError`."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
+from typing import Any
 
 import httpx2
 
@@ -24,7 +25,22 @@ _SENT_HEADERS = frozenset(
         "host",
     }
 )
+_STREAM_TYPES = ("event-stream", "ndjson")
 _KEY_HEADERS = {"anthropic": "x-api-key", "gemini": "x-goog-api-key"}
+
+
+class _Connection(httpx2.AsyncClient):
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        """A chat server may ignore `stream`. Its whole reply is paid for, so it is used."""
+        response = await super().send(request, **options)
+        if options.get("stream") and response.is_success and response.is_closed:
+            match _json(response):
+                case {"choices": [{"message": dict(message), **choice}], **rest}:
+                    first = {"finish_reason": "stop", **choice, "index": 0, "delta": message}
+                    chunk = {**rest, "object": "chat.completion.chunk", "choices": [first]}
+                    event = f"data: {json.dumps(chunk)}\n\n"
+                    return httpx2.Response(200, text=event, request=request)
+        return response
 
 
 def open_connection(choice: Choice, key: str) -> httpx2.AsyncClient:
@@ -45,7 +61,7 @@ def open_connection(choice: Choice, key: str) -> httpx2.AsyncClient:
             del request.headers[name]
         request.headers.update(own)
 
-    return httpx2.AsyncClient(
+    return _Connection(
         verify=httpx2.create_ssl_context(),  # the system's certificates, or SSL_CERT_FILE
         timeout=2 * choice.timeout_seconds,  # the caller's own deadline comes first
         trust_env=not choice.is_local,  # a proxy must not see what was meant for this machine
@@ -60,12 +76,16 @@ async def _refuse_redirect(response: httpx2.Response) -> None:
 
 async def _correct_status(response: httpx2.Response) -> None:
     """Make a failure look like one, so that every SDK reports it."""
-    if response.is_success and "event-stream" not in response.headers.get("content-type", ""):
+    if response.is_success and not _is_stream(response):
         await response.aread()
         # A gateway such as OpenRouter has sent its 200 by the time that the model fails.
         if error := error_in(_json(response)):
             code = error.get("code") if isinstance(error, dict) else None
             response.status_code = code if isinstance(code, int) and 400 <= code < 600 else 502
+
+
+def _is_stream(response: httpx2.Response) -> bool:
+    return any(kind in response.headers.get("content-type", "") for kind in _STREAM_TYPES)
 
 
 def error_in(body: object) -> object:

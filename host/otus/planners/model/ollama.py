@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import httpx2
 from pydantic import BaseModel
-from pydantic_ai.exceptions import ModelConnectionError, ModelHTTPError
+from pydantic_ai.exceptions import ModelConnectionError, ModelHTTPError, UnexpectedModelBehavior
 
 from otus.planners.model.choice import Choice
-from otus.planners.model.completion import Completion, Ending, Json
+from otus.planners.model.completion import Completion, Ending, Json, Listener
 from otus.planners.model.prompt import Prompt
 
 
@@ -33,19 +33,27 @@ class Ollama:
     choice: Choice
     http: httpx2.AsyncClient
 
-    async def complete(self, prompt: Prompt, schema: Json, max_tokens: int | None) -> Completion:
+    async def complete(
+        self, prompt: Prompt, schema: Json, max_tokens: int | None, listener: Listener | None
+    ) -> Completion:
         name, url = self.choice.name, self.choice.base_url.removesuffix("/v1") + "/api/chat"
+        body = self._body(prompt, schema, max_tokens) | {"stream": bool(listener)}
+        text, last = "", None
         try:
-            response = await self.http.post(url, json=self._body(prompt, schema, max_tokens))
+            async with self.http.stream("POST", url, json=body) as response:
+                if not response.is_success:
+                    said = (await response.aread()).decode(errors="replace")
+                    raise ModelHTTPError(response.status_code, name, said, headers=response.headers)
+                async for line in response.aiter_lines():  # a whole reply is one line
+                    last = _Reply.model_validate_json(line)
+                    text += last.message.content
+                    if listener:
+                        listener(text)
         except httpx2.HTTPError as error:
             raise ModelConnectionError(name, str(error)) from error
-        if not response.is_success:
-            raise ModelHTTPError(
-                response.status_code, name, response.text, headers=response.headers
-            )
-        reply = _Reply.model_validate_json(response.content)
-        ending = self._ending(reply)
-        return Completion(reply.message.content, ending, reply.prompt_eval_count, reply.eval_count)
+        if last is None:
+            raise UnexpectedModelBehavior("The reply is empty")
+        return Completion(text, self._ending(last), last.prompt_eval_count, last.eval_count)
 
     def _body(self, prompt: Prompt, schema: Json, max_tokens: int | None) -> Json:
         user: Json = {"role": "user", "content": f"{prompt.stable}\n\n{prompt.changing}"}
@@ -56,7 +64,6 @@ class Ollama:
             "model": self.choice.name,
             "messages": [{"role": "system", "content": prompt.system}, user],
             "format": schema,
-            "stream": False,
             "truncate": False,  # refuse a prompt that does not fit
             "shift": False,  # stop when the reply fills the context, rather than forget the goal
             "options": {"num_ctx": self.choice.context_tokens, **limit},

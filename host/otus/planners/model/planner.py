@@ -6,17 +6,20 @@ import asyncio
 import itertools
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from otus.errors import DialogOpen, LoadFailed, ModelFailed, NeedsUser, NotFound, NotReady
+from otus.planners.model.arriving_turn import ArrivingTurn
 from otus.planners.model.asking import Model
 from otus.planners.model.briefing import Sight, fenced, planning_prompt
 from otus.planners.model.budget import Budget
 from otus.planners.model.choice import Choice
+from otus.planners.model.completion import Listener
 from otus.planners.model.evidence import Evidence
 from otus.planners.model.instructions import REPAIRING
 from otus.planners.model.prompt import Prompt
-from otus.planners.model.reply import Refused, Repair, Turn
+from otus.planners.model.reply import Refused, Repair, Turn, WrittenStep
 from otus.planners.model.translation import step_of
 from otus.planners.planner import Brief, PageReader, Plan
 from otus.policy.redaction import Redactor
@@ -36,6 +39,22 @@ _UNPROVED = (
 )
 
 
+@dataclass(frozen=True)
+class _Asked:
+    """A turn in progress, and what the model was told for it."""
+
+    brief: Brief
+    sight: Sight
+    wall: NeedsUser | None
+    reply: ArrivingTurn
+
+    def still_fits(self, now: Brief) -> bool:
+        """Whether the steps that were begun went as planned."""
+        since = now.steps[len(self.brief.steps) :]
+        is_off = now.failure or any(step.proved is False for step in since)
+        return now.goal == self.brief.goal and not is_off
+
+
 class ModelPlanner:
     name: PlannerName = "model"
 
@@ -44,37 +63,78 @@ class ModelPlanner:
         self._budget = Budget(choice)
         self._evidence = Evidence()
         self._said_done = False
+        self._asked: _Asked | None = None
 
     async def aclose(self) -> None:
+        await self._drop_turn()
         await self._model.aclose()
 
     async def plan(self, brief: Brief, page: PageReader) -> Plan:
+        if self._asked and not self._asked.still_fits(brief):
+            await self._drop_turn()
         last = brief.steps[-1] if brief.steps else None
         if last and last.ends_goal and last.proved and not brief.failure:
             return Plan()
+        remark = _UNPROVED if self._said_done and not brief.failure else ""
+        failure, view = brief.failure, None
+        while True:
+            if not (asked := self._asked):
+                sight, wall = view = view or await self._view(brief, page)
+                self._budget.start_turn(failure)
+                reply = ArrivingTurn(partial(self._ask, brief, sight, remark))
+                asked = self._asked = _Asked(brief, sight, wall, reply)
+                self._said_done = False
+            try:
+                return await self._early_part(asked) or await self._last_part(asked)
+            except Refused as refusal:
+                done = "only the steps shown were" if asked.reply.begun else "nothing of it was"
+                remark = f"Your last reply was refused, and {done} done: {refusal}."
+                failure = ModelFailed(
+                    f"The model's reply was refused: {refusal}.", reason="refused"
+                )
+
+    async def _view(self, brief: Brief, page: PageReader) -> tuple[Sight, NeedsUser | None]:
         sight = await _look(page)
         wall = await _wall(brief, page) if sight.origin and not brief.plan_only else None
         if wall and len(sight.text) < WALL_PAGE_CHARACTERS:
             raise wall
         self._take_in(brief, sight)
-        remark = _UNPROVED if self._said_done and not brief.failure else ""
-        failure = brief.failure
-        while True:
-            self._budget.start_turn(failure)
-            turn = await self._ask(brief, sight, remark)
-            try:
-                plan = self._plan_of(turn, brief, sight)
-            except Refused as refusal:
-                remark = f"Your last reply was refused, and nothing of it was done: {refusal}."
-                failure = ModelFailed(
-                    f"The model's reply was refused: {refusal}.", reason="refused"
-                )
-                continue
-            if wall and not all(map(_passes_by, plan.steps)):
-                raise wall
-            self._said_done = turn.then == "done"
-            self._budget.take_plan(sight.text, [step.describe() for step in plan.steps])
+        return sight, wall
+
+    async def _early_part(self, asked: _Asked) -> Plan | None:
+        """Steps to take while the model writes the rest."""
+        reply, begun = asked.reply, len(asked.reply.begun)
+        if asked.wall or asked.brief.plan_only or not (early := await reply.early_steps()):
+            return None
+        try:
+            steps = self._steps_of([*reply.begun, *early], asked.brief, asked.sight)
+        except Refused:
+            return None  # the whole reply will be refused for it
+        reply.begun += early
+        memo = "" if begun else reply.memo[:MEMO_CHARACTERS]
+        return Plan(steps[begun:], memo, is_first_part=not begun, is_last_part=False)
+
+    async def _last_part(self, asked: _Asked) -> Plan:
+        begun = asked.reply.begun
+        try:
+            turn = await asked.reply.whole()
+        finally:
+            self._asked = None
+        if turn.steps[: len(begun)] != begun or (begun and len(turn.steps) == len(begun)):
+            raise Refused("it broke off")  # and its second try began in another way
+        plan = self._plan_of(turn, asked.brief, asked.sight)
+        if asked.wall and not all(map(_passes_by, plan.steps)):
+            raise asked.wall
+        self._said_done = turn.then == "done"
+        self._budget.take_plan(asked.sight.text, [step.describe() for step in plan.steps])
+        if not begun:
             return plan
+        return Plan(plan.steps[len(begun) :], ends_goal=plan.ends_goal, is_first_part=False)
+
+    async def _drop_turn(self) -> None:
+        asked, self._asked = self._asked, None
+        if asked and await asked.reply.drop():
+            asked.brief.usage.turns += 1
 
     def _take_in(self, brief: Brief, sight: Sight) -> None:
         for finding in brief.findings:
@@ -92,13 +152,22 @@ class ModelPlanner:
         if sight.url:
             self._evidence.add(sight.text, sight.url)
 
-    async def _ask(self, brief: Brief, sight: Sight, remark: str) -> Turn:
+    async def _ask(self, brief: Brief, sight: Sight, remark: str, listener: Listener) -> Turn:
         write = partial(planning_prompt, brief, sight, remark, self._model.sees)
         try:
             async with asyncio.timeout(self._budget.seconds_left):
-                return await self._model.ask(write, Turn, brief.usage)
+                return await self._model.ask(write, Turn, brief.usage, listener=listener)
         except TimeoutError:
             raise self._budget.out_of_time() from None
+
+    def _steps_of(self, written: Sequence[WrittenStep], brief: Brief, sight: Sight) -> list[Step]:
+        goals = " ".join([*brief.earlier_goals, brief.goal])
+        shown = "\n".join([sight.text, *(finding.reply.text for finding in brief.findings)])
+        steps = [step_of(each, shown, goals) for each in written]
+        if not self._model.sees and any(step.do is Action.SCREENSHOT for step in steps):
+            raise Refused("you cannot be shown a screenshot")
+        _refuse_second_commit(brief, steps)
+        return steps
 
     def _plan_of(self, turn: Turn, brief: Brief, sight: Sight) -> Plan:
         said = turn.memo[:300]
@@ -108,12 +177,7 @@ class ModelPlanner:
             )
         if turn.then == "needs_user" and not turn.steps:
             raise NeedsUser(f"The model needs you to go on: {said or 'see the page.'}")
-        goals = " ".join([*brief.earlier_goals, brief.goal])
-        shown = "\n".join([sight.text, *(finding.reply.text for finding in brief.findings)])
-        steps = [step_of(written, shown, goals) for written in turn.steps]
-        if not self._model.sees and any(step.do is Action.SCREENSHOT for step in steps):
-            raise Refused("you cannot be shown a screenshot")
-        _refuse_second_commit(brief, steps)
+        steps = self._steps_of(turn.steps, brief, sight)
         ends_goal = turn.then == "done"
         if ends_goal and (turn.answer.strip() or turn.table):
             if all(step.reads_only for step in steps):

@@ -57,6 +57,10 @@ NEEDS_TARGET = (CLICKS | DRAGS) | {
     *(Verb.HOVER, Verb.TICK, Verb.UNTICK, Verb.CHOOSE),
     *(Verb.UPLOAD, Verb.OPTIONS, Verb.CHECK_VALUE),
 }
+READS = frozenset(
+    {Verb.WAIT, Verb.SEARCH, Verb.EXTRACT, Verb.LINKS, Verb.OPTIONS, Verb.READ_ON, Verb.SCREENSHOT}
+    | {Verb.CHECK, Verb.CHECK_ABSENT, Verb.CHECK_VALUE, Verb.CHECK_ORDER}
+)
 _NEEDS_VALUE = DRAGS | {
     *(Verb.GO, Verb.NEW_TAB, Verb.SWITCH_TAB, Verb.CLOSE_TAB, Verb.APPEND, Verb.CHOOSE),
     *(Verb.PRESS, Verb.UPLOAD, Verb.SELECT, Verb.WAIT, Verb.SEARCH, Verb.EXTRACT),

@@ -24,7 +24,7 @@ from otus import remedies
 from otus.errors import ModelFailed, OtusError, TimedOut
 from otus.planners.model.choice import Choice
 from otus.planners.model.clients import client_for
-from otus.planners.model.completion import Completion, Ending, Json
+from otus.planners.model.completion import Completion, Ending, Json, Listener
 from otus.planners.model.connection import message_in, open_connection
 from otus.planners.model.failures import not_a_model, quoted, reason_for, refused, unreachable
 from otus.planners.model.prompt import Prompt
@@ -55,15 +55,19 @@ class Server:
     async def aclose(self) -> None:
         await self._http.aclose()
 
-    async def complete(self, prompt: Prompt, schema: Json, max_tokens: int | None) -> Completion:
+    async def complete(
+        self, prompt: Prompt, schema: Json, max_tokens: int | None, listener: Listener | None
+    ) -> Completion:
         attempt = 0
         while True:
             attempt += 1
             wait = FIRST_WAIT_SECONDS * 2 ** (attempt - 1) * random.uniform(0.8, 1.2)
             try:
                 async with asyncio.timeout(self._choice.timeout_seconds):
-                    return await self._client.complete(prompt, schema, max_tokens)
+                    return await self._client.complete(prompt, schema, max_tokens, listener)
             except ModelHTTPError as error:
+                if listener and _reason(error) == "request" and "stream" in str(error.body).lower():
+                    return Completion("", "stream_rejected")
                 if ending := _what_to_leave_out(error, prompt, max_tokens):
                     return Completion("", ending)
                 wait = error.retry_after or wait
@@ -73,14 +77,16 @@ class Server:
                 if attempt >= 2:  # a server that is down or slow seldom mends in seconds
                     raise self._unreachable(error) from None
             except (ModelAPIError, UnexpectedModelBehavior, ValidationError) as error:
-                return self._without_status(error, prompt)
+                return self._without_status(error, prompt, is_streamed=bool(listener))
             await asyncio.sleep(wait)
 
-    def _without_status(self, error: Exception, prompt: Prompt) -> Completion:
+    def _without_status(self, error: Exception, prompt: Prompt, *, is_streamed: bool) -> Completion:
         if isinstance(error, ContentFilterError):
             return Completion("", "refused")
         if isinstance(error, ModelFeatureUnsupportedError) and prompt.image:
             return Completion("", "image_rejected")
+        if is_streamed:  # a whole reply either works, or says better what is wrong
+            return Completion("", "stream_rejected")
         if isinstance(error, ModelRequestRejectedError):
             raise ModelFailed(
                 f"{quoted(str(error), self._redactor)}.",

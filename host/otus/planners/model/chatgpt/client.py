@@ -11,7 +11,7 @@ from pydantic_ai.exceptions import ModelAPIError, ModelHTTPError
 from otus import remedies
 from otus.errors import ModelFailed
 from otus.planners.model.chatgpt.account import USAGE_PAGE, with_token
-from otus.planners.model.completion import Client, Completion, Json
+from otus.planners.model.completion import Client, Completion, Json, Listener
 from otus.planners.model.prompt import Prompt
 from otus.policy.redaction import Redactor
 
@@ -22,11 +22,14 @@ class PlanClient:
     http: httpx2.AsyncClient
     redactor: Redactor
 
-    async def complete(self, prompt: Prompt, schema: Json, max_tokens: int | None) -> Completion:
+    async def complete(
+        self, prompt: Prompt, schema: Json, max_tokens: int | None, listener: Listener | None
+    ) -> Completion:
         async def send(token: str) -> Completion:
             self.http.auth = partial(_add_token, token)
             try:
-                return await self.responses.complete(prompt, schema, None)  # a plan takes no limit
+                # A plan takes no limit.
+                return await self.responses.complete(prompt, schema, None, listener)
             except ModelAPIError as error:
                 raise _in_plain_words(error) or error from error.__cause__
 
