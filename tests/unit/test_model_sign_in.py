@@ -133,7 +133,6 @@ def test_a_plans_limit_is_told_plainly_and_not_tried_again(otus, openai, reply, 
     assert (found, words in message, len(openai.bodies)) == (reason, True, 1), message
 
 
-@pytest.mark.xfail(reason="a stream that breaks off after a whole reply is taken as complete")
 def test_only_a_completed_stream_is_a_reply(otus, openai):
     broken = reply_stream(json.dumps(turn()), completed=False)
     openai.replies = [failed_stream("subscription_sharing_usage_unavailable"), broken]

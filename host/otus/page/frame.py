@@ -42,6 +42,7 @@ class Document:
     has_script: bool = False  # the whole of it, and not only the listeners
     refs: dict[int, int] = field(default_factory=dict)  # the page's own numbers, and the caller's
     owners: dict[str, int] = field(default_factory=dict)  # frame elements, by frame id
+    deferred_at: float = 0  # when it last answered typing by setting a timer
     # What readiness.py has seen of it.
     elements: int = 0
     first_seen_at: float = 0

@@ -9,6 +9,7 @@ from otus.page.tab import Tab
 from otus.policy.intent import Deed
 
 DEBOUNCE_SECONDS = 0.7  # a search that runs as one types waits for a pause in the keys
+HAND_SECONDS = 0.35  # from the last key to a button: no page can count on more
 QUIET_SECONDS = 0.25  # with no new element, after which content has stopped coming in
 SETTLE_SECONDS = 6.0  # from the input
 STALLED_SECONDS = 3.0  # a request open for longer is a long poll
@@ -22,6 +23,14 @@ def is_searching(tab: Tab) -> bool:
     if not (cause and control and cause.intent.deed is Deed.INPUT and cause.intent.detail):
         return False
     return control.role == "searchbox" or (control.role == "textbox" and len(tab.entries) == 1)
+
+
+async def let_deferred_work_run(tab: Tab) -> bool:
+    """A page may copy typed text into its form only after a pause. True if there was a wait."""
+    last = max((each.document.deferred_at for each in tab.frames if each.document), default=0)
+    if (left := last + HAND_SECONDS - time.monotonic()) > 0:
+        await tab.wait_until(lambda: False, left)
+    return left > 0 and not tab.dialog
 
 
 async def settle(tab: Tab) -> bool:

@@ -16,7 +16,7 @@ from otus.page.input import Command, hovering
 from otus.page.locator import TARGET_SECONDS, Aimed, HoverFirst, Query, locate
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.page.permit import Permit
-from otus.page.settling import UNSETTLED, is_searching, settle
+from otus.page.settling import UNSETTLED, is_searching, let_deferred_work_run, settle
 from otus.page.tab import Tab
 from otus.policy.intent import Around, Deed, Intent
 from otus.policy.origins import origin_of
@@ -109,7 +109,7 @@ async def _page_moved_on(call: Call, aimed: Aimed, intents: Sequence[Intent]) ->
             raise NotReady(f"{UNSETTLED} Nothing was done. Try again when it has settled.")
         return True
     may_send = ends_the_form(aimed, intents[0]) and aimed.target["role"] not in ("link", "tab")
-    return may_send and await restore_entries(call, tab)
+    return may_send and (await let_deferred_work_run(tab) or await restore_entries(call, tab))
 
 
 async def _with_surroundings(call: Call, aimed: Aimed, intents: Sequence[Intent]) -> list[Intent]:

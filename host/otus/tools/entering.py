@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from contextlib import suppress
 
 from otus import remedies
@@ -168,6 +169,8 @@ def _holds(aimed: Permitted, held: str, text: str) -> bool:
 async def _read_back(aimed: Permitted, text: str) -> str:
     outcome = await aimed.frame.act("typedOutcome", text)
     held, aimed.frame.early_look = "".join(outcome["values"]), outcome["difference"]
+    if outcome["defers"] and aimed.frame.document:
+        aimed.frame.document.deferred_at = time.monotonic()
     if not _holds(aimed, held, text):
         held = "".join(await aimed.frame.act("typedValues", MODEL_CATCHES_UP_MS))
     return held

@@ -1,5 +1,7 @@
 """An action waits for all that it caused, and a miss says what is really there."""
 
+import pytest
+
 from tests.rig.site import Response
 
 
@@ -34,3 +36,18 @@ def test_a_miss_never_denies_a_control_that_it_could_offer(page):
     assert "but hidden" in missed(label="Archive")
     assert 'but not within "Elm"' in missed(label="Edit", within="Elm")
     assert missed(label="Refund").startswith("No ")
+
+
+@pytest.mark.parametrize(
+    "field", ["<input aria-label=Title>", "<p contenteditable aria-label=Title>"]
+)
+def test_a_form_is_not_sent_before_the_page_has_taken_in_what_was_typed(page, site, field):
+    html = f"""<div oninput="clearTimeout(window.pause); pause = setTimeout(
+      () => slug.value = event.target.value ?? event.target.textContent, 300)">{field}</div>
+      <input aria-label=Author><input type=hidden id=slug>
+      <button onclick="hit(slug.value)">Save</button>"""
+    page.open(html)
+    page.type(label="Title", text="Fair")
+    page.type(label="Author", text="Ada")
+    page.click(label="Save")
+    assert site.hits == ["Fair"]

@@ -10,7 +10,7 @@ import { isSecretField } from "./secrets.js";
 import { isField, rawValue, surfaceOf } from "./semantics.js";
 import { nextCodeBox } from "./split-boxes.js";
 import { elementAt, encloses, focusedElement } from "./tree.js";
-import { nextChange, nextTask } from "./watch.js";
+import { nextChange, nextTask, pageTimers } from "./watch.js";
 
 /** The field, and the further boxes of it that the typing has reached. @type {HTMLElement[]} */
 let typedInto = [];
@@ -19,6 +19,7 @@ let typedField = { id: 0, place: new DOMRect(), isSecret: false };
 
 /** @type {Event | null} */
 let lastInput = null;
+let timersBefore = 0;
 
 /** Whether a field has taken the place of the one that was named. @param {Element | null} other */
 function standsIn(other) {
@@ -85,6 +86,7 @@ export async function beginTyping(id, keys, text, keepSelection) {
   if (!keepSelection && kind !== "proxy") selectContent(field);
   expectKeys(keys, mayGetText, text);
   lastInput = null;
+  timersBefore = pageTimers();
   if (kind !== "rich") return "ready";
   field.addEventListener("beforeinput", noteInput, true);
   await nextTask(); // an editor learns of a selection by its event
@@ -151,5 +153,6 @@ export async function typedValues(patience) {
 /** The same, and what the typing changed if it is over, which saves a call. @param {string} text */
 export async function typedOutcome(text) {
   const values = await typedValues(0);
-  return { values, difference: values.join("") === text ? await changes(0) : null };
+  const defers = pageTimers() > timersBefore;
+  return { values, defers, difference: values.join("") === text ? await changes(0) : null };
 }

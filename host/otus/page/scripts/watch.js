@@ -18,6 +18,7 @@ export const watched = {
   roots: new Set(),
 };
 let lastAttended = 0;
+let ownTimers = 0;
 /** @type {number | null} */
 let reportDelay = null;
 /** @type {Set<() => void>} */
@@ -103,7 +104,17 @@ export function reportNextChange(cost) {
 /** In a sandbox that allows no script, timers never fire, but posted tasks run. @param {() => void} task */
 export function later(task, ms = 0) {
   if (matchMedia("(scripting: none)").matches) scheduler.postTask(task, { delay: Math.ceil(ms) });
-  else setTimeout(task, ms);
+  else {
+    setTimeout(task, ms);
+    ownTimers++;
+  }
+}
+
+/** How many timers the page has set. A window numbers those of all its worlds in one sequence. */
+export function pageTimers() {
+  const number = setTimeout(() => {});
+  clearTimeout(number);
+  return number - ++ownTimers;
 }
 
 /** Whether the document changed within `ms`. @param {number} ms @returns {Promise<boolean>} */

@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx2
 from pydantic_ai.direct import model_request, model_request_stream
-from pydantic_ai.exceptions import UnexpectedModelBehavior
+from pydantic_ai.exceptions import ModelConnectionError, UnexpectedModelBehavior
 from pydantic_ai.messages import (
     BinaryContent,
     CachePoint,
@@ -39,7 +39,8 @@ def client_for(choice: Choice, http: httpx2.AsyncClient, redactor: Redactor) -> 
     if choice.provider == "ollama":
         return Ollama(choice, http)
     model = _MODELS.get(choice.provider, _compatible)(choice, http)
-    client = _LibraryClient(model, marks_cache=choice.provider in ("anthropic", "openrouter"))
+    marks_cache = choice.provider in ("anthropic", "openrouter")
+    client = _LibraryClient(model, marks_cache, streams_always=choice.signs_in)
     if choice.signs_in:
         from otus.planners.model.chatgpt.client import PlanClient
 
@@ -51,6 +52,7 @@ def client_for(choice: Choice, http: httpx2.AsyncClient, redactor: Redactor) -> 
 class _LibraryClient:
     model: Model
     marks_cache: bool  # other servers find the unchanged start of a prompt by themselves
+    streams_always: bool
 
     async def complete(
         self, prompt: Prompt, schema: Json, max_tokens: int | None, listener: Listener | None
@@ -74,6 +76,8 @@ class _LibraryClient:
             raise UnexpectedModelBehavior("The reply has another shape") from error
         if not (response.parts or response.finish_reason or response.usage.input_tokens):
             raise UnexpectedModelBehavior("The reply has none of the expected fields")
+        if response.finish_reason is None and (listener or self.streams_always):
+            raise ModelConnectionError(self.model.model_name, "The reply broke off")
         text = (response.provider_details or {}).get("refusal") or response.text or ""
         usage = response.usage
         return Completion(text, _ending(response), usage.input_tokens, usage.output_tokens)
