@@ -6,9 +6,10 @@ import shutil
 import pytest
 
 from otus.errors import InvalidInput
+from otus.recipes.draft import draft_of
 from otus.recipes.params import checked_values
-from otus.recipes.recording import recipe_from
 from otus.recipes.replay import steps_of
+from otus.recipes.saving import recipe_from
 from otus.recipes.validation import checked
 from otus.runs.found_target import stored_target
 from otus.store.recipe import parse_recipe
@@ -20,7 +21,8 @@ from tests.unit.test_sessions import FORMATS, RELOAD, action
 def finished(*actions, text="Do it"):
     steps = [StepRecord(text=text, step=RELOAD, state="done")]
     url = "https://a.test/people/Ada?tab=Adam"
-    return Session(id="s", status="done", goal=text, url=url, steps=steps, actions=list(actions))
+    done = Session(id="s", status="done", goal=text, url=url, steps=steps, actions=list(actions))
+    return draft_of(done)
 
 
 def test_only_whole_uses_of_a_value_become_the_parameter():
@@ -67,7 +69,7 @@ def test_a_row_is_replayed_by_the_cell_and_column_that_named_it(asked, replayed)
     [
         ({"who": "Grace"}, "never used"),
         ({"a": "Ada", "b": "Ada"}, "same value"),
-        ({"a b": "Ada"}, "no parameter"),
+        ({"a{b": "Ada"}, "no parameter"),
     ],
 )
 def test_a_parameter_that_cannot_work_is_refused(params, cause):
@@ -113,7 +115,7 @@ def one(do="type", target=FIELD, **arguments):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "newer version"),
+        ({"version": 4}, "newer version"),
         ({"steps": [{"do": "refresh"}, {"do": "evaluate"}]}, "step 2, do"),
         ({"steps": [{"do": "click", "taget": FIELD}]}, "step 1, taget: Otus knows no such key"),
         (one(text="{{ whom }}"), "whom"),
@@ -164,7 +166,7 @@ def test_the_first_format_still_loads(tmp_path):
     shutil.copy(FORMATS / "recipe-1.json", tmp_path / "book.json")
     recipe = checked(RecipeStore(tmp_path).load("book"))
     stored = json.loads((tmp_path / "book.json").read_text().replace('"within"', '"record"'))
-    assert recipe.document() == stored | {"version": 2}
+    assert recipe.document() == stored | {"version": 3}
     values = checked_values(recipe, {"who": "Grace", "pin": "tulip"})
     assert [step.text for step in steps_of(recipe, values)] == [
         'Click button "Accept cookies" if it is there',
@@ -181,4 +183,9 @@ def test_the_first_format_still_loads(tmp_path):
 def test_the_second_format_loads_as_it_was_written(tmp_path):
     shutil.copy(FORMATS / "recipe-2.json", tmp_path / "book.json")
     recipe = checked(RecipeStore(tmp_path).load("book"))
-    assert recipe.document() == json.loads((tmp_path / "book.json").read_text())
+    assert recipe.document() == json.loads((tmp_path / "book.json").read_text()) | {"version": 3}
+
+
+def test_braces_that_were_plain_text_in_an_older_format_stay_so():
+    recipe = edited(**one(text="Dear {{first name}}, {{{{x}}"))
+    assert steps_of(recipe, {})[0].step.values.text == "Dear {{first name}}, {{x}}"

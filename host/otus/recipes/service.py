@@ -11,9 +11,11 @@ from otus.errors import Busy, InvalidInput, NotFound
 from otus.policy.origins import web_url
 from otus.recipes.batch import Batch
 from otus.recipes.batch_rows import checked_rows
+from otus.recipes.draft import Draft, draft_of
 from otus.recipes.params import checked_values
-from otus.recipes.recording import recipe_from
 from otus.recipes.replay import start_replay
+from otus.recipes.review import Edits, edited
+from otus.recipes.saving import recipe_from
 from otus.recipes.validation import checked
 from otus.runs.run import RunOptions
 from otus.runs.runner import Runner
@@ -38,11 +40,22 @@ class RecipeService:
     async def load(self, name: str) -> Recipe:
         return checked(await asyncio.to_thread(self.store.load, name))
 
+    async def draft(self, session: str) -> Draft:
+        return draft_of(await self._runner.session(session))
+
     async def save(
-        self, name: str, session: str, params: Mapping[str, str], check: str, *, replace: bool
+        self,
+        name: str,
+        draft: Draft,
+        params: Mapping[str, str],
+        edits: Edits,
+        check: str,
+        *,
+        replace: bool,
     ) -> Recipe:
         self.store.path(name)
-        recipe = checked(recipe_from(await self._runner.session(session), name, params, check))
+        draft, ticked = edited(draft, edits)
+        recipe = checked(recipe_from(draft, name, {**params, **ticked}, check))
         await asyncio.to_thread(self.store.add, recipe, replace=replace)
         return recipe
 

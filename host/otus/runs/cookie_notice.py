@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 
 from otus.steps.action import Action
-from otus.store.session import ActionRecord
+from otus.steps.step import Step
 
 _COOKIES = re.compile(r"\bcookies\b|\bcookie (banner|consent|notice|settings)", re.IGNORECASE)
 _ANSWER = re.compile(r"(accept|allow|agree|reject|decline|deny|only|got it|ok)\b", re.IGNORECASE)
 
 
-def answers_a_cookie_notice(action: ActionRecord) -> bool:
-    target = action.did.target
-    if target is None or action.did.do is not Action.CLICK or not _ANSWER.match(target.name):
+def answers_a_cookie_notice(step: Step) -> bool:
+    target = step.target
+    if target is None or step.do is not Action.CLICK or not _ANSWER.match(target.name):
         return False
     return bool(_COOKIES.search(f"{target.name} {target.context} {target.landmark}"))

@@ -10,7 +10,7 @@ from typing import Any
 from otus.errors import NeedsUser
 from otus.policy.redaction import MASK, Redactor
 
-PLACEHOLDER = re.compile(r"\{\{(secret\w+)\}\}")
+PLACEHOLDER = re.compile(r'\{\{(secret\w[^{}=:"\\\n]{0,100})\}\}')
 SECRET_PREFIX = "secret_"  # a secret parameter's placeholder is this and its name
 _SHORT = 8  # a shorter value is hidden only as a whole word, or it would garble all other text
 

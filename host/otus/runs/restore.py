@@ -141,7 +141,7 @@ async def _redo(tools: ToolCaller, actions: Sequence[ActionRecord]) -> None:
 
 
 def _is_optional(action: ActionRecord, session: Session) -> bool:
-    return session.steps[action.step].step.optional or answers_a_cookie_notice(action)
+    return session.steps[action.step].step.optional or answers_a_cookie_notice(action.did)
 
 
 async def _not_kept_by_the_page(

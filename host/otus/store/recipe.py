@@ -14,10 +14,13 @@ from otus.steps.check import Check
 from otus.steps.step import Step
 from otus.steps.target import Target
 
-VERSION = 2
+VERSION = 3
 MAX_STEPS = 500
 MAX_PARAMS = 100
-SLOT = re.compile(r"\{\{\{\{|\{\{ *(\w+) *\}\}")  # `{{name}}`, or `{{{{` for two plain braces
+MAX_NAME_CHARACTERS = 40  # of a new parameter
+PARAMETER_NAME = r'\w(?:[^{}=:"\\\x00-\x1f]{0,98}[^{}=:"\\\s\x00-\x1f])?'
+# `{{name}}`, or `{{{{` for two plain braces
+SLOT = re.compile(rf"\{{\{{\{{\{{|\{{\{{ *({PARAMETER_NAME}) *\}}\}}")
 
 ParamType = Literal["text", "number", "date", "boolean", "choice", "file", "secret"]
 
@@ -78,7 +81,7 @@ def parse_recipe(document: object, source: str) -> Recipe:
     if isinstance(version := document.get("version"), int) and version > VERSION:
         raise InvalidInput(f"{source} is from a newer version of Otus. Upgrade Otus to use it.")
     try:
-        recipe = Recipe.model_validate(document)
+        recipe = Recipe.model_validate(_escaped(document) if version in (1, 2) else document)
     except ValidationError as error:
         fault = error.errors()[0]
         place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
@@ -86,7 +89,19 @@ def parse_recipe(document: object, source: str) -> Recipe:
         plain = {"extra_forbidden": "Otus knows no such key", "missing": "it is missing"}
         cause = plain.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")
         raise InvalidInput(f"{source} has a mistake{place and f' in {place}'}: {cause}.") from error
-    return _upgraded(recipe) if recipe.version == 1 else recipe
+    recipe = _upgraded(recipe) if recipe.version == 1 else recipe
+    return recipe.model_copy(update={"version": VERSION})
+
+
+def _escaped(data: object) -> object:
+    """Before version 3 a name was one word, and anything else between braces was plain text."""
+    if isinstance(data, str):
+        return SLOT.sub(lambda it: "{{" * bool(re.search(r"\W", it[1] or "")) + it[0], data)
+    if isinstance(data, list):
+        return [_escaped(item) for item in data]
+    if isinstance(data, dict):
+        return {key: item if key == "params" else _escaped(item) for key, item in data.items()}
+    return data
 
 
 def _upgraded(recipe: Recipe) -> Recipe:
@@ -98,4 +113,4 @@ def _upgraded(recipe: Recipe) -> Recipe:
         return target.model_copy(update={"record": target.within, "within": ""})
 
     steps = [step.model_copy(update={"target": named(step.target)}) for step in recipe.steps]
-    return recipe.model_copy(update={"version": VERSION, "steps": steps})
+    return recipe.model_copy(update={"steps": steps})

@@ -13,6 +13,8 @@ from otus.daemon.methods.sessions import RunOptions, SessionParams, caller_of
 from otus.errors import Denied, InvalidInput
 from otus.policy.modes import Mode
 from otus.recipes.batch import MAX_TABS
+from otus.recipes.draft import Draft
+from otus.recipes.review import Edits, shown
 from otus.store.recipe import Recipe
 from otus.store.rows import MAX_ROWS, Row
 
@@ -21,11 +23,15 @@ class NameParams(Params):
     name: str
 
 
-class SaveParams(NameParams):
-    session: str
+class DraftParams(NameParams):
     params: dict[str, str] = Field(default_factory=dict)
+    edits: Edits = Field(default_factory=Edits)
     check: str = Field("", max_length=1000)
     replace: bool = False
+
+
+class SaveParams(DraftParams):
+    session: str
 
 
 class ImportParams(Params):
@@ -80,6 +86,12 @@ async def export(context: Context, params: NameParams) -> dict[str, Any]:
     return (await context.recipes.load(params.name)).document()
 
 
+@method("recipes.review", SessionParams, offline=True)
+async def review(context: Context, params: SessionParams) -> dict[str, Any]:
+    """The steps that a recipe of this session would have, each with the values that could vary."""
+    return shown(await context.recipes.draft(params.session))
+
+
 @method("recipes.save", SaveParams)
 async def save(context: Context, params: SaveParams) -> dict[str, Any]:
     """Make a recipe of a session that is done. `params` names the values that are to vary."""
@@ -88,9 +100,12 @@ async def save(context: Context, params: SaveParams) -> dict[str, Any]:
             "An agent cannot replace a recipe. Choose another name.",
             remedy=remedies.leave_to_owner(),
         )
-    recipes = context.recipes
-    recipe = await recipes.save(
-        params.name, params.session, params.params, params.check, replace=params.replace
+    return await save_draft(context, await context.recipes.draft(params.session), params)
+
+
+async def save_draft(context: Context, draft: Draft, params: DraftParams) -> dict[str, Any]:
+    recipe = await context.recipes.save(
+        params.name, draft, params.params, params.edits, params.check, replace=params.replace
     )
     return _shown(context, recipe)
 
