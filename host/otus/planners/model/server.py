@@ -58,7 +58,7 @@ class Server:
     async def complete(
         self, prompt: Prompt, schema: Json, max_tokens: int | None, listener: Listener | None
     ) -> Completion:
-        attempt = 0
+        attempt, was_unreachable = 0, False
         while True:
             attempt += 1
             wait = FIRST_WAIT_SECONDS * 2 ** (attempt - 1) * random.uniform(0.8, 1.2)
@@ -74,8 +74,9 @@ class Server:
                 if attempt >= ATTEMPTS or wait > LONGEST_WAIT_SECONDS or _reason(error) != "busy":
                     raise self._refusal(error) from None
             except (TimeoutError, ModelConnectionError) as error:
-                if attempt >= 2:  # a server that is down or slow seldom mends in seconds
+                if was_unreachable:  # a server that is down or slow seldom mends in seconds
                     raise self._unreachable(error) from None
+                was_unreachable = True
             except (ModelAPIError, UnexpectedModelBehavior, ValidationError) as error:
                 return self._without_status(error, prompt, is_streamed=bool(listener))
             await asyncio.sleep(wait)
