@@ -70,13 +70,13 @@ def tasks(apps):
         await tool.see("was changed successfully")
         return lambda: name in apps.django.column("select first_name from auth_user")
 
-    async def draft_a_page(tool):
+    async def retitle_a_page(tool):
         title = f"Notice {next(_NUMBERS)}"
-        await tool.open(f"{apps.wagtail.origin}/admin/pages/4/add_subpage/")
+        await tool.open(f"{apps.wagtail.origin}/admin/pages/5/edit/")
         await tool.fill("Title", title)
         await tool.press("button", "Save draft")
-        await tool.see("created")
-        return lambda: title in apps.wagtail.column("select title from wagtailcore_page")
+        await tool.see("has been updated")
+        return lambda: title in apps.wagtail.column("select draft_title from wagtailcore_page")
 
     async def make_a_folder(tool):
         await tool.open(f"{apps.lab_origin}/lab")
@@ -88,7 +88,7 @@ def tasks(apps):
     return {
         "Django, add a group": add_a_group,
         "Django, change a user": change_a_user,
-        "Wagtail, draft a page": draft_a_page,
+        "Wagtail, retitle a page": retitle_a_page,
         "JupyterLab, make a folder": make_a_folder,
     }
 
