@@ -4,4 +4,4 @@ set -eu
 checkout=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 . "$checkout/installers/environment.sh"
 
-install_for_user "${XDG_DATA_HOME:-$HOME/.local/share}/otus-program" "$checkout" "$@"
+install_for_user "$@"

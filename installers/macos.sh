@@ -4,5 +4,4 @@ set -eu
 checkout=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 . "$checkout/installers/environment.sh"
 
-# Not in the checkout: macOS keeps a browser from starting programs in Documents or Downloads.
-install_for_user "$HOME/Library/Application Support/otus-program" "$checkout" "$@"
+install_for_user "$@"

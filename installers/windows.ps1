@@ -1,39 +1,74 @@
-# Installs or upgrades Otus for the current user. Arguments go to `otus install`.
-$checkout = Split-Path -Parent $PSScriptRoot
-$program = Join-Path $env:LOCALAPPDATA 'otus-program'
-$python = Join-Path $program 'Scripts\python.exe'
-$otus = Join-Path $program 'Scripts\otus.exe'
+# Installs or upgrades Otus for the current user. Arguments go to `otus install`. Start it with:
+#   powershell -ExecutionPolicy Bypass -File installers\windows.ps1
+# It calls no .NET method, since application control may allow only cmdlets.
 
-function Stop-Install($message) {
-    [Console]::Error.WriteLine($message)
+$installer = Join-Path $PSScriptRoot 'install.py'
+$fetched = Join-Path $env:LOCALAPPDATA 'otus-python'
+$byHand = 'Install Python from python.org, or with "winget install Python.Python.3.13", then run this again.'
+$script:reasons = @()
+
+function Exit-Install($message) {
+    Write-Warning $message
     exit 1
 }
 
-function Find-Python {
-    foreach ($name in 'py', 'python', 'python3') {
-        if (Get-Command $name -ErrorAction SilentlyContinue) {
-            & $name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>$null | Out-Null
-            if ($LASTEXITCODE -eq 0) { return $name }
-        }
+function Get-PythonCandidate {
+    Get-Command python, python3 -CommandType Application -All -ErrorAction SilentlyContinue |
+        ForEach-Object { $_.Source }
+    # The launcher knows those that are not on PATH. Its tags, unlike its paths, are plain ASCII.
+    if (Get-Command py -CommandType Application -ErrorAction SilentlyContinue) {
+        py -0 2>$null | ForEach-Object { if ($_ -match '^\s*(-V:\S+|-3\S*)') { $Matches[1] } }
     }
-    Stop-Install 'Otus needs Python 3.11 or newer. Install it from python.org, then run this again.'
+    Get-ChildItem -LiteralPath $fetched -Filter 'cpython-*' -ErrorAction SilentlyContinue |
+        ForEach-Object { Join-Path $_.FullName 'python.exe' } |
+        Where-Object { Test-Path -LiteralPath $_ }
 }
 
-if (Test-Path -LiteralPath $otus) {
-    # Windows cannot replace the files of a running program.
-    & $otus stop | Out-Null
-} else {
-    & (Find-Python) -m venv --clear $program
-    if ($LASTEXITCODE -ne 0) { Stop-Install "Python could not make $program." }
+# The command for the first Python that will do.
+function Find-Python {
+    foreach ($candidate in Get-PythonCandidate) {
+        $program, $options = $candidate, @('-I', $installer)
+        if ($candidate -like '-*') { $program, $options = 'py', (@($candidate) + $options) }
+        $global:LASTEXITCODE = 1  # a program that cannot start leaves it as it was
+        try { $said = & $program @options --check 2>&1 } catch { continue }
+        if ($LASTEXITCODE -eq 0) { return @{ Program = $program; Options = $options } }
+        $script:reasons += $said | ForEach-Object { "$_" } | Where-Object { $_ -like '*will not do*' }
+    }
 }
-[Console]::Error.WriteLine("Installing Otus into $program")
-& $python -m pip install --quiet --disable-pip-version-check $checkout
-if ($LASTEXITCODE -ne 0) { Stop-Install 'pip could not install Otus. Its message is above.' }
 
-# This folder is on every user's PATH, so PATH itself stays as it is.
-$commands = Join-Path $env:LOCALAPPDATA 'Microsoft\WindowsApps'
-New-Item -ItemType Directory -Force -Path $commands | Out-Null
-Copy-Item -LiteralPath $otus -Destination $commands -Force
+function Install-Python {
+    $uv = 'uv'
+    $scratch = Join-Path $env:TEMP "otus-uv-$PID"
+    if (-not (Get-Command uv -ErrorAction SilentlyContinue)) {
+        $uv = Join-Path $scratch 'uv.exe'
+        $env:UV_UNMANAGED_INSTALL = $scratch
+        powershell -NoProfile -ExecutionPolicy Bypass -Command 'irm https://astral.sh/uv/install.ps1 | iex'
+        if (-not (Test-Path -LiteralPath $uv)) { return }
+    }
+    & $uv python install --no-bin --no-registry --install-dir $fetched 3.13
+    Remove-Item -LiteralPath $scratch -Recurse -ErrorAction SilentlyContinue
+}
 
-& $otus install @args
+$python = Find-Python
+if (-not $python) {
+    $script:reasons | Select-Object -Unique | Write-Warning
+    Write-Warning 'Otus needs Python 3.11 or newer.'
+    $integrity = Get-ItemProperty 'HKLM:\SYSTEM\CurrentControlSet\Control\CI\Policy' -ErrorAction SilentlyContinue
+    if ($integrity.VerifiedAndReputablePolicyState) {
+        Exit-Install "Smart App Control accepts only a signed one. $byHand"
+    }
+    $answer = $env:OTUS_GET_PYTHON
+    if (-not $answer) {
+        try { $answer = Read-Host "Download one into $fetched with uv, from astral.sh? [y/N]" }
+        catch { $answer = 'no' }  # there is no terminal
+    }
+    if ("$answer" -notlike 'y*') { Exit-Install "$byHand Or set OTUS_GET_PYTHON=yes to have one downloaded." }
+    Install-Python
+    $python = Find-Python
+    if (-not $python) { Exit-Install "The download failed. $byHand" }
+}
+
+$global:LASTEXITCODE = 1
+$options = $python.Options
+& $python.Program @options @args
 exit $LASTEXITCODE

@@ -1,8 +1,6 @@
 # shellcheck shell=sh
 # System packages for the demo and the tests. Needs installers/environment.sh.
 
-has() { command -v "$1" >/dev/null 2>&1; }
-
 # The package that holds a program, by package manager.
 package_of() {
   case "$manager:$1" in

@@ -3,6 +3,7 @@
 # --quick leaves out the tests that start a browser.
 set -eu
 CDPATH='' cd -- "$(dirname -- "$0")/.."
+checkout=$PWD
 . installers/environment.sh
 . scripts/packages.sh
 

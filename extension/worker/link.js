@@ -12,6 +12,7 @@ import { Outbox } from "./outbox.js";
  */
 
 const HOST_NAME = "org.otus.host";
+const PROTOCOLS = [1]; // a store may update this ahead of the host, so older ones must stay
 const RETRY_MS = [0, 250, 500, 1000, 2000, 4000, 8000]; // after these, the alarm retries
 const STEADY_MS = 1000; // a connection that lasted this long starts the retries afresh
 
@@ -86,6 +87,7 @@ export class Link {
     } else if (method === "Otus.welcome") {
       connection.since = performance.now();
       this.#enter("connected");
+      reloadIfUpgraded(params.version);
     } else if (method === "Otus.dormant") {
       this.#enter("stopped", "Otus was stopped.");
     } else if (method === "Otus.failed") {
@@ -132,7 +134,7 @@ async function introduction() {
   ids ??= Promise.all([keptId("local", "profile"), keptId("session", "life")]);
   const [profile, life] = await ids;
   const { version } = chrome.runtime.getManifest();
-  return { version, profile, life, product: product() };
+  return { version, protocols: PROTOCOLS, profile, life, product: product() };
 }
 
 /** @param {"local" | "session"} area @param {string} name */
@@ -155,6 +157,7 @@ function product() {
  * @param {string} hostVersion
  */
 async function reloadIfUpgraded(hostVersion) {
+  if (chrome.runtime.getManifest().version === hostVersion) return;
   const onDisk = await (await fetch(chrome.runtime.getURL("manifest.json"))).json();
   if (onDisk.version === hostVersion) chrome.runtime.reload();
 }

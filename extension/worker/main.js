@@ -19,7 +19,7 @@ const fences = new Fences(link, debuggees);
 const METHODS = {
   "Otus.listTabs": tabs.list,
   "Otus.openTab": (params) => debuggees.refuseIfStopped().then(() => tabs.open(params)),
-  "Otus.closeTab": ({ tabId }) => chrome.tabs.remove(tabId),
+  "Otus.closeTab": tabs.close,
   "Otus.unloadTab": ({ tabId }) => debuggees.detach(tabId).then(() => chrome.tabs.discard(tabId)),
   "Otus.activateTab": tabs.activate,
   "Otus.windowBounds": tabs.windowBounds,

@@ -1,13 +1,10 @@
 // Tabs, windows and tab groups, which chrome.debugger does not reach.
 
 const LOAD_WAIT_MS = 10_000;
+const GROUP_COLOR = "orange";
 
-/** @type {Set<number>} the groups that Otus made; the person's own are left alone */
-const groups = new Set();
-/** @type {Promise<unknown>} it starts with the groups of an earlier worker */
-let grouping = chrome.storage.session.get("groups").then((kept) => {
-  for (const id of /** @type {number[]} */ (kept.groups ?? [])) groups.add(id);
-});
+/** @type {Promise<unknown>} */
+let grouping = Promise.resolve();
 
 /** @param {chrome.tabs.Tab} tab */
 function describe({ id, url, pendingUrl, title, active, openerTabId }) {
@@ -20,7 +17,6 @@ export function report(link) {
   chrome.tabs.onReplaced.addListener((tabId, oldId) => {
     link.notify("Otus.tabReplaced", { oldId, tabId });
   });
-  chrome.tabGroups?.onRemoved.addListener(({ id }) => groups.delete(id));
 }
 
 export async function list() {
@@ -39,6 +35,12 @@ export async function open({ activate, window, bounds }) {
   // A browser started with --window-size gives that size to every new window.
   if (bounds) await chrome.windows.update(created.tabs[0].windowId, bounds);
   return describe(created.tabs[0]);
+}
+
+/** Chrome may save a group whose last tab closes, and never one that is left empty. */
+export async function close(/** @type {{tabId: number}} */ { tabId }) {
+  await mark({ tabId, label: null });
+  await chrome.tabs.remove(tabId);
 }
 
 /** @param {{tabId: number}} params */
@@ -61,25 +63,30 @@ export function mark({ tabId, label }) {
   return grouping;
 }
 
+/** Known by their looks, since a browser that restarts brings groups back under new ids. */
+function ownGroups() {
+  return chrome.tabGroups.query({ title: "Otus: *", color: GROUP_COLOR });
+}
+
 /** @param {number} tabId @param {string | null} title */
 async function regroup(tabId, title) {
-  const { groupId: current, windowId, pinned } = await chrome.tabs.get(tabId);
-  const isOurs = groups.has(current);
+  const [tab, groups] = await Promise.all([chrome.tabs.get(tabId), ownGroups()]);
+  const { groupId: current, windowId, pinned } = tab;
+  const isOurs = groups.some(({ id }) => id === current);
   if (title === null) return isOurs && chrome.tabs.ungroup(tabId);
   if (pinned || (current !== chrome.tabGroups.TAB_GROUP_ID_NONE && !isOurs)) return;
-  const inWindow = await chrome.tabGroups.query({ windowId });
-  const group = inWindow.find((each) => groups.has(each.id) && each.title === title);
+  const group = groups.find((each) => each.windowId === windowId && each.title === title);
   if (group) return chrome.tabs.group({ tabIds: tabId, groupId: group.id });
   const groupId = await chrome.tabs.group({ tabIds: tabId, createProperties: { windowId } });
-  groups.add(groupId);
-  chrome.storage.session.set({ groups: [...groups] });
-  return chrome.tabGroups.update(groupId, { title, color: "orange" });
+  return chrome.tabGroups.update(groupId, { title, color: GROUP_COLOR });
 }
 
 export async function unmarkAll() {
   await grouping;
-  const marked = (await chrome.tabs.query({})).filter((tab) => groups.has(tab.groupId));
-  await Promise.all(marked.map(({ id = -1 }) => mark({ tabId: id, label: null })));
+  for (const { id: groupId } of await ownGroups()) {
+    const marked = await chrome.tabs.query({ groupId });
+    await Promise.all(marked.map(({ id = -1 }) => mark({ tabId: id, label: null })));
+  }
 }
 
 /** A tab that crashed or was discarded has no page to attach to. @param {number} tabId */

@@ -12,16 +12,16 @@ if TYPE_CHECKING:
 
 def home_folder(chosen: Path | str | None = None) -> str:
     """The one folder that holds all state: `chosen`, `OTUS_HOME`, or the user's data folder."""
-    folder = chosen or os.environ.get("OTUS_HOME") or os.path.join(_user_data(), "otus")
+    folder = chosen or os.environ.get("OTUS_HOME") or os.path.join(user_data(), "otus")
     return os.path.abspath(os.path.expanduser(folder))
 
 
-def _user_data() -> str:
+def user_data() -> str:
     if sys.platform == "win32":
-        return os.environ.get("LOCALAPPDATA") or r"~\AppData\Local"
+        return os.environ.get("LOCALAPPDATA") or os.path.expanduser(r"~\AppData\Local")
     if sys.platform == "darwin":
-        return "~/Library/Application Support"
-    return os.environ.get("XDG_DATA_HOME") or "~/.local/share"
+        return os.path.expanduser("~/Library/Application Support")
+    return os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
 
 
 def home() -> Path:
@@ -34,7 +34,7 @@ def downloads_folder() -> Path:
     """Where files that Otus makes go: to the person's downloads, unless all state is moved."""
     from pathlib import Path
 
-    is_moved = home_folder() != home_folder(os.path.join(_user_data(), "otus"))
+    is_moved = home_folder() != home_folder(os.path.join(user_data(), "otus"))
     usual = Path.home() / "Downloads"
     return usual if usual.is_dir() and not is_moved else home() / "downloads"
 

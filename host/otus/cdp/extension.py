@@ -20,6 +20,7 @@ from otus.signals import Signal
 from otus.wire.batching import pack
 from otus.wire.framing import HEADER_BYTES, FrameDecoder, body_size, decode_body, encode_frame
 
+PROTOCOLS = {1}  # those that this host speaks; docs/protocol.md says when to add one
 MAX_UNSENT_BYTES = 3 * MAX_COMMAND_BYTES  # past this, the browser counts as no longer reading
 MAX_HELLO_BYTES = 4096
 _READ_BYTES = 256 * 1024
@@ -34,6 +35,7 @@ class ExtensionBrowser(Browser):
         self,
         reader: asyncio.StreamReader,
         writer: asyncio.StreamWriter,
+        protocol: int,
         profile: str,
         life: str,
         product: str,
@@ -49,7 +51,7 @@ class ExtensionBrowser(Browser):
         self._subscribe()
         self.connection.event_wanted.connect(self._want)
         self.connection.session_crashed.connect(self._let_go)
-        self._notify("Otus.welcome", {"version": __version__})
+        self._notify("Otus.welcome", {"version": __version__, "protocol": protocol})
         self._reading = asyncio.create_task(self._read(reader))
 
     @classmethod
@@ -61,16 +63,17 @@ class ExtensionBrowser(Browser):
             async with asyncio.timeout(REQUEST_SECONDS):
                 size = body_size(await reader.readexactly(HEADER_BYTES), MAX_HELLO_BYTES)
                 hello = decode_body(await reader.readexactly(size))[0]["params"]
-            version = str(hello["version"])
-            if version == __version__:
-                return cls(
-                    reader, writer, *(str(hello[key]) for key in ("profile", "life", "product"))
-                )
+            version, theirs = str(hello["version"]), set(hello.get("protocols", ()))
+            if shared := theirs & PROTOCOLS:
+                identity = (str(hello[key]) for key in ("profile", "life", "product"))
+                return cls(reader, writer, max(shared), *identity)
+            is_newer = max(theirs, default=0) > max(PROTOCOLS)
         except (OSError, EOFError, OtusError, LookupError, TypeError):
             raise NoBrowser("An extension connected but did not introduce itself.") from None
         message = (
-            f"The Otus extension is version {version}, but the host is {__version__}. "
-            "Install Otus again, then reload Otus on the browser's extensions page."
+            f"The Otus extension, version {version}, is too {'new' if is_newer else 'old'} for "
+            f"Otus {__version__} on this computer. Run the newest Otus installer, then reload "
+            "Otus on the browser's extensions page."
         )
         mismatch = {"version": __version__, "message": message}
         writer.write(encode_frame([{"method": "Otus.mismatch", "params": mismatch}]))

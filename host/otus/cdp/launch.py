@@ -20,6 +20,9 @@ from otus.errors import InvalidInput, NoBrowser
 
 START_SECONDS = 60
 CLOSE_SECONDS = 5
+# Without these, a browser that an administrator's terminal starts, or Edge under a compatibility
+# layer, starts itself again and ends, and the new process has none of our pipes.
+_WINDOWS_FLAGS = ("--do-not-de-elevate", "--edge-skip-compat-layer-relaunch")
 
 # For each browser: its commands on Linux, its application on macOS, its path on Windows.
 _BROWSERS = {
@@ -139,6 +142,8 @@ def launch(
         *(["--headless=new", "--window-size=1280,900"] if headless else []),
         *(["--enable-unsafe-extension-debugging"] if extension_dir else []),
         *(["--no-sandbox"] if sys.platform == "linux" and os.geteuid() == 0 else []),
+        *(_WINDOWS_FLAGS if sys.platform == "win32" else []),
+        "--disable-features=msOpenOfficeDocumentsInWebViewer",  # Edge would not download them
         *flags,
         *_flags_from_environment(),
         "about:blank",

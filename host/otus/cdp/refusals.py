@@ -27,6 +27,16 @@ _BY_REASON: dict[str, tuple[type[OtusError], str]] = {
 
 _BY_WORDS: dict[tuple[str, ...], tuple[type[OtusError], str]] = {
     ("No tab with", "No target with", "Invalid tab ID"): _TAB_GONE,
+    ("Host access is restricted by policy", "ExtensionsSettings policy"): (
+        Unsupported,
+        "Your organisation's browser policy ExtensionSettings has runtime_blocked_hosts, and the "
+        "browser then lets Otus into no tab. Ask its administrator to exempt the Otus extension.",
+    ),
+    ("Screenshot capture is restricted",): (
+        Unsupported,
+        "Your organisation's browser policy DisableScreenshots, or a rule against data loss, makes "
+        "the browser refuse Otus. Only its administrator can change that.",
+    ),
     ("URL of different extension",): (
         Unsupported,
         "The tab shows a page or frame of another extension (often a password manager), so the "

@@ -67,17 +67,26 @@ class Fetched:
 
 
 async def fetch(address: str, permit: Callable[[str], Awaitable[object]]) -> Fetched:
-    """`permit` gets each origin before it is contacted, and raises to refuse."""
+    """A page, PDF or text. `permit` gets each origin before any contact, and raises to refuse."""
+    page = await fetch_file(address, permit, _check_readable)
+    if page.media_type == PDF_TYPE:
+        return Fetched(page.url, page.response, (await read_pdf(page.response.content)).html())
+    return page
+
+
+async def fetch_file(
+    address: str,
+    permit: Callable[[str], Awaitable[object]],
+    check_type: Callable[[str, str], None] = lambda url, media_type: None,
+) -> Fetched:
     url = web_url(address)
     for _ in range(MAX_REDIRECTS + 1):
         parts = Url(url)
         await permit(web_origin(parts))
         if parts.username or parts.password:
             raise InvalidInput("Static reads send no credentials. Take them out of the address.")
-        response = await _get(url)
+        response = await _get(url, check_type)
         if not response.has_redirect_location:
-            if _media_type(response) == PDF_TYPE:
-                return Fetched(url, response, (await read_pdf(response.content)).html())
             return Fetched(url, response)
         if not (following := resolved(response.headers["location"], url)):
             raise LoadFailed(f"{url} redirects to something that is not an address.")
@@ -87,7 +96,7 @@ async def fetch(address: str, permit: Callable[[str], Awaitable[object]]) -> Fet
     )
 
 
-async def _get(url: str) -> httpx2.Response:
+async def _get(url: str, check_type: Callable[[str, str], None]) -> httpx2.Response:
     try:
         # Each hop has a client of its own, so no cookie outlives its response.
         async with (
@@ -97,7 +106,7 @@ async def _get(url: str) -> httpx2.Response:
         ):
             if response.has_redirect_location:
                 return response
-            _check(url, response)
+            _check(url, response, check_type)
             body = bytearray()
             async for chunk in response.aiter_bytes():
                 body += chunk
@@ -113,7 +122,7 @@ async def _get(url: str) -> httpx2.Response:
     return httpx2.Response(response.status_code, headers=kind, content=bytes(body))
 
 
-def _check(url: str, response: httpx2.Response) -> None:
+def _check(url: str, response: httpx2.Response, check_type: Callable[[str, str], None]) -> None:
     status = response.status_code
     if not response.is_success:
         advice = "It may need a sign-in: use the browser." if status in (401, 403) else ""
@@ -122,14 +131,17 @@ def _check(url: str, response: httpx2.Response) -> None:
             f"{advice or 'Check the address, or try later.'}",
             status=status,
         )
-    kind = _media_type(response)
-    if kind not in (*_HTML, PDF_TYPE) and not _TEXT.fullmatch(kind):
-        raise Unsupported(f"{url} is {kind[:60]}, not a page, PDF or text. Use the browser.")
+    check_type(url, _media_type(response))
     if response.headers.get("content-encoding", "").lower() not in ("", "identity", "gzip"):
         # Layers of compression would multiply before the size could be checked.
         raise Unsupported(f"{url} came in an encoding that was not asked for. Use the browser.")
     if (length := response.headers.get("content-length", "")).isdecimal():
         _check_size(url, int(length))
+
+
+def _check_readable(url: str, kind: str) -> None:
+    if kind not in (*_HTML, PDF_TYPE) and not _TEXT.fullmatch(kind):
+        raise Unsupported(f"{url} is {kind[:60]}, not a page, PDF or text. Use the browser.")
 
 
 def _check_size(url: str, size: int) -> None:

@@ -13,11 +13,11 @@ NO_BROWSER_FIX = (
     "--user-data-dir."
 )
 # The folder is a hidden one on every system.
-_PASTE_HINTS = {
+HOW_TO_PASTE = {
     "darwin": "press Cmd+Shift+G and paste",
     "win32": "paste into the Folder box",
     "linux": "press Ctrl+L and paste",
-}
+}.get(sys.platform, "choose")
 
 
 def extensions_pages(places: list[Place]) -> str:
@@ -28,7 +28,7 @@ def loading_steps(home: Path, places: list[Place]) -> str:
     return (
         "Load the extension, once in each browser profile:\n"
         f"  1. Open {extensions_pages(places)} and turn on Developer mode.\n"
-        f'  2. Click "Load unpacked", {_PASTE_HINTS.get(sys.platform, "choose")}:\n'
+        f'  2. Click "Load unpacked", {HOW_TO_PASTE}:\n'
         f"       {extension_dir(home)}\n"
-        "  3. Open a site, click Otus under the toolbar's puzzle piece, and click Allow."
+        "  3. Leave Developer mode on. Otus is then under the toolbar's puzzle piece."
     )

@@ -106,12 +106,15 @@ class Browsers:
         places = []
         for each in [name] if name else PRODUCTS:
             folders = self._folders(each)
-            # Other programs make these folders too, but only the browser writes Local State.
-            used = [folder for folder in folders if (folder / "Local State").is_file()]
+            used = [folder for folder in folders if _is_used(folder)]
             if not used and (name or self._has_program(each)):
                 used = folders[:1]
             places += [place for folder in used for place in self._places(each, folder)]
         return places
+
+    def is_usual(self, place: Place) -> bool:
+        """Whether the browser's program starts on this folder when it is given no option."""
+        return place.user_data_dir == self._folders(place.browser)[0]
 
     def obstacles(self) -> list[str]:
         """Browsers here that cannot start a native host, each with what to do instead."""
@@ -165,6 +168,15 @@ class Browsers:
         return "Snap" not in _sandboxes(PRODUCTS[name])  # a Snap puts the usual command on PATH
 
 
+def _is_used(folder: Path) -> bool:
+    """Other programs make these folders too, but only the browser writes Local State."""
+    try:
+        (folder / "Local State").stat()
+    except OSError as error:
+        return isinstance(error, PermissionError)  # macOS guards a browser's own files
+    return True
+
+
 def _sandboxes(product: Product) -> dict[str, str]:
     """The sandboxed packages of a browser that this user has, with the command of each."""
     found = {}
@@ -182,7 +194,7 @@ def _sandboxes(product: Product) -> dict[str, str]:
 def _check_user_data_dir(folder: Path) -> None:
     if folder.is_file():
         raise InvalidInput(f"{folder} is a file. Give the browser's user data folder.")
-    if (folder / "Preferences").is_file() and (folder.parent / "Local State").is_file():
+    if os.path.isfile(folder / "Preferences") and _is_used(folder.parent):
         raise InvalidInput(
             f"{folder} is one profile, where the browser does not look for Otus. "
             f"Give the folder that holds it: {folder.parent}"

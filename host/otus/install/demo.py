@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -15,6 +14,7 @@ from otus.daemon.connection import Connection
 from otus.errors import NoBrowser
 from otus.install.browsers import Browsers
 from otus.install.extension import extension_dir
+from otus.install.guide import connects
 from otus.install.portal import Portal, serve_portal
 from otus.install.removal import uninstall
 from otus.install.setup import install
@@ -63,19 +63,10 @@ def staged(*, headless: bool) -> Iterator[Portal]:
             profile, headless=headless, extension_dir=extension_dir(home), flags=_SCRATCH_FLAGS
         )
         stack.callback(browser.close)
-        if not _connects(daemon):
+        if not connects(daemon, CONNECT_SECONDS):
             advice = browsers.obstacles() or ["Set OTUS_BROWSER to another browser."]
             raise NoBrowser(" ".join([f"The extension in {program} did not connect.", *advice]))
         yield portal
-
-
-def _connects(daemon: Connection) -> bool:
-    deadline = time.monotonic() + CONNECT_SECONDS
-    while not daemon.request("status")["browsers"]:
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.05)
-    return True
 
 
 @contextmanager

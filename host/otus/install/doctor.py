@@ -10,11 +10,11 @@ from typing import Any, Literal
 
 from otus import __version__
 from otus.daemon.connection import Connection
-from otus.errors import NeedsModel, NoBrowser, OtusError
+from otus.errors import NeedsModel, NoBrowser, OtusError, Stopped
 from otus.home import bundled
 from otus.install.advice import NO_BROWSER_FIX, extensions_pages, loading_steps
 from otus.install.browsers import Browsers, Place
-from otus.install.extension import copied_version, extension_dir, files_of, is_turned_on
+from otus.install.extension import copied_version, extension_dir, files_of, saved_state
 from otus.install.launcher import handshake, launcher_path
 from otus.install.registration import fault_at, read_record
 from otus.store import keychain
@@ -51,6 +51,7 @@ class Doctor:
             "data": self._data,
             "daemon": self._daemon,
             "connection": self._connection,
+            "attach": self._attach,
             "keychain": self._keychain,
             "model": self._model,
         }
@@ -106,7 +107,8 @@ class Doctor:
         try:
             version = handshake(launcher)
         except OtusError as error:
-            yield Finding("launcher", "broken", error.message, self._reinstall())
+            fix = "Run `otus install --signed-only`." if error.remedy else self._reinstall()
+            yield Finding("launcher", "broken", error.message, fix)
             return
         if version == __version__:
             yield Finding("launcher", "ok", f"{launcher} answers under a minimal PATH")
@@ -159,16 +161,29 @@ class Doctor:
             yield Finding("connection", "broken", *self._why_unconnected())
 
     def _why_unconnected(self) -> tuple[str, str]:
-        states = {is_turned_on(place.user_data_dir) for place in self._places}
-        if True in states:
+        states = {saved_state(place.user_data_dir) for place in self._places}
+        if "on" in states:
             return "The extension is loaded, but not connected.", (
                 "Start the browser and open the Otus popup, which connects or says why it cannot. "
-                "On a managed computer, look for NativeMessaging rules on the page about:policy."
+                "On a managed computer, look for NativeMessagingUserLevelHosts and "
+                "NativeMessagingBlocklist on the page about:policy."
             )
-        if False in states:
+        if "off" in states:
             page = extensions_pages(self._places)
             return "The extension is turned off.", f"Turn on Developer mode and Otus on {page}."
+        if "hidden" in states:
+            return (
+                "No browser is connected. The system lets only the browser read its profiles, so "
+                "Otus cannot tell whether the extension is loaded."
+            ), (
+                "If it is, start the browser and open the Otus popup, which connects or says why "
+                f"it cannot.\n{loading_steps(self._home, self._places)}"
+            )
         return "No browser has loaded the extension.", loading_steps(self._home, self._places)
+
+    def _attach(self) -> Iterator[Finding]:
+        with Connection(owner=True) as connection:
+            yield from attach_findings(connection)
 
     def _keychain(self) -> Iterator[Finding]:
         try:
@@ -188,6 +203,18 @@ class Doctor:
                 yield Finding("model", "note", detail)
             else:
                 yield Finding("model", "ok", f"{tried['name']} answered in {tried['ms']} ms")
+
+
+def attach_findings(daemon: Connection) -> Iterator[Finding]:
+    """Whether each connected browser really lets Otus into a tab, which a policy can forbid."""
+    for browser in daemon.request("profiles.try"):
+        name, error = f"{browser['product']} ({browser['name']})", browser["error"]
+        if error is None:
+            yield Finding("attach", "ok", f"{name} lets Otus drive a tab.")
+        elif error["code"] == Stopped.code:  # the person's own choice
+            yield Finding("attach", "note", f"{name}: {error['cause']}")
+        else:
+            yield Finding("attach", "broken", f"{name} refuses Otus a tab.", error["message"])
 
 
 def _is_in_use(place: Place) -> bool:

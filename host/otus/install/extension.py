@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
+import os
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
+from typing import Literal
 
 from otus.errors import InvalidInput
 from otus.home import bundled
@@ -48,12 +51,23 @@ def copied_version(home: Path) -> str | None:
     return None
 
 
-def is_turned_on(user_data_dir: Path) -> bool | None:
-    """What the profiles last saved about the extension. None if none of them has it."""
-    states = []
-    for settings in user_data_dir.glob("*/*Preferences"):  # also Secure Preferences
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            entry = json.loads(settings.read_bytes())["extensions"]["settings"][EXTENSION_ID]
+def saved_state(user_data_dir: Path) -> Literal["on", "off", "hidden", "absent"]:
+    """What the profiles last saved about the extension. macOS keeps that `hidden` from others."""
+    states = set()
+    try:
+        profiles = os.listdir(user_data_dir)
+    except OSError as error:
+        return "hidden" if isinstance(error, PermissionError) else "absent"
+    for profile, name in product(profiles, ("Preferences", "Secure Preferences")):
+        try:
+            settings = json.loads((user_data_dir / profile / name).read_bytes())
+            entry = settings["extensions"]["settings"][EXTENSION_ID]
             if "path" in entry:
-                states.append(not entry.get("disable_reasons"))
-    return any(states) if states else None
+                states.add("off" if entry.get("disable_reasons") else "on")
+        except PermissionError:
+            states.add("hidden")
+        except (OSError, ValueError, LookupError, TypeError):
+            continue  # it is no profile, or one that never had the extension
+    if "on" in states:
+        return "on"
+    return "off" if "off" in states else "hidden" if states else "absent"

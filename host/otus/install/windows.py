@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -38,6 +39,23 @@ def write_program(path: Path, script: str) -> None:
     maker.variants = {""}
     maker.script_template = script.replace("%", "%%")
     maker.make(f"{path.stem} = unused:unused")
+
+
+def path_in_batch(program: str, folder: Path) -> str:
+    """How a batch file in `folder` names the program, in ASCII, which every code page reads alike.
+
+    A relative path leaves out the user's name, which is the likely trouble.
+    """
+    ways = [win32api.GetShortPathName(program).replace("%", "%%")]
+    with suppress(ValueError):  # it is on another drive
+        ways.insert(0, "%~dp0" + os.path.relpath(program, folder).replace("%", "%%"))
+    for way in ways:
+        if way.isascii():
+            return way
+    raise StorageFailed(
+        f"A batch file cannot name {program}. Put Python's environment in a folder whose name "
+        "has only English letters, and install again."
+    )
 
 
 def restrict_to_user(folder: Path) -> None:

@@ -24,6 +24,7 @@ from otus.signals import Signal
 
 MAX_TABS = 50
 ATTACH_ATTEMPTS = 3
+UNGROUP_SECONDS = 120  # of idleness; Chrome saves for good a group that its window closes on
 DETACH_SECONDS = 600  # of idleness; the tabs stay the client's, and are attached again on use
 
 
@@ -44,6 +45,7 @@ class Client:
         self.scope: Scope | None = None  # what the owner may approve all at once
         self.watches_limits = False  # writes wait for its hooks, even with `commit`
         self.kept_to: set[str] | None = None  # any other origin takes an approval
+        self._is_ungrouped = False
         self._idle_timers: list[asyncio.TimerHandle] = []
         self._errands: set[asyncio.Task[None]] = set()
 
@@ -187,7 +189,8 @@ class Client:
         for tab in [tab for tab in self.tabs if tab.browser.id == browser.id]:
             if tab.browser.life == browser.life:
                 tab.browser = browser
-                self._mark(tab)
+                if not self._is_ungrouped:
+                    self._mark(tab)
             else:
                 self.forget(tab)
 
@@ -236,6 +239,10 @@ class Client:
     def wake(self) -> None:
         while self._idle_timers:
             self._idle_timers.pop().cancel()
+        if self._is_ungrouped:
+            self._is_ungrouped = False
+            for tab in self.tabs:
+                self._mark(tab)
 
     def rest(self) -> None:
         self.wake()
@@ -243,9 +250,15 @@ class Client:
             tab.fence.rest()
         self.moved.emit(None)
         later = asyncio.get_running_loop().call_later
+        self._idle_timers.append(later(UNGROUP_SECONDS, self._ungroup))
         self._idle_timers.append(later(DETACH_SECONDS, lambda: self.run_errand(self._detach_all())))
         if minutes := self.options.idle_minutes:
             self._idle_timers.append(later(minutes * 60, self._close_idle_tabs))
+
+    def _ungroup(self) -> None:
+        self._is_ungrouped = True
+        for tab in self.tabs:
+            self.run_errand(tab.browser.mark_tab(tab.id, None))
 
     def _close_idle_tabs(self) -> None:
         self.run_errand(self.release_all(close=True))

@@ -25,6 +25,7 @@ from otus.tools.call import Call
 from otus.tools.clipboard import take_copy
 from otus.tools.declaration import Reply
 from otus.tools.entered_values import ends_the_form, restore_entries
+from otus.tools.office_viewer import save_viewed_file
 
 MAX_HOVERS = 4  # a scroll or an approval takes the pointer off a row, so one may not do
 Aim = Callable[[Tab], Awaitable[Aimed]]
@@ -176,9 +177,9 @@ def refuse_persons_field(aimed: Aimed) -> None:
 async def conclude(
     call: Call, tab: Tab, headline: str, outcome: Outcome, aimed: Aimed | None = None, **data: Any
 ) -> Reply:
+    paths = await save_viewed_file(call, tab, is_permitted=bool(aimed and aimed.facts["downloads"]))
     await refuse_blocked(call, tab, f"{headline} " if aimed else "")
-    lines = [headline, *outcome.lines]
-    paths = []
+    lines = [headline, *([f"Downloaded {path}" for path in paths] or outcome.lines)]
     for download in outcome.downloads:
         if download.path and download.state == "complete":
             await _gate_download(call, tab, download, aimed)

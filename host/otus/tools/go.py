@@ -23,6 +23,7 @@ from otus.policy.writes import is_signed_action
 from otus.tools.acting import conclude, refuse_blocked
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
+from otus.tools.office_viewer import viewed_file
 
 MAX_URL_CHARACTERS = 16_000
 
@@ -92,7 +93,8 @@ async def _load(call: Call, tab: Tab, method: str, params: Json, headline: str) 
             await tab.wait_until(
                 lambda: arrivals or tab.fence.blocked_url or tab.downloads.any, SLOW_LOAD_SECONDS
             )
-    await refuse_blocked(call, tab)
+    if not viewed_file(tab.fence.blocked_url):
+        await refuse_blocked(call, tab)
     if started.get("isDownload") or failure == "net::ERR_ABORTED":
         await tab.wait_until(lambda: tab.downloads.any, 1)
     elif failure and failure != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":

@@ -4,24 +4,18 @@ from __future__ import annotations
 
 import asyncio
 import base64
-import itertools
-import re
-from pathlib import Path
 
 from otus import remedies
 from otus.cdp.session import CdpError
 from otus.errors import Ambiguous, NotFound, Unsupported
-from otus.home import downloads_folder
 from otus.page.pdfs import shows_pdf
 from otus.page.tab import Tab
 from otus.pdf.document import PDF_SECONDS
 from otus.policy.intent import Deed, Intent
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
+from otus.tools.saved_files import file_name, save_file
 from otus.tools.screenshot import under_masks
-
-MAX_NAME_CHARACTERS = 60
-_DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)  # on Windows
 
 
 @tool("browser_download_pdf", Arguments, Effect.ACT)
@@ -37,10 +31,10 @@ async def download_pdf(call: Call, _: Arguments) -> Reply:
     if len(shown) > 1:
         raise Ambiguous(f"The tab shows several PDFs. Navigate to one: {', '.join(shown)}")
     [frame] = shown.values()
-    name = _file_name(call, await frame.act("pdfName", seconds=PDF_SECONDS))
+    name = file_name(call, await frame.act("pdfName", seconds=PDF_SECONDS))
     await call.require(Intent(Deed.DOWNLOAD, frame.origin, detail=f"{name}.pdf"))
     content = base64.b64decode(await frame.act("pdfContent", seconds=PDF_SECONDS))
-    path = await asyncio.to_thread(_write, name, content)
+    path = await asyncio.to_thread(save_file, name, ".pdf", content)
     return Reply(text=f"Downloaded {path}", data={"downloads": [str(path)]})
 
 
@@ -51,17 +45,11 @@ async def save_as_pdf(call: Call, arguments: Arguments) -> Reply:
     tab = await call.tab()
     if shows_pdf(tab.main):
         return await download_pdf.handler(call, arguments)
-    name = _file_name(call, await tab.main.run("documentTitle"))
+    name = file_name(call, await tab.main.run("documentTitle"))
     await call.require(Intent(Deed.DOWNLOAD, tab.origin, detail=f"{name}.pdf"))
     content, _ = await under_masks(call, _print)
-    path = await asyncio.to_thread(_write, name, content)
+    path = await asyncio.to_thread(save_file, name, ".pdf", content)
     return Reply(text=f"Saved {path}", data={"downloads": [str(path)]})
-
-
-def _file_name(call: Call, words: str) -> str:
-    """Safe on every system, whatever the site calls it."""
-    plain = re.sub(r"[^\w.()-]+", " ", call.redactor.text(words))[:MAX_NAME_CHARACTERS].strip(" .")
-    return f"document {plain}".strip() if not plain or _DEVICE_NAME.match(plain) else plain
 
 
 async def _print(tab: Tab) -> bytes:
@@ -70,14 +58,3 @@ async def _print(tab: Tab) -> bytes:
     except CdpError as error:
         raise Unsupported(f"The browser could not print this page ({error}).") from None
     return base64.b64decode(printed["data"])
-
-
-def _write(name: str, content: bytes) -> Path:
-    """Not through the page, which could then read what its frames of other origins show."""
-    folder = downloads_folder()
-    folder.mkdir(parents=True, exist_ok=True)
-    names = (f"{name} ({number}).pdf" if number else f"{name}.pdf" for number in itertools.count())
-    path = next(folder / each for each in names if not (folder / each).exists())
-    with path.open("xb") as file:
-        file.write(content)
-    return path

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 from pydantic import Field
 
+from otus.cdp.browser import Browser
 from otus.daemon.declaration import Context, Params, method
-from otus.errors import InvalidInput
+from otus.errors import InvalidInput, OtusError
 from otus.kernel.kernel import Kernel
 
 
@@ -36,6 +38,27 @@ async def list_profiles(context: Context, _: Params) -> list[dict[str, Any]]:
     """The connected browsers."""
     await context.service.await_arrivals()
     return connected_profiles(context.kernel)
+
+
+@method("profiles.try", Params, owner=True, offline=True)
+async def try_profiles(context: Context, _: Params) -> list[dict[str, Any]]:
+    """The connected browsers, each with the `error`, or null, of attaching to a blank tab."""
+    kernel = context.kernel
+    pairs = list(zip(connected_profiles(kernel), kernel.browsers.all(), strict=True))
+    return [{**profile, "error": await _refusal(browser)} for profile, browser in pairs]
+
+
+async def _refusal(browser: Browser) -> dict[str, object] | None:
+    try:
+        tab = await browser.open_tab()
+        try:
+            await browser.attach(tab.id)
+        finally:
+            with suppress(OtusError):
+                await browser.close_tab(tab.id)
+    except OtusError as error:
+        return error.to_json()
+    return None
 
 
 class Naming(Params):
