@@ -40,7 +40,7 @@ def downloads_folder() -> Path:
 
 
 def bundled(name: str) -> Path:
-    """The `extension` or `manifests` folder: inside the wheel, or beside `host/` in a checkout."""
+    """A folder such as `extension`: inside the wheel, or beside `host/` in a checkout."""
     from pathlib import Path
 
     package = Path(__file__).parent

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import signal
 import threading
 
@@ -62,7 +63,9 @@ def test_replies_hints_progress_and_cancelling(installed, site):
         async with mcp_client(installed) as client:
             hints = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
             assert hints["browser_get_state"].read_only_hint
-            assert hints["browser_click"].destructive_hint
+            for name in ("click", "type", "close_tab", "close_all", "set_cookies", "load_state"):
+                assert hints[f"browser_{name}"].destructive_hint
+            assert hints["browser_scroll"].destructive_hint is False
             with pytest.raises(MCPError, match="browser_click"):
                 await client.call_tool("browser_clik", {})
             wrong = await client.call_tool("browser_navigate", {"url": 7})
@@ -96,13 +99,97 @@ def test_replies_hints_progress_and_cancelling(installed, site):
     assert site.hits == []
 
 
+def test_max_chars_bounds_the_data_too_and_paging_loses_nothing(installed, site):
+    columns = "".join(f"<th>A rather long heading {number}" for number in range(4))
+    rows = "".join(f"<tr><td>{number}<td>a<td>b<td>c" for number in range(150))
+    quoted = '<p>"So," "she" "said."</p>' * 300
+    wide = f"<table><caption>Wide</caption><tr><th>Text<tr><td>{'word ' * 600}</table>"
+    url = site.page(f"<table><caption>Narrow</caption><tr>{columns}{rows}</table>{quoted}{wide}")
+
+    async def task():
+        async with mcp_client(installed) as client:
+
+            async def extract(query, **more):
+                arguments = {"query": query, "max_chars": 2_000, **more}
+                result = await client.call_tool("browser_extract_content", arguments)
+                data = result.structured_content
+                assert max(len(result.content[0].text), len(json.dumps(data))) <= 2_000
+                return data, result.content[0].text
+
+            await text_of(client, "browser_navigate", url=url)
+            seen, offset = [], 0
+            while offset is not None:
+                data, text = await extract("narrow table", offset=offset)
+                seen += [row["A rather long heading 0"] for row in data["rows"]]
+                offset = data["metadata"].get("next_offset")
+                assert offset is None or (f"offset={offset}." in text and len(data["rows"]) > 5)
+            assert seen == [str(number) for number in range(150)]
+            assert '"she"' in (await extract("text", offset=3_500))[0]["text"]
+            data, text = await extract("wide table")
+            assert (data, "cut short" in text) == (None, True)
+            await text_of(client, "browser_close_all")
+
+    asyncio.run(task())
+
+
+def test_slow_work_outlasts_its_call_and_is_done_once(installed, site):
+    gate = threading.Semaphore(0)
+    slow = site.route(lambda _: gate.acquire(timeout=60) and Response("Ready"), "guarded")
+    page = f"""<button onclick="hit('begun'); fetch('{slow}').then(it => it.text())
+        .then(text => news.append(text))">Begin</button><p id=news></p>
+        <button onclick="hit('deleted')">Delete ledger</button>"""
+    steps = [
+        {"tool": "click", "label": "Begin"},
+        {"tool": "wait_for_element", "text": "Ready", "timeout_seconds": 60},
+    ]
+
+    async def task():
+        async with mcp_client(installed, "--answer-within=1", "--approval-timeout=0") as client:
+
+            async def said(tool, /, **arguments):
+                return (await client.call_tool(f"browser_{tool}", arguments)).content[0].text
+
+            async def at_last(tool, /, **arguments):
+                while (text := await said(tool, **arguments)).startswith("busy: "):
+                    pass
+                return text
+
+            await at_last("navigate", url=site.page(page, "guarded"))
+            assert "again with the same arguments" in await said("batch", steps=steps)
+            assert "was not begun" in await said("click", label="Begin")
+            gate.release()
+            assert '"Ready" shows' in await at_last("batch", steps=steps)
+            assert site.hits == ["begun"]
+
+            await at_last("refresh")
+            goal = 'Click Begin, wait for "Ready" and click Delete ledger'
+            while not (
+                named := re.search(r'session_id="(.+?)"', await said("run_goal", goal=goal))
+            ):
+                pass
+            assert (await said("resume", session_id=named[1])).startswith("busy: Session")
+            gate.release()
+            assert (await at_last("resume", session_id=named[1])).startswith("needs_approval: ")
+            approve_for(installed, "Delete ledger")
+            assert f"{named[1]}: done" in await at_last("resume", session_id=named[1])
+
+            assert (await said("wait", seconds=200)).startswith("busy: ")
+            assert "Delete ledger" in await at_last("get_state")  # a mere wait is dropped
+            steps[:] = [{"tool": "wait", "seconds": 200}, {"tool": "click", "label": "Begin"}]
+            assert (await said("batch", steps=steps)).startswith("busy: ")
+            assert "Closed" in await at_last("close_all")
+
+    asyncio.run(task())
+    assert site.hits == ["begun", "begun", "deleted"]
+
+
 def test_it_starts_with_no_browser_and_outlives_restarts(offline, site):
     offline.allow(site.origin())
     url = site.page("<script>hit('loaded')</script>")
 
     async def task():
         async with mcp_client(offline, "--tools", "core") as client:
-            assert len((await client.list_tools()).tools) <= 15
+            assert len((await client.list_tools()).tools) <= 16
             alone = await client.call_tool("browser_navigate", {"url": url})
             assert alone.content[0].text.startswith("no_browser: ")
             offline.start_browser()

@@ -24,7 +24,7 @@ _OPTIONS = {
 _SIDES = ("left", "top", "width", "height")
 
 
-def add_client_options(parser: ArgumentParser) -> None:
+def add_client_options(parser: ArgumentParser, approval_seconds: int = 120) -> None:
     add = parser.add_argument
     add(
         "--mode",
@@ -35,7 +35,7 @@ def add_client_options(parser: ArgumentParser) -> None:
         "--approval-timeout",
         type=float,
         metavar="S",
-        help="seconds to wait for an approval (120; 0 does not wait)",
+        help=f"seconds to wait for an approval ({approval_seconds}; 0 does not wait)",
     )
     add("--profile", metavar="NAME", help="which connected browser to use; see `otus profiles`")
     add(

@@ -23,3 +23,4 @@ class ClientOptions(BaseModel):
     window_bounds: Bounds | None = None
     focus_policy: Literal["preserve", "activate"] = "preserve"
     idle_minutes: float | None = Field(None, gt=0)
+    reads_data: bool = False  # its model is shown a reply's data, so `max_chars` bounds that too

@@ -1,17 +1,30 @@
-"""How to tell each MCP client about Otus."""
+"""How to tell each MCP client about Otus, and where it keeps its settings and skills."""
 
 from __future__ import annotations
 
-import json
-from typing import Any
+import os
+import sys
 
-PLACES = {
-    "claude-code": "Add this to .mcp.json in your project.",
-    "codex": "Add this to ~/.codex/config.toml.",
-    "cursor": "Add this to ~/.cursor/mcp.json, or to .cursor/mcp.json in your project.",
-    "vscode": "Add this to .vscode/mcp.json in your project.",
+TYPE_CHECKING = False  # `otus --help` reads the names
+if TYPE_CHECKING:
+    from pathlib import Path
+    from typing import Any
+
+CLIENTS = {
+    "claude-code": "Claude Code",
+    "claude-desktop": "Claude Desktop",
+    "codex": "Codex",
+    "cursor": "Cursor",
+    "gemini": "Gemini CLI",
+    "vscode": "VS Code",
 }
-CODEX_TOOL_SECONDS = 600  # its default of 60 is shorter than the wait for an approval
+SKILL_CLIENTS = [name for name in CLIENTS if name != "claude-desktop"]  # it has no shell
+CODEX_TOOL_SECONDS = 600  # room for a longer --answer-within than its default of 60 allows
+
+
+def client_name(typed: str) -> str:
+    name = "-".join(typed.lower().replace("_", " ").split()).removesuffix("-cli")
+    return "vscode" if name == "vs-code" else name
 
 
 def client_config(client: str, command: list[str], env: dict[str, str]) -> dict[str, Any]:
@@ -22,21 +35,55 @@ def client_config(client: str, command: list[str], env: dict[str, str]) -> dict[
     }
     if client == "codex":
         return {"mcp_servers": {"otus": {**server, "tool_timeout_sec": CODEX_TOOL_SECONDS}}}
+    if client in ("claude-desktop", "gemini"):
+        return {"mcpServers": {"otus": server}}
     return {
         "servers" if client == "vscode" else "mcpServers": {"otus": {"type": "stdio", **server}}
     }
 
 
-def config_text(client: str, config: dict[str, Any]) -> str:
-    if client != "codex":
-        return json.dumps(config, indent=2)
-    server = config["mcp_servers"]["otus"]
-    return "\n".join(
-        ["[mcp_servers.otus]", *(f"{key} = {_toml(value)}" for key, value in server.items())]
-    )
+def config_file(client: str) -> Path:
+    """The user's own settings, which hold in every project."""
+    from pathlib import Path
+
+    home = Path.home()
+    match client:
+        case "claude-code":
+            return Path(os.environ.get("CLAUDE_CONFIG_DIR") or home, ".claude.json")
+        case "claude-desktop":
+            return _claude_desktop_folder() / "claude_desktop_config.json"
+        case "codex":
+            return Path(os.environ.get("CODEX_HOME") or home / ".codex", "config.toml")
+        case "cursor":
+            return home / ".cursor" / "mcp.json"
+        case "gemini":
+            return Path(os.environ.get("GEMINI_CLI_HOME") or home, ".gemini", "settings.json")
+    return _application_settings() / "Code" / "User" / "mcp.json"
 
 
-def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False)  # JSON's strings, numbers and lists are TOML's too
+def skills_folder(client: str) -> Path:
+    from pathlib import Path
+
+    if client == "claude-code":
+        return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "skills")
+    return Path.home() / ".agents" / "skills"
+
+
+def _application_settings() -> Path:
+    from pathlib import Path
+
+    if sys.platform == "win32":
+        return Path(os.environ.get("APPDATA") or Path.home() / "AppData" / "Roaming")
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Application Support"
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+
+
+def _claude_desktop_folder() -> Path:
+    """Installed as an MSIX package, it reads a private copy of AppData where it has one."""
+    from pathlib import Path
+
+    if sys.platform == "win32" and (local := os.environ.get("LOCALAPPDATA")):
+        for private in Path(local, "Packages").glob("Claude_*/LocalCache/Roaming/Claude"):
+            return private
+    return _application_settings() / "Claude"

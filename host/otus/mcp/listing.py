@@ -10,17 +10,16 @@ from otus.tools.schema import compact_schema
 
 MAX_LISTING_CHARS = 28_000
 
-# Only what differs from MCP's defaults, which are: not read-only, and destructive.
-_HINTS = {
-    Effect.READ: {"readOnlyHint": True},
-    Effect.GO: {"destructiveHint": False},
-    Effect.ACT: {"destructiveHint": False},
-    Effect.COMMIT: {"destructiveHint": True},
-}
-
 
 def offered_tools(*, core_only: bool) -> dict[str, Tool]:
     return {name: tool for name, tool in public_tools().items() if tool.core or not core_only}
+
+
+def _hints(tool: Tool) -> dict[str, bool]:
+    """To MCP, whatever is not only additive is destructive. Leaving a page loses what it held."""
+    if tool.effect is Effect.READ:
+        return {"readOnlyHint": True}
+    return {"readOnlyHint": False, "destructiveHint": not tool.only_adds}
 
 
 def listing(tools: dict[str, Tool]) -> list[dict[str, Any]]:
@@ -29,7 +28,7 @@ def listing(tools: dict[str, Tool]) -> list[dict[str, Any]]:
             "name": tool.name,
             "description": tool.description,
             "inputSchema": compact_schema(tool.arguments),
-            "annotations": _HINTS[tool.effect],
+            "annotations": _hints(tool),
         }
         for tool in tools.values()
     ]

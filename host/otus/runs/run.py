@@ -68,6 +68,7 @@ class Run:
             "profile": lent.profile or session.profile or (caller.browser and caller.browser.id),
             "parent_id": caller.client_id,
             "idle_minutes": None,
+            "reads_data": False,
         }
         self.client = kernel.clients.open(f"run-{session.id}", lent.model_copy(update=changes))
         is_recipe = session.planner == "recipe"

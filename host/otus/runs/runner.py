@@ -48,6 +48,11 @@ class Runner:
     def holds(self, session_id: str) -> bool:
         return session_id in self._holders or session_id in self._live
 
+    def going_for(self, client_id: str) -> str | None:
+        """The newest live session that this client asked for."""
+        live = reversed(self._live.items())
+        return next((name for name, (run, _) in live if run.caller.client_id == client_id), None)
+
     async def close(self) -> None:
         for run, _ in self._live.values():
             run.halt(at_once=True)

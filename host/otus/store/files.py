@@ -22,14 +22,21 @@ def make_private_folder(path: Path) -> None:
 def write_json(path: Path, data: object) -> None:
     """Replace the file. `data` carries its own `version`."""
     text = json.dumps(data, indent=1, ensure_ascii=False) + "\n"
+    replace_file(path, text.encode(errors="replace"))
+
+
+def replace_file(path: Path, content: bytes, mode: int | None = None) -> None:
+    """Only the user can read it, unless `mode` says otherwise."""
     scratch = None
     try:
         make_private_folder(path.parent)
         descriptor, scratch = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".tmp")
         with open(descriptor, "wb") as file:
-            file.write(text.encode(errors="replace"))
+            file.write(content)
             file.flush()
             os.fsync(descriptor)
+        if mode is not None:
+            os.chmod(scratch, mode)
         os.replace(scratch, path)
     except OSError as error:
         if scratch:

@@ -48,7 +48,9 @@ async def select_option(call: Call, args: SelectOption) -> Reply:
     return await conclude(call, aimed.tab, headline, outcome, aimed, chosen=chosen)
 
 
-@tool("browser_get_dropdown_options", TargetArguments, Effect.ACT, returns_data=True)
+@tool(
+    "browser_get_dropdown_options", TargetArguments, Effect.ACT, returns_data=True, only_adds=True
+)
 async def get_dropdown_options(call: Call, args: TargetArguments) -> Reply:
     """List the options of a select or combobox. One that the page draws is opened to see them."""
     tab = await call.readable_tab()

@@ -46,6 +46,8 @@ class Tool:
     public: bool  # offered at the doors; the others serve the planners
     returns_data: bool  # `Reply.data` is the result, and not a summary of the text
     reads_page: bool  # so it waits for a page that the last input is still changing
+    only_adds: bool  # it overwrites and discards nothing: no field, tab, cookie or file
+    starts_run: bool
 
 
 def tool(
@@ -57,13 +59,14 @@ def tool(
     public: bool = True,
     returns_data: bool = False,
     reads_page: bool = False,
+    only_adds: bool = False,
+    starts_run: bool = False,
 ) -> Callable[[Handler[A]], Tool]:
     """Declare a tool. The handler's docstring is its description."""
 
     def declare(handler: Handler[A]) -> Tool:
         description = " ".join((inspect.getdoc(handler) or "").split())
-        return Tool(
-            name, description, arguments, effect, handler, core, public, returns_data, reads_page
-        )
+        traits = (core, public, returns_data, reads_page, only_adds, starts_run)
+        return Tool(name, description, arguments, effect, handler, *traits)
 
     return declare

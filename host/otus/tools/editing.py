@@ -128,7 +128,7 @@ def _require_once(aimed: Aimed, phrase: str, count: int) -> None:
         raise Ambiguous(f"{aimed} holds {said} {count} times. Add the words beside it.")
 
 
-@tool("browser_select_text", SelectText, Effect.ACT)
+@tool("browser_select_text", SelectText, Effect.ACT, only_adds=True)
 async def select_text(call: Call, args: SelectText) -> Reply:
     """Select a phrase in a field, an editor or any text, to format or copy it. With no target, in
     the focused field."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
@@ -21,6 +23,7 @@ from otus.page.source import Form, Source, read_sources, unread_frames
 from otus.policy.intent import Deed, Intent
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
+from otus.tools.reply import data_chars
 from otus.tools.rows import Reach, gather_rows
 
 if TYPE_CHECKING:
@@ -77,8 +80,7 @@ async def extract_content(call: Call, arguments: ExtractContent) -> Reply:
     reach.check(request.query.route)
     if request.query.route is not Route.TEXT:
         gathered = await gather_rows(call, request, reach)
-        text, data = await asyncio.to_thread(answer_rows, gathered, request)
-        return Reply.model_construct(text=text, data=data)
+        return await asyncio.to_thread(_bounded, call, request, partial(answer_rows, gathered))
     sources = await page_sources(call, "visible")
     notes = unread_frames(await call.tab()) + loading_notes([each.frame for each in sources])
 
@@ -86,8 +88,7 @@ async def extract_content(call: Call, arguments: ExtractContent) -> Reply:
         documents = [Document(each.html, each.url, request.redact, each.title) for each in sources]
         if all(document.is_blank for document in documents):
             raise NotReady(" ".join(["The page shows nothing yet. Wait, then try again.", *notes]))
-        text, data = answer(documents, request, notes)
-        return Reply(text=text, data=data)
+        return _bounded(call, request, partial(answer, documents, notes=notes))
 
     return await asyncio.to_thread(extract)
 
@@ -102,8 +103,8 @@ async def web_extract(call: Call, arguments: WebExtract) -> Reply:
             f"{page.url} is {page.media_type}, not HTML.",
             remedy=remedies.tool("web_fetch", to="read it"),
         )
-    text, data = await asyncio.to_thread(lambda: answer([page.document(request.redact)], request))
-    return Reply(text=text, data=data)
+    document = await asyncio.to_thread(page.document, request.redact)
+    return await asyncio.to_thread(_bounded, call, request, partial(answer, [document]))
 
 
 @tool("web_fetch", WebFetch, Effect.READ)
@@ -131,6 +132,22 @@ async def page_sources(call: Call, form: Form) -> list[Source]:
     sources = await read_sources(await call.frames(), form, MAX_ELEMENTS)
     await call.learn_cookies()  # now, since text is about to be matched, escaped and cut
     return sources
+
+
+def _bounded(
+    call: Call, request: Request, write: Callable[[Request], tuple[str, dict[str, Any]]]
+) -> Reply:
+    """Data names each column in each row. For a caller that reads it, fewer rows may fit."""
+    most = request.max_chars
+    text, data = whole = write(request)
+    while call.options.reads_data and (size := data_chars(data)) > most:
+        room = int(min(request.max_chars - METADATA_ROOM, len(text)) * most / size * 0.95)
+        if room < 1 or data["metadata"]["returned"] <= 1:  # the text alone must do
+            text, data = whole
+            break
+        request = replace(request, max_chars=METADATA_ROOM + room)
+        text, data = write(request)
+    return Reply.model_construct(text=text, data=data)
 
 
 def _request(call: Call, arguments: Extract) -> Request:

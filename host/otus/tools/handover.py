@@ -39,7 +39,7 @@ async def sign_in_wall(call: Call, _: Arguments) -> Reply:
     return Reply(text=_WALLS[wall].format(origin=tab.origin) if wall else "", data={"wall": wall})
 
 
-@tool("browser_ask_user", AskUser, Effect.GO)
+@tool("browser_ask_user", AskUser, Effect.GO, only_adds=True)
 async def ask_user(call: Call, args: AskUser) -> Reply:
     """Hand the tab to the person for a sign-in, a code or a CAPTCHA, and wait until the app is
     back or they say that they are done."""

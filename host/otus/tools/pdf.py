@@ -18,7 +18,7 @@ from otus.tools.saved_files import file_name, save_file
 from otus.tools.screenshot import under_masks
 
 
-@tool("browser_download_pdf", Arguments, Effect.ACT)
+@tool("browser_download_pdf", Arguments, Effect.ACT, only_adds=True)
 async def download_pdf(call: Call, _: Arguments) -> Reply:
     """Download the PDF that the tab or one of its frames shows."""
     frames = await call.frames()
@@ -38,7 +38,7 @@ async def download_pdf(call: Call, _: Arguments) -> Reply:
     return Reply(text=f"Downloaded {path}", data={"downloads": [str(path)]})
 
 
-@tool("browser_save_as_pdf", Arguments, Effect.ACT)
+@tool("browser_save_as_pdf", Arguments, Effect.ACT, only_adds=True)
 async def save_as_pdf(call: Call, arguments: Arguments) -> Reply:
     """Print the page to a PDF file. Secrets and ungranted frames are grey."""
     await call.frames()

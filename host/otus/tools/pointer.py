@@ -148,7 +148,7 @@ async def right_click(call: Call, args: Press) -> Reply:
     return await _press(call, args, "Right-clicked", "right", 1)
 
 
-@tool("browser_hover", PointerArguments, Effect.GO)
+@tool("browser_hover", PointerArguments, Effect.GO, only_adds=True)
 async def hover(call: Call, args: PointerArguments) -> Reply:
     """Rest the pointer on a target, and answer with what appeared."""
     query = args.query()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 from pydantic import BaseModel
@@ -20,3 +21,7 @@ class Reply(BaseModel):
     text: str
     data: dict[str, Any] = {}
     image: Image | None = None
+
+
+def data_chars(data: object) -> int:
+    return len(json.dumps(data, ensure_ascii=False))

@@ -39,14 +39,14 @@ class ListArguments(Arguments):
     session_id: str | None = None
 
 
-@tool("browser_run_goal", GoalArguments, Effect.COMMIT, core=True)
+@tool("browser_run_goal", GoalArguments, Effect.COMMIT, core=True, starts_run=True)
 async def run_goal(call: Call, arguments: GoalArguments) -> Reply:
     """Do many plain steps in one call, such as 'Type "Ada" into Name, click Next and tell me the
     total'. Saved as a resumable session."""
     return _reply(await _runs(call).run_goal(_caller(call), arguments.goal, arguments.url))
 
 
-@tool("browser_run_recipe", RecipeArguments, Effect.COMMIT)
+@tool("browser_run_recipe", RecipeArguments, Effect.COMMIT, starts_run=True)
 async def run_recipe(call: Call, arguments: RecipeArguments) -> Reply:
     """Replay a saved recipe."""
     values = {name: str(value) for name, value in arguments.params.items()}
@@ -54,7 +54,7 @@ async def run_recipe(call: Call, arguments: RecipeArguments) -> Reply:
     return _reply(report)
 
 
-@tool("browser_resume", ResumeArguments, Effect.COMMIT)
+@tool("browser_resume", ResumeArguments, Effect.COMMIT, core=True, starts_run=True)
 async def resume(call: Call, arguments: ResumeArguments) -> Reply:
     """Continue a goal or recipe that halted. Never repeats a commit."""
     return _reply(await _runs(call).resume(_caller(call), arguments.session_id, arguments.goal))

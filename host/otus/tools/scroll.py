@@ -32,7 +32,7 @@ class ScrollToText(Arguments):
     text: Words = Field(min_length=1)
 
 
-@tool("browser_scroll", Scroll, Effect.GO, core=True)
+@tool("browser_scroll", Scroll, Effect.GO, core=True, only_adds=True)
 async def scroll(call: Call, args: Scroll) -> Reply:
     """Scroll the page, or the part that holds a target, and answer with what came into view."""
     tab = await take_turn(call)
@@ -70,7 +70,7 @@ async def _turn_wheel(call: Call, over: Aimed, pixels: float, sideways: bool) ->
     return aimed.frame
 
 
-@tool("browser_scroll_to_text", ScrollToText, Effect.GO)
+@tool("browser_scroll_to_text", ScrollToText, Effect.GO, only_adds=True)
 async def scroll_to_text(call: Call, args: ScrollToText) -> Reply:
     """Bring a text into view, paging through lists that draw only what shows."""
     tab = await take_turn(call)

@@ -105,7 +105,7 @@ async def _own_tab(call: Call, tab_id: str) -> Tab:
     )
 
 
-@tool("browser_switch_tab", OneTab, Effect.GO)
+@tool("browser_switch_tab", OneTab, Effect.GO, only_adds=True)
 async def switch_tab(call: Call, args: OneTab) -> Reply:
     """Make one of your tabs the current one."""
     call.client.current = await _own_tab(call, args.tab_id)

@@ -89,6 +89,12 @@ async def show(context: Context, params: SessionParams) -> dict[str, Any]:
     return await context.runner.show(params.session)
 
 
+@method("sessions.mine", Params, offline=True)
+async def mine(context: Context, _: Params) -> dict[str, Any]:
+    """The `session` of the run that is going on for this client, if one is."""
+    return {"session": context.runner.going_for(context.peer.client_id)}
+
+
 @method("sessions.pause", SessionParams)
 async def pause(context: Context, params: SessionParams) -> dict[str, Any]:
     """Halt a run after the input that it is giving. It can be resumed."""
