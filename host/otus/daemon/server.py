@@ -96,6 +96,7 @@ async def serve(home: Path) -> None:
         kernel.gate.forbid_port(port)
 
     IdleTimer(service, float(os.environ.get("OTUS_IDLE_SECONDS", IDLE_SECONDS)))
+    service.schedules.start()
     adopting = asyncio.create_task(service.direct.adopt_running())
     endpoint.publish(
         endpoint.Endpoint(os.getpid(), service.url, link_port, tokens.agent), tokens.owner

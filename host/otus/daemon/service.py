@@ -17,11 +17,14 @@ from otus.daemon.panel_keys import PanelKeys
 from otus.daemon.peer import Peer
 from otus.daemon.run_service import RunService
 from otus.kernel.kernel import Kernel
+from otus.recipes.panel_batches import PanelBatches
+from otus.recipes.scheduler import Scheduler
 from otus.recipes.service import RecipeService
 from otus.runs.runner import Runner
 from otus.signals import Signal
 from otus.store.grants import GrantStore
 from otus.store.recipes import RecipeStore
+from otus.store.schedules import ScheduleStore
 
 ARRIVAL_SECONDS = 2.0  # how long after the daemon's start a running browser may take to connect
 
@@ -35,6 +38,8 @@ class Service:
         self.runner = Runner(self.kernel, recipes)
         self.recipes = RecipeService(self.runner, recipes)
         self.runs = RunService(self.runner, self.recipes)
+        self.schedules = Scheduler(self.runner, self.recipes, ScheduleStore(home / "schedules"))
+        self.batches = PanelBatches(self.runner, self.recipes)
         self.direct = DirectBrowsers(self.kernel, lambda: self.runner.busy)
         self.inbox = Inbox(self.kernel)
         self.model_setup = ModelSetup(self.kernel)
@@ -99,7 +104,10 @@ class Service:
     async def close(self) -> None:
         self.model_setup.cancel()
         self.recipes.stop_batches()
+        self.schedules.stop()
         await self.runner.close()
+        await self.schedules.wait_stopped()
+        await self.batches.wait_stopped()
         if self.kept_tabs:
             self.kept_tabs.close()
             self.kept_tabs = None

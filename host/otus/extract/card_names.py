@@ -57,8 +57,8 @@ def with_named_columns(group: Group) -> Group:
         for at, row in enumerate(group.rows)
     ]
     names += [URL] * (URL in group.columns)
-    place = " ".join([group.place, *names])
-    return replace(group, columns=names, rows=list(rows), place=place, is_unnamed=False)
+    words = " ".join([group.place, *names])
+    return replace(group, columns=names, rows=list(rows), place=words, is_unnamed=False)
 
 
 def _add(columns: list[_Column], new: _Column, count: int) -> None:

@@ -57,7 +57,8 @@ def _group_in(document: Document, node: Node, with_links: bool, like: str) -> Gr
 
 
 def _row(document: Document, item: Node, with_links: bool) -> Row:
-    row: Row = dict(card_fields(document, item))
+    row: Row = {}
+    row.update(card_fields(document, item).items())
     if with_links:
         inside = document.within(item)
         heading = next((it for it in inside if it.role == "heading"), None)

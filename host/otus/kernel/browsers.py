@@ -62,6 +62,9 @@ class Browsers:
             )
         return fitting[0]
 
+    def is_connected(self, profile: str | None) -> bool:
+        return bool(self._fitting(profile or self._settings.current.default_profile))
+
     def _fitting(self, profile: str | None) -> list[Browser]:
         return [each for each in self.all() if profile in (None, each.id, self.name_of(each))]
 

@@ -21,6 +21,6 @@ class ClientOptions(BaseModel):
     profile: str | None = Field(None, max_length=200)
     tab_mode: Literal["tab", "window"] = "tab"
     window_bounds: Bounds | None = None
-    focus_policy: Literal["preserve", "activate"] = "preserve"
+    focus_policy: Literal["preserve", "activate", "background"] = "preserve"
     idle_minutes: float | None = Field(None, gt=0)
     reads_data: bool = False  # its model is shown a reply's data, so `max_chars` bounds that too

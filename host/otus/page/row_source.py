@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from otus.page.frame import Frame, PageChanged
-from otus.page.source import Source, read_sources
+from otus.page.source import Form, Source, read_sources
 
 MAX_PAGE_ELEMENTS = 1_500_000
 READING_SECONDS = 90.0
@@ -26,7 +26,7 @@ class Slice:
 
 async def read_sliced(frames: list[Frame], *, again: bool) -> list[Source]:
     """`again` keeps the ids of the slices that are as they were at the last reading."""
-    form = "resliced" if again else "sliced"
+    form: Form = "resliced" if again else "sliced"
     return await read_sources(frames, form, MAX_PAGE_ELEMENTS, READING_SECONDS)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from otus import remedies
@@ -31,79 +32,98 @@ _STOPS_THE_BATCH = {
 _DOUBTS = ("in_doubt", "unproved")  # keys of an error's details
 
 
+@dataclass(frozen=True)
+class Turn:
+    """How to go through a batch's rows this time."""
+
+    tabs: int = 1
+    again: bool = False  # forget which rows were done
+    assume: str | None = None  # settles all the rows that are in doubt
+    is_trial: bool = False  # one row, whose tab stays open
+    only_failed: bool = False  # or with `assume`, only those in doubt
+
+
 class Batch:
     def __init__(
-        self,
-        runner: Runner,
-        caller: Caller,
-        recipe: Recipe,
-        key: str,
-        rows: Sequence[BatchRow],
-        url: str | None,
+        self, runner: Runner, recipe: Recipe, key: str, rows: Sequence[BatchRow], url: str | None
     ) -> None:
         self._ledger = BatchLedger.of(runner.kernel.home / "batches", recipe.name, key)
         self.id = self._ledger.path.stem
+        self.rows = rows
+        self.running: list[BatchRow] = []
         self._runner = runner
-        self._caller = caller
         self._recipe = recipe
         self._url = url
-        self._rows = rows
         self._stopped: str | None = None
         self._failures = 0
-        self._assume: str | None = None
         self._scope = _scope_of(self.id, recipe, rows, url)
+        self._turn = Turn()
+        self._caller: Caller
 
     def stop(self, why: str) -> None:
         self._stopped = self._stopped or why
 
-    async def run(self, tabs: int, *, again: bool, assume: str | None) -> dict[str, Any]:
-        """`assume` settles all the rows that are in doubt."""
-        self._assume = assume
-        await asyncio.to_thread(self._open_ledger, again)
-        left = [row for row in self._rows if row.result["status"] != "done"]
-        self._caller.notify("batch", {"total": len(self._rows), "left": len(left)})
-        for row in self._rows:
+    def recall(self) -> None:
+        """Give each row its earlier result, or raise if one may be sent twice. It blocks."""
+        self._ledger.read()
+        refuse_repeats(self.rows, self._ledger)
+        for row in self.rows:
+            row.result = self._ledger.results.get(row.key, row.result)
+
+    async def run(self, caller: Caller, turn: Turn) -> dict[str, Any]:
+        self._caller, self._turn = caller, turn
+        await asyncio.to_thread(self._open_ledger)
+        left = [row for row in self.rows if row.result["status"] != "done"]
+        caller.notify("batch", {"total": len(self.rows), "left": len(left)})
+        for row in self.rows:
             if row.result["status"] == "done":
                 self._tell(row)
-        queue = iter(left)
+        queue = iter(self._chosen(left))
         # A closed connection stops the batch, and leaves each running row resumable.
         async with asyncio.TaskGroup() as lanes:
-            for _ in range(tabs):
+            for _ in range(turn.tabs):
                 lanes.create_task(self._lane(queue))
-        counts = Counter(row.result["status"] for row in self._rows)
-        if counts["done"] == len(self._rows):
+        counts = Counter(row.result["status"] for row in self.rows)
+        if counts["done"] == len(self.rows):
             self._runner.kernel.approvals.end_scope(self._scope)
         return {
-            "status": "done" if counts["done"] == len(self._rows) else "failed",
-            "total": len(self._rows),
+            "status": "done" if counts["done"] == len(self.rows) else "failed",
+            "total": len(self.rows),
             "done": counts["done"],
             "in_doubt": counts["in_doubt"],
-            "done_before": len(self._rows) - len(left),
+            "done_before": len(self.rows) - len(left),
             "stopped": self._stopped,
-            "rows": [{"row": row.number, **row.result} for row in self._rows],
+            "rows": [{"row": row.number, **row.result} for row in self.rows],
         }
 
-    def _open_ledger(self, again: bool) -> None:
-        if not again:
-            self._ledger.read()
-            refuse_repeats(self._rows, self._ledger)
+    def _chosen(self, left: list[BatchRow]) -> list[BatchRow]:
+        if self._turn.only_failed:
+            wanted = "in_doubt" if self._turn.assume else "failed"
+            return [row for row in left if row.result["status"] == wanted]
+        if self._turn.is_trial:
+            return [row for row in left if row.result["status"] != "in_doubt"][:1]
+        return left
+
+    def _open_ledger(self) -> None:
+        if not self._turn.again:
+            self.recall()
         self._ledger.begin(
-            {row.key: row.number for row in self._rows},
-            {row.key: row.likeness for row in self._rows},
-            afresh=again,
+            {row.key: row.number for row in self.rows},
+            {row.key: row.likeness for row in self.rows},
+            afresh=self._turn.again,
         )
-        for row in self._rows:
-            row.result = self._ledger.results.get(row.key, row.result)
 
     async def _lane(self, queue: Iterator[BatchRow]) -> None:
         while not self._stopped and (row := next(queue, None)):
             is_new = "session" not in row.result
+            self.running.append(row)
             try:
                 report = await self._attempt(row)
                 self._save(row, _result_of(report))
             except OtusError as error:
                 row.result = {**row.result, "status": "failed", "error": str(error)}
                 report = {"error": error.to_json()}
+            self.running.remove(row)
             self._tell(row)
             error_code = report.get("error", {}).get("code")
             self._failures = self._failures + is_new if error_code else 0
@@ -122,9 +142,8 @@ class Batch:
                     "If it was not, put the row in a file of its own.",
                     remedy=remedies.option("again", to="send that file"),
                 ) from error
-            sent = any(it.commit and it.state not in ("lost", "refused") for it in session.actions)
             # A row that failed with nothing sent begins again, since the recipe may be mended.
-            if session.status != "failed" or sent or session.commit_in_doubt():
+            if session.status != "failed" or session.may_have_changed_a_site():
                 hidden = Placeholders(self._runner.kernel.redactor)
                 shown_values(self._recipe, row.values, hidden)
                 # Numbered placeholders are sure to mean the same only where all of them are found.
@@ -135,8 +154,8 @@ class Batch:
                     if value and name in session.secrets
                     if is_same or name.startswith(SECRET_PREFIX)
                 }
-                assume = self._assume if _is_in_doubt(session.report()) else None
-                options = RunOptions(keeps_tab=False, batch_scope=self._scope)
+                assume = self._turn.assume if _is_in_doubt(session.report()) else None
+                options = RunOptions(keeps_tab=self._turn.is_trial, batch_scope=self._scope)
                 return await self._runner.resume(
                     self._caller, session_id, assume=assume, secrets=secrets, options=options
                 )
@@ -147,7 +166,7 @@ class Batch:
             self._save(row, {"status": "running", "session": session_id})
             await self._ledger.flush()
 
-        options = RunOptions(self._url, keeps_tab=False, batch_scope=self._scope)
+        options = RunOptions(self._url, keeps_tab=self._turn.is_trial, batch_scope=self._scope)
         return await start_replay(
             self._runner, self._caller, self._recipe, row.values, options, saved
         )

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from otus import remedies
 from otus.errors import InvalidInput, TooLarge
@@ -22,11 +23,12 @@ from otus.store.rows import Row
 from otus.text.dates import date_order_of
 
 MAX_FAULTS_SHOWN = 20
+_COPY_MARK = re.compile(r"( ?\(\d+\)|( -)? copy)+$", re.IGNORECASE)
 _WAY_OUT = "keep only the rows that are still to be sent."
 _SEND_AGAIN = remedies.option("again", to="send every row of the file")
 
 
-@dataclass
+@dataclass(eq=False)
 class BatchRow:
     number: int
     values: dict[str, str]
@@ -103,6 +105,23 @@ def refuse_repeats(rows: Sequence[BatchRow], ledger: BatchLedger) -> None:
                 f"{other.source}. Go on with that file.",
                 remedy=_SEND_AGAIN,
             )
+        is_a_copy = _is_same_file(other.source, ledger.source)
+        if is_a_copy and (sent := _first_alike(new, sent_keys, other)):
+            raise InvalidInput(
+                f"No row was run. Row {sent.number} was sent before, from {other.source}. "
+                f"If this is that file saved again, {_WAY_OUT}",
+                remedy=_SEND_AGAIN,
+            )
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    """But for its ending, or a copy's number. Of a file chosen in the panel, no folder is known."""
+    paths = [PurePath(it) for it in (one, other)]
+    names = {_COPY_MARK.sub("", it.stem).casefold() for it in paths}
+    sheets = {it.suffix.partition("#")[2] for it in paths} - {""}
+    return (
+        len(names) == 1 and len(sheets) < 2 and len({it.parent for it in paths} - {PurePath()}) < 2
+    )
 
 
 def _first_alike(rows: Sequence[BatchRow], keys: set[str], ledger: BatchLedger) -> BatchRow | None:

@@ -27,7 +27,9 @@ async def start_replay(
     values: Mapping[str, str],
     options: RunOptions,
     on_saved: Callable[[str], Awaitable[None]] | None = None,
+    goal: str | None = None,
 ) -> Report:
+    """`goal` describes a run whose recipe is not a stored one."""
     url = options.url
     if url is None and recipe.url and not caller.tab_id:
         url = fill_url(recipe.url, values)
@@ -39,7 +41,7 @@ async def start_replay(
             runner.kernel.redactor.learn(value, sure=True)
     shown = shown_values(recipe, values, placeholders)
     listed = ", ".join(f"{name}={value}" for name, value in shown.items())
-    session.goal = f"Recipe {recipe.name}" + (f" with {listed}" if listed else "")
+    session.goal = goal or f"Recipe {recipe.name}" + (f" with {listed}" if listed else "")
     session.planner, session.recipe = "recipe", recipe.name
     session.url = url and placeholders.clean_address(url)
     session.steps = steps_of(recipe, shown, lambda it: placeholders.protect(fill_url(it, values)))

@@ -9,16 +9,18 @@ from typing import Any
 from otus import remedies
 from otus.errors import Busy, InvalidInput, NotFound
 from otus.policy.origins import web_url
-from otus.recipes.batch import Batch
+from otus.recipes.batch import Batch, Turn
 from otus.recipes.batch_rows import checked_rows
 from otus.recipes.draft import Draft, draft_of
 from otus.recipes.params import checked_values
 from otus.recipes.replay import start_replay
 from otus.recipes.review import Edits, edited
 from otus.recipes.saving import recipe_from
+from otus.recipes.table_step import table_recipe, with_table
 from otus.recipes.validation import checked
 from otus.runs.run import RunOptions
 from otus.runs.runner import Runner
+from otus.steps.step import Values
 from otus.steps.target import Target
 from otus.store.recipe import Recipe, parse_recipe
 from otus.store.recipes import RecipeStore
@@ -77,37 +79,43 @@ class RecipeService:
             )
         await asyncio.to_thread(self.store.remember, name, param, value)
 
+    async def set_table(self, name: str, url: str | None, values: Values) -> Recipe:
+        """Make a recipe answer with a table. With `url`, it is a new one that does only that."""
+        if url:
+            recipe = checked(table_recipe(name, web_url(url), values))
+            await asyncio.to_thread(self.store.add, recipe)
+        else:
+            recipe = checked(with_table(await self.load(name), values))
+            await asyncio.to_thread(self.store.update, recipe)
+        return recipe
+
+    async def ready(self, name: str, given: Mapping[str, str]) -> tuple[Recipe, dict[str, str]]:
+        """A recipe, and a checked value for each of its parameters."""
+        recipe = await self.load(name)
+        return recipe, checked_values(recipe, await self._with_keychain(recipe, given))
+
     async def run(
         self, caller: Caller, name: str, given: Mapping[str, str], url: str | None = None
     ) -> Report:
-        recipe = await self.load(name)
-        values = checked_values(recipe, await self._with_keychain(recipe, given))
+        recipe, values = await self.ready(name, given)
         return await start_replay(self._runner, caller, recipe, values, RunOptions(url))
 
-    async def run_each(
-        self,
-        caller: Caller,
-        name: str,
-        key: str,
-        rows: Sequence[Row],
-        *,
-        given: Mapping[str, str],
-        url: str | None,
-        tabs: int,
-        again: bool,
-        assume: str | None = None,
-    ) -> dict[str, Any]:
-        """Run each row that is left. `key` names the batch from one attempt to the next."""
+    async def batch(
+        self, name: str, key: str, rows: Sequence[Row], given: Mapping[str, str], url: str | None
+    ) -> Batch:
+        """With every row checked. `key` names the batch from one attempt to the next."""
         recipe = await self.load(name)
         in_rows = {column for row in rows for column in row.values}
         shared = await self._with_keychain(recipe, {**dict.fromkeys(in_rows, ""), **given})
         batch_rows = await asyncio.to_thread(checked_rows, recipe, rows, shared)
-        batch = Batch(self._runner, caller, recipe, key, batch_rows, url and web_url(url))
+        return Batch(self._runner, recipe, key, batch_rows, url and web_url(url))
+
+    async def run_batch(self, batch: Batch, caller: Caller, turn: Turn) -> dict[str, Any]:
         if batch.id in self._batches:
             raise Busy("This batch is running already. Wait for it, or stop it there.")
         self._batches[batch.id] = batch
         try:
-            return await batch.run(tabs, again=again, assume=assume)
+            return await batch.run(caller, turn)
         finally:
             del self._batches[batch.id]
 

@@ -25,6 +25,7 @@ class Column:
     required: bool = True
     example: str = ""
     kind: str = "text"  # the type of its parameter
+    heading: str = ""  # where the file does not call it as the parameter is called
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from otus import remedies
 from otus.errors import InvalidInput
+from otus.steps.action import Action
 from otus.steps.base import Part
 from otus.steps.check import Check
 from otus.steps.step import Step
@@ -63,12 +64,14 @@ class Recipe(Part):
 
     def summary(self) -> dict[str, Any]:
         document = self.document()
+        tables = (it for it in reversed(self.steps) if it.do is Action.EXTRACT_CONTENT)
         return {
             "name": self.name,
             "description": self.description,
             "params": document.get("params", {}),
             "origins": self.origins,
             "steps": len(self.steps),
+            "table": next((it.values.arguments() for it in tables), None),
         }
 
 

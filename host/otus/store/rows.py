@@ -5,20 +5,19 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from otus import remedies
 from otus.errors import Ambiguous, InvalidInput, TooLarge
 from otus.store.cells import Cell, Column, plain_text, typed_text
-from otus.store.workbooks import Sheet, read_sheets
+from otus.store.workbooks import Sheet, is_workbook, read_sheets
 from otus.text.names import fold
 
 MAX_FILE_BYTES = 20_000_000
 MAX_ROWS = 10_000
 MAX_TITLE_ROWS = 30  # how far down the header may stand
-_WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 # What spreadsheets save text as.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
@@ -59,34 +58,78 @@ def read_rows(
 ) -> list[Row]:
     """The values of `columns` in each row that is shown. `say` hears what the owner should know."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise TooLarge(f"{path.name} is over {MAX_FILE_BYTES // 10**6} MB. Split it.")
-        content = path.read_bytes()
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InvalidInput(f"Could not read {path}: {error.strerror}. Check the path.") from error
-    is_workbook = path.suffix.lower() in _WORKBOOKS
-    sheets = _sheets(path, content, sheet) if is_workbook else _readings(path, content, say)
-    grids = [(each, _filled(each.rows)) for each in sheets]
-    tables = [table for each, grid in grids if (table := _table_in(each, grid, columns))]
-    if not tables:
-        raise _missing_columns(path, [grid for _, grid in grids], columns)
-    if is_workbook and len(tables) > 1:
-        names = ", ".join(table.sheet.name for table in tables)
-        raise Ambiguous(
-            f"Several sheets have these columns: {names}.",
-            remedy=remedies.option("sheet", to="choose one"),
-        )
-    # For a CSV file, each table is the reading with one separator.
-    table = max(tables, key=lambda table: (len(table.header), table.overflow() is None))
-    shown = [(number, cells) for number, cells in table.body if number not in table.sheet.hidden]
-    if hidden := len(table.body) - len(shown):
-        if not shown:
-            raise InvalidInput(f"Every row of {path.name} is hidden. Show those that are to run.")
-        say(f"Skipped {hidden:,} hidden {'row' if hidden == 1 else 'rows'} of {path.name}.")
-    return _rows_of(path, _Table(table.sheet, table.header, shown), columns)
+    return RowFile(path.name, content).rows(columns, sheet, say)
 
 
-def _decoded(path: Path, content: bytes, say: Callable[[str], object]) -> str:
+class RowFile:
+    """A file that has been parsed, and can be read with one choice of columns after another."""
+
+    def __init__(self, name: str, content: bytes) -> None:
+        if len(content) > MAX_FILE_BYTES:
+            raise TooLarge(f"{name} is over {MAX_FILE_BYTES // 10**6} MB. Split it.")
+        self._path = path = PurePath(name)
+        self._notes: list[str] = []
+        self._is_workbook = is_workbook(content)
+        if self._is_workbook:
+            self._sheets = read_sheets(name, content)
+        else:  # one for each separator
+            self._sheets = list(_readings(path, content, self._notes.append))
+
+    @property
+    def sheet_names(self) -> list[str]:
+        return [it.name for it in self._sheets if it.is_shown and it.rows and self._is_workbook]
+
+    def header(
+        self, columns: Mapping[str, Column], sheet: str | None
+    ) -> tuple[list[str], dict[str, str]]:
+        """The headings of the likeliest header, and the one of them that each column has."""
+        grids = [_filled(each.rows) for each in self._chosen(sheet)]
+        headings = [str(it).strip() for it in _likeliest_header(grids, columns) if _holds(it)]
+        by_key = {_key(it): it for it in headings}
+        return headings, {
+            name: by_key[key] for name, key in _keys(columns).items() if key in by_key
+        }
+
+    def rows(
+        self, columns: Mapping[str, Column], sheet: str | None, say: Callable[[str], object]
+    ) -> list[Row]:
+        path = self._path
+        for note in self._notes:
+            say(note)
+        grids = [(each, _filled(each.rows)) for each in self._chosen(sheet)]
+        tables = [table for each, grid in grids if (table := _table_in(each, grid, columns))]
+        if not tables:
+            raise _missing_columns(path, [grid for _, grid in grids], columns)
+        if self._is_workbook and len(tables) > 1:
+            names = ", ".join(table.sheet.name for table in tables)
+            raise Ambiguous(
+                f"Several sheets have these columns: {names}.",
+                remedy=remedies.option("sheet", to="choose one"),
+            )
+        table = max(tables, key=lambda table: (len(table.header), table.overflow() is None))
+        shown = [(at, cells) for at, cells in table.body if at not in table.sheet.hidden]
+        if hidden := len(table.body) - len(shown):
+            if not shown:
+                raise InvalidInput(
+                    f"Every row of {path.name} is hidden. Show those that are to run."
+                )
+            say(f"Skipped {hidden:,} hidden {'row' if hidden == 1 else 'rows'} of {path.name}.")
+        return _rows_of(path, _Table(table.sheet, table.header, shown), columns)
+
+    def _chosen(self, only: str | None) -> list[Sheet]:
+        if only is None or not self._is_workbook:
+            return [sheet for sheet in self._sheets if sheet.is_shown]
+        if not (named := [sheet for sheet in self._sheets if sheet.name == only]):
+            names = ", ".join(sheet.name for sheet in self._sheets)
+            raise InvalidInput(f"{self._path.name} has no sheet {only!r}. Its sheets are: {names}.")
+        return named
+
+
+def _decoded(path: PurePath, content: bytes, say: Callable[[str], object]) -> str:
     import chardet
 
     found = chardet.detect(content, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
@@ -102,7 +145,7 @@ def _decoded(path: Path, content: bytes, say: Callable[[str], object]) -> str:
     return text
 
 
-def _readings(path: Path, content: bytes, say: Callable[[str], object]) -> Iterator[Sheet]:
+def _readings(path: PurePath, content: bytes, say: Callable[[str], object]) -> Iterator[Sheet]:
     text = _decoded(path, content, say)
     faults = []
     for separator in ",;\t|":
@@ -113,24 +156,14 @@ def _readings(path: Path, content: bytes, say: Callable[[str], object]) -> Itera
             yield Sheet(separator, rows=rows)
         except csv.Error as error:
             faults.append((separator, f"line {reader.line_num}: {error}"))
-    broken = [fault for separator, fault in faults if separator == _commonest(text)]
+    broken = [fault for separator, fault in faults if separator == commonest_separator(text)]
     if broken:
         raise InvalidInput(f"{path.name} has a stray or unclosed quote ({broken[0]}). Mend it.")
 
 
-def _commonest(text: str) -> str:
-    """The commonest separator outside quotes."""
+def commonest_separator(text: str) -> str:
+    """Outside quotes."""
     return max(",;\t|", key=re.sub(r'"[^"]*"', "", text).count)
-
-
-def _sheets(path: Path, content: bytes, only: str | None) -> list[Sheet]:
-    sheets = read_sheets(path.name, content)
-    if only is None:
-        return [sheet for sheet in sheets if sheet.is_shown]
-    if not (named := [sheet for sheet in sheets if sheet.name == only]):
-        names = ", ".join(sheet.name for sheet in sheets)
-        raise InvalidInput(f"{path.name} has no sheet {only!r}. Its sheets are: {names}.")
-    return named
 
 
 def _holds(cell: object) -> bool:
@@ -146,9 +179,22 @@ def _key(heading: object) -> str:
     return re.sub(r"[ _-]+", "", fold(str(heading)))
 
 
-def _found(cells: Sequence[object], names: Collection[str]) -> set[str]:
+def _keys(columns: Mapping[str, Column]) -> dict[str, str]:
+    return {name: _key(column.heading or name) for name, column in columns.items()}
+
+
+def _found(cells: Sequence[object], columns: Mapping[str, Column]) -> set[str]:
     keys = set(map(_key, cells))
-    return {name for name in names if _key(name) in keys}
+    return {name for name, key in _keys(columns).items() if key in keys}
+
+
+def _likeliest_header(grids: list[Grid], columns: Mapping[str, Column]) -> Sequence[Cell]:
+    def likelihood(cells: Sequence[Cell]) -> tuple[int, int]:
+        return len(_found(cells, columns)), sum(map(_holds, cells))
+
+    return max(
+        (it for grid in grids for _, it in grid[:MAX_TITLE_ROWS]), key=likelihood, default=[]
+    )
 
 
 def _table_in(sheet: Sheet, grid: Grid, columns: Mapping[str, Column]) -> _Table | None:
@@ -159,24 +205,27 @@ def _table_in(sheet: Sheet, grid: Grid, columns: Mapping[str, Column]) -> _Table
     return None
 
 
-def _missing_columns(path: Path, grids: list[Grid], columns: Mapping[str, Column]) -> InvalidInput:
-    rows = [cells for grid in grids for _, cells in grid[:MAX_TITLE_ROWS]]
-    if not rows:
+def _missing_columns(
+    path: PurePath, grids: list[Grid], columns: Mapping[str, Column]
+) -> InvalidInput:
+    if not (best := _likeliest_header(grids, columns)):
         return InvalidInput(f"{path.name} is empty. It needs a header: {', '.join(columns)}.")
-    best = max(rows, key=lambda cells: (len(_found(cells, columns)), sum(map(_holds, cells))))
     required = [name for name, column in columns.items() if column.required] or list(columns)
     missing = [name for name in required if name not in _found(best, columns)]
     headings = ", ".join(str(cell).strip()[:40] for cell in best[:20] if _holds(cell))
     return InvalidInput(
-        f"{path.name} has no column {', '.join(missing)}. Its header seems to be: {headings}. "
-        "Rename or add the column.",
+        f"{path.name} has no column {', '.join(columns[it].heading or it for it in missing)}. "
+        f"Its header seems to be: {headings}.",
+        remedy=remedies.option(
+            "column", to=f"say which one is meant, as in '{missing[0]}=HEADING'"
+        ),
         missing=missing,
     )
 
 
-def _rows_of(path: Path, table: _Table, columns: Mapping[str, Column]) -> list[Row]:
+def _rows_of(path: PurePath, table: _Table, columns: Mapping[str, Column]) -> list[Row]:
     keys = [_key(cell) for cell in table.header]
-    if twice := [name for name in columns if keys.count(_key(name)) > 1]:
+    if twice := [name for name, key in _keys(columns).items() if keys.count(key) > 1]:
         raise InvalidInput(f"{path.name} has the column {twice[0]} twice. Remove one.")
     if number := table.overflow():
         raise InvalidInput(
@@ -196,7 +245,7 @@ def _rows_of(path: Path, table: _Table, columns: Mapping[str, Column]) -> list[R
             f"Row {number} of {path.name} looks like a total. Remove it, or move it up if it is "
             "to be run."
         )
-    places = {name: keys.index(_key(name)) for name in columns if _key(name) in keys}
+    places = {name: keys.index(key) for name, key in _keys(columns).items() if key in keys}
     rows = []
     for number, cells in body:
         rows.append(row := Row(number, {}))

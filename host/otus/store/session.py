@@ -168,6 +168,10 @@ class Session(Record):
         last = self.actions[-1] if self.actions else None
         return last if last and last.state == "sending" else None
 
+    def may_have_changed_a_site(self) -> bool:
+        sent = any(it.commit and it.state not in ("lost", "refused") for it in self.actions)
+        return sent or self.commit_in_doubt() is not None
+
     def actions_of(self, step: int) -> list[ActionRecord]:
         """What a step has done. The search is short for the step that is running."""
         start = bisect_left(self.actions, step, key=lambda action: action.step)

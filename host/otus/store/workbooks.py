@@ -57,8 +57,12 @@ class Sheet:
         cells[column] = cell
 
 
+def is_workbook(content: bytes) -> bool:
+    """Told from the content, since exports often have the wrong ending."""
+    return content.startswith((_XLS_START, b"PK\x03\x04"))
+
+
 def read_sheets(name: str, content: bytes) -> list[Sheet]:
-    """The kind of workbook is told from its content, since exports often have the wrong ending."""
     try:
         sheets = list(_xls(content) if content.startswith(_XLS_START) else _zipped(name, content))
         if not sheets:

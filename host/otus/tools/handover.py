@@ -63,7 +63,8 @@ async def _handed_over(call: Call, tab: Tab, reason: str) -> AsyncIterator[None]
     tab.fence.lower()  # what loads from now on is the person's own browsing
     await tab.browser.mark_tab(tab.id, "Otus: your turn")
     try:
-        await tab.browser.activate_tab(tab.id)
+        if call.options.focus_policy != "background":  # then the notification alone calls them
+            await tab.browser.activate_tab(tab.id)
         call.progress(f"Waiting for the person: {reason}")
         call.emit({**event, "waiting": True})
         yield

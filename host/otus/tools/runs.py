@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from otus.tools.call import Call
 
 LISTED_SESSIONS = 20
+LISTED_ROWS = 500
 
 
 class GoalArguments(Arguments):
@@ -115,7 +116,9 @@ def _describe(report: dict[str, Any]) -> str:
         how = "worked out from" if report["worked_out"] else "from"
         lines.append(f"Answer ({how} {report['answer_source']}): {report['answer']}")
     if table := report["table"]:
-        lines += [" | ".join(row) for row in (table["columns"], *table["rows"])]
+        lines += [" | ".join(row) for row in (table["columns"], *table["rows"][:LISTED_ROWS])]
+        if (more := len(table["rows"]) - LISTED_ROWS) > 0:
+            lines.append(f"…and {more:,} more: `otus show {report['session']} --output FILE.csv`.")
     if report["worked_out"]:
         lines += [f"It rests on {quote(each['text'])}" for each in report["quotations"]]
     if report["last_url"]:

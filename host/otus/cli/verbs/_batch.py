@@ -15,19 +15,22 @@ from otus.cli import exits
 from otus.cli.daemon import ask
 from otus.cli.output import note, one_line, show
 from otus.cli.verbs._runs import Follower, client_of
-from otus.errors import InvalidInput, OutcomeUnknown, Stopped, StorageFailed
-from otus.extract.export import to_csv
-from otus.store.cells import Column
+from otus.errors import InvalidInput, OutcomeUnknown, Stopped
+from otus.recipes.batch_file import columns_for, result_lines, write_results
 from otus.store.rows import Row, read_rows
 
-_RESULT_COLUMNS = ("status", "answer", "downloads", "notes", "error", "session")
 _GO_ON = "The same command does the rows that are left."
 
 
-def run_batch(args: Namespace, declared: dict[str, dict[str, Any]], shared: dict[str, str]) -> int:
+def run_batch(
+    args: Namespace,
+    declared: dict[str, dict[str, Any]],
+    shared: dict[str, str],
+    headings: dict[str, str],
+) -> int:
     source = Path(args.each).resolve()
     notes: list[str] = []
-    rows = _read(source, args.sheet, declared, shared, notes)
+    rows = _read(source, args.sheet, declared, shared, headings, notes)
     for line in notes:
         note(line)
     target = Path(args.results or source.with_name(f"{source.stem}.results.csv")).resolve()
@@ -54,8 +57,7 @@ def run_batch(args: Namespace, declared: dict[str, dict[str, Any]], shared: dict
         if watcher.bar.live.is_started:
             watcher.bar.stop()
         if watcher.results:
-            secret = {name for name, param in declared.items() if param["type"] == "secret"}
-            _write_results(target, rows, watcher.results, secret)
+            write_results(target, result_lines(declared, rows, watcher.results))
     show(args, {**outcome, "results": str(target), "notes": notes}, _summary(outcome, target))
     return exits.exit_code(outcome["status"])
 
@@ -65,21 +67,10 @@ def _read(
     sheet: str | None,
     declared: dict[str, dict[str, Any]],
     shared: dict[str, str],
+    headings: dict[str, str],
     notes: list[str],
 ) -> list[Row]:
-    columns = {
-        name: Column(
-            "default" not in param and param["type"] != "secret",
-            param.get("example", ""),
-            param["type"],
-        )
-        for name, param in declared.items()
-        if name not in shared
-    }
-    if not columns:
-        raise InvalidInput(
-            "No parameter of this recipe is left for the rows. Run it without --each."
-        )
+    columns = columns_for(declared, shared, headings)
     rows = read_rows(source, columns, sheet, notes.append)
     files = [name for name in columns if declared[name]["type"] == "file"]
     for values in (each for row in rows for each in (row.values, row.unformatted)):
@@ -121,29 +112,6 @@ class _Watcher:
             self._follower(method, params)
         elif method == "progress" and params["message"].startswith("Waiting"):
             self._follower(method, params)
-
-
-def _write_results(
-    target: Path, rows: list[Row], results: dict[int, dict[str, Any]], secret: set[str]
-) -> None:
-    lines = []
-    for row in rows:
-        result = results.get(row.number, {"status": "not_run"})
-        result = result | {name: "; ".join(result.get(name, [])) for name in ("downloads", "notes")}
-        given = {
-            f"{name} (given)" if name in ("row", *_RESULT_COLUMNS) else name: value
-            for name, value in row.values.items()
-            if name not in secret
-        }
-        lines.append({"row": row.number, **given, **{it: result.get(it) for it in _RESULT_COLUMNS}})
-    # The byte-order mark makes a spreadsheet read it as UTF-8.
-    try:
-        target.write_text(to_csv(lines), encoding="utf-8-sig", newline="")
-    except OSError as error:
-        raise StorageFailed(
-            f"Could not write {target}: {error.strerror}. If it is open, close it. The same "
-            "command writes it, and repeats no row."
-        ) from error
 
 
 def _summary(outcome: dict[str, Any], target: Path) -> str:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     Report = dict[str, Any]
 
+_ROWS_SHOWN = 200
 _MARKS = {"done": "ok", "failed": "FAILED", "pending": "-"}
 
 
@@ -143,10 +144,14 @@ def outcome_lines(report: Report) -> list[str]:
 
 def _answer_lines(report: Report) -> list[str]:
     lines = [f"Answer{' (worked out)' if report['worked_out'] else ''}: {report['answer']}"]
-    if table := report["table"]:
-        lines += [
-            "  " + " | ".join(map(one_line, row)) for row in (table["columns"], *table["rows"])
-        ]
+    if "output" in report:
+        lines.append(f"Saved {report['output']}")
+    elif table := report["table"]:
+        shown = (table["columns"], *table["rows"][:_ROWS_SHOWN])
+        lines += ["  " + " | ".join(map(one_line, row)) for row in shown]
+        lines += [f"  …and {len(table['rows']) - _ROWS_SHOWN:,} more"] * (
+            len(shown) <= len(table["rows"])
+        )
         lines.append(f"To save the table: otus show {report['session']} --output FILE.csv")
     if report["worked_out"]:
         lines += [f'It rests on: "{one_line(each["text"])}"' for each in report["quotations"]]

@@ -5,6 +5,8 @@ Examples:
   otus recipe save pay --param amount:number=40 --param 'urgent:boolean=Send today'
   otus recipe run add-guest --param who=Grace
   otus recipe run add-guest --each guests.csv --tabs 3
+  otus recipe table invoices --url https://portal.example.com/invoices --from-links Status
+  otus recipe schedule invoices --weekdays --at 8:30 --append invoices.csv
   otus recipe export add-guest add-guest.json
 """
 
@@ -18,6 +20,7 @@ from otus.cli import exits
 from otus.cli.client_options import add_client_options
 from otus.cli.daemon import ask
 from otus.cli.output import note, one_line, show, table
+from otus.cli.verbs import _schedules
 from otus.cli.verbs._runs import at_terminal, conclude, confirm, follow, refuse
 from otus.errors import InvalidInput, OtusError, StorageFailed, TooLarge
 
@@ -55,13 +58,24 @@ def configure(parser: ArgumentParser) -> None:
     add = replay.add_argument
     add("--param", **many, help="the value of a parameter")
     add("--url", help="begin on this page, and not on the recipe's own")
+    add("--output", metavar="FILE", help="save its table, as .csv, .xlsx or .json")
     add("--each", metavar="FILE", help="run once for each row of a CSV or xlsx file")
     add("--sheet", help="with --each: the sheet to read")
+    add("--column", **many | {"metavar": "NAME=HEADING"}, help="with --each: a parameter's column")
     add("--tabs", type=int, metavar="N", help="with --each: rows at a time, up to 8")
     add("--results", metavar="FILE", help="with --each: where results go (FILE.results.csv)")
     add("--again", action="store_true", help="with --each: forget which rows were done")
     add("--assume", choices=("sent", "not-sent"), help="with --each: settle all rows in doubt")
     add_client_options(replay)
+
+    add = action("table", _table).add_argument
+    add("--url", help="make a new recipe, which only reads this page")
+    add("--query", default="table", help="which rows, as for extract_content (table)")
+    add("--one-page", action="store_true", help="do not follow Next, load more or scrolling")
+    add("--from-links", nargs="+", default=[], metavar="LABEL", help="values on each row's page")
+    add("--link-column", metavar="HEADING", help="the column whose links to open")
+    _schedules.configure_schedule(action("schedule", _schedule))
+    _schedules.configure_schedules(action("schedules", _schedules.schedules, named=False))
 
     action("list", _list, named=False)
     action("show", _show)
@@ -90,28 +104,57 @@ def _save(args: Namespace) -> int:
 def _replay(args: Namespace) -> int:
     """replay a recipe, once or for each row of a file"""
     try:
-        values = _pairs(args.param)
-        # Only a relative path needs the recipe before the run, and the usual run needs no wait.
-        if args.each or any(map(os.path.isfile, values.values())):
-            declared = ask("recipes.show", {"name": args.name})["params"]
-            for name in values.keys() & declared.keys():
-                if declared[name]["type"] == "file":
-                    values[name] = os.path.abspath(values[name])
+        values = _values(args)
+        if args.each and args.output:
+            raise InvalidInput("With --each, name the file with --results, and not --output.")
         if args.each:
             from otus.cli.verbs._batch import run_batch
 
-            return _asking_for_secrets(values, lambda: run_batch(args, declared, values))
-        if args.sheet or args.tabs is not None or args.results or args.again or args.assume:
+            declared = ask("recipes.show", {"name": args.name})["params"]
+            headings = _pairs(args.column)
+            return _asking_for_secrets(values, lambda: run_batch(args, declared, values, headings))
+        of_batches = (args.sheet, args.column, args.results, args.again, args.assume)
+        if any(of_batches) or args.tabs is not None:
             raise InvalidInput(
-                "--sheet, --tabs, --results, --again and --assume go with --each FILE."
+                "--sheet, --column, --tabs, --results, --again and --assume go with --each FILE."
             )
         return _asking_for_secrets(values, lambda: _replay_once(args, values))
     except OtusError as error:
         return refuse(args, error)
 
 
+def _values(args: Namespace) -> dict[str, str]:
+    values = _pairs(args.param)
+    # Only a relative path needs the recipe before the run, and the usual run needs no wait.
+    if any(map(os.path.isfile, values.values())):
+        declared = ask("recipes.show", {"name": args.name})["params"]
+        for name in values.keys() & declared.keys():
+            if declared[name]["type"] == "file":
+                values[name] = os.path.abspath(values[name])
+    return values
+
+
+def _table(args: Namespace) -> int:
+    """make a recipe answer with a table, or make a new one that does only that"""
+    given = {it: getattr(args, it) for it in ("name", "url", "query", "from_links", "link_column")}
+    recipe = ask("recipes.set_table", {**given, "all_pages": not args.one_page})
+    show(args, recipe, _describe(recipe))
+    return exits.OK
+
+
+def _schedule(args: Namespace) -> int:
+    """replay a recipe daily, on weekdays, weekly or by cron"""
+    return _schedules.add_schedule(args, _values(args))
+
+
 def _replay_once(args: Namespace, values: dict[str, str]) -> int:
+    if args.output:
+        from otus.cli.saving import save_table, table_path
+
+        table_path(args.output)  # before the run, which may not be safe to repeat
     report = follow(args, "recipes.run", {"name": args.name, "params": values, "url": args.url})
+    if args.output and report["status"] == "done":
+        report["output"] = str(save_table(report, args.output))
     code = conclude(args, report)
     repairable = "repair" in report.get("error", {}).get("details", {})
     if repairable and at_terminal() and not args.json and confirm("Save this repair and go on?"):
@@ -154,7 +197,9 @@ def _show(args: Namespace) -> int:
 
 def _remove(args: Namespace) -> int:
     """delete a recipe"""
-    show(args, ask("recipes.remove", {"name": args.name}), f"Removed {args.name}.")
+    removed = ask("recipes.remove", {"name": args.name})
+    paused = [f"Its schedule {it} is paused." for it in removed["paused"]]
+    show(args, removed, "\n".join([f"Removed {args.name}.", *paused]))
     return exits.OK
 
 

@@ -35,8 +35,9 @@ async def link(context: Context, _: Params) -> dict[str, Any]:
 
 @method("panel.attention", Params, owner=True, offline=True)
 async def attention(context: Context, _: Params) -> list[dict[str, Any]]:
-    """The approvals, grant requests and hand-overs that wait for the owner."""
-    return context.service.inbox.matters()
+    """The news of schedules and batches, and the approvals, grant requests and hand-overs."""
+    service = context.service
+    return [*service.schedules.notices(), *service.batches.notices(), *service.inbox.matters()]
 
 
 @method("panel.dismiss", OfClient, owner=True, offline=True)
@@ -50,6 +51,13 @@ async def hand_back(context: Context, params: OfClient) -> None:
     """Tell a client that waits for the person that they are done."""
     for tab in client_named(context, params.client_id).tabs:
         tab.presence.done.emit(None)
+
+
+@method("panel.show_tab", OfClient, owner=True, offline=True)
+async def show_tab(context: Context, params: OfClient) -> None:
+    """Bring a client's current tab forward."""
+    if tab := client_named(context, params.client_id).current:
+        await tab.browser.activate_tab(tab.id)
 
 
 @method("panel.granted", Origins, owner=True, offline=True)

@@ -10,11 +10,12 @@ from pydantic import Field
 from otus import remedies
 from otus.daemon.declaration import Context, Params, method
 from otus.daemon.methods.sessions import RunOptions, SessionParams, caller_of
+from otus.daemon.methods.tables import TableParams
 from otus.errors import Denied, InvalidInput
 from otus.policy.modes import Mode
-from otus.recipes.batch import MAX_TABS
 from otus.recipes.draft import Draft
 from otus.recipes.review import Edits, shown
+from otus.recipes.batch import MAX_TABS, Turn
 from otus.store.recipe import Recipe
 from otus.store.rows import MAX_ROWS, Row
 
@@ -49,6 +50,10 @@ class ReplayParams(RunOptions):
     name: str
     params: dict[str, str] = Field(default_factory=dict)
     url: str | None = None
+
+
+class SetTableParams(NameParams, TableParams):
+    url: str | None = Field(None, description="makes a new recipe, which only reads this page")
 
 
 class RowParams(Params):
@@ -119,9 +124,9 @@ async def import_recipe(context: Context, params: ImportParams) -> dict[str, Any
 
 @method("recipes.remove", NameParams, owner=True)
 async def remove(context: Context, params: NameParams) -> dict[str, Any]:
-    """Delete a recipe, and its secrets in the keychain."""
+    """Delete a recipe, and its secrets in the keychain. Its schedules are paused."""
     await asyncio.to_thread(context.recipes.store.remove, params.name)
-    return {"removed": params.name}
+    return {"removed": params.name, "paused": context.service.schedules.pause_all_of(params.name)}
 
 
 @method("recipes.remember", SecretParams, owner=True)
@@ -135,6 +140,13 @@ async def remember(context: Context, params: SecretParams) -> dict[str, Any]:
 async def repair(context: Context, params: SessionParams) -> dict[str, Any]:
     """Accept the repair that a failed replay proposed."""
     return _shown(context, await context.recipes.accept_repair(params.session))
+
+
+@method("recipes.set_table", SetTableParams, owner=True)
+async def set_table(context: Context, params: SetTableParams) -> dict[str, Any]:
+    """Make a recipe answer with a table, or change how it reads its table."""
+    recipe = await context.recipes.set_table(params.name, params.url, params.step_values())
+    return _shown(context, recipe)
 
 
 @method("recipes.run", ReplayParams)
@@ -153,17 +165,11 @@ async def run_each(context: Context, params: EachParams) -> dict[str, Any]:
         )
     if not 1 <= params.tabs <= MAX_TABS:
         raise InvalidInput(f"A batch uses 1 to {MAX_TABS} tabs, and not {params.tabs}.")
-    return await context.recipes.run_each(
-        await caller_of(context, RunOptions(mode=params.mode)),
-        params.name,
-        params.key,
-        [Row(row.number, row.values, row.unformatted) for row in params.rows],
-        given=params.params,
-        url=params.url,
-        tabs=params.tabs,
-        again=params.again,
-        assume=params.assume,
-    )
+    caller = await caller_of(context, RunOptions(mode=params.mode))
+    rows = [Row(row.number, row.values, row.unformatted) for row in params.rows]
+    batch = await context.recipes.batch(params.name, params.key, rows, params.params, params.url)
+    turn = Turn(params.tabs, params.again, params.assume)
+    return await context.recipes.run_batch(batch, caller, turn)
 
 
 def _shown(context: Context, recipe: Recipe) -> dict[str, Any]:
