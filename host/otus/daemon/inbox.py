@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MAX_CLIENTS = 10  # with open requests; the oldest gives way
 MAX_ORIGINS = 8  # in one request
+PANEL = "panel"  # the label of its client
 
 Part = Literal["site", "frame", "sign_in"]
 
@@ -26,6 +27,7 @@ class Request:
     client: str
     origins: dict[str, Part] = field(default_factory=dict)
     reason: str | None = None  # set while the person has the tab
+    question: str | None = None  # of a run that the panel began
     tab: Tab | None = None
 
     def add_frames(self) -> None:
@@ -60,15 +62,19 @@ class Inbox:
                 for origin, part in request.origins.items()
                 if not self._is_settled(origin, part)
             }
-            if request.origins or request.reason:
+            if request.origins or request.reason or request.question:
                 matters.append(_request_matter(client_id, request))
             else:
                 del self._requests[client_id]
         return matters
 
+    def waits_for(self, client_id: str) -> bool:
+        return any(it.get("approval", it)["client_id"] == client_id for it in self.matters())
+
     def dismiss(self, client_id: str) -> None:
         if request := self._requests.get(client_id):
             request.origins.clear()
+            request.question = None
             self._kernel.events.emit({"type": "grant_request", "dismissed": client_id})
 
     def _is_settled(self, origin: str, part: Part) -> bool:
@@ -85,13 +91,27 @@ class Inbox:
             case {"type": "needs_user", "client_id": asker, "client": label}:
                 request = self._request_of(asker, label)
                 request.reason = event["reason"] if event["waiting"] else None
-            case {"type": "session", "session": {"id": run, "status": "done"}}:
-                self._requests.pop(f"run-{run}", None)
-            case {"type": "session", "session": {"id": run, "error": {"details": details}}}:
-                # What the run did not find may lie in a frame that it could not search.
-                frames: dict[str, Part] = dict.fromkeys(details.get("unread", ()), "frame")
-                if frames:
-                    self._request_of(f"run-{run}", "").want(frames)
+            case {"type": "session_removed", "session": run}:
+                self.dismiss(f"run-{run}")
+            case {"type": "session", "session": session}:
+                self._note_run(f"run-{session['id']}", session)
+
+    def _note_run(self, client_id: str, session: dict[str, Any]) -> None:
+        if session["status"] in ("running", "done", "paused"):
+            self._requests.pop(client_id, None)
+            return
+        details = session["error"]["details"] if session["error"] else {}
+        # What the run did not find may lie in a frame that it could not search.
+        if unread := details.get("unread"):
+            self._request_of(client_id, "").want(dict.fromkeys(unread, "frame"))
+        if session["caller"] == PANEL and ("question" in details or "choices" in details):
+            question = details.get("question", "Which one do you mean?")
+            self._request_of(client_id, PANEL).question = question
+        # Trying again leaves one card, and so Allow sets only the last attempt going.
+        wanted = self._requests[client_id].origins if client_id in self._requests else {}
+        for other_id, other in self._requests.items():
+            if other_id.startswith("run-") and other_id != client_id:
+                other.origins = {it: part for it, part in other.origins.items() if it not in wanted}
 
     @staticmethod
     def _part(origin: str, tab: Tab | None) -> Part:
@@ -121,10 +141,16 @@ def _approval_matter(approval: dict[str, Any]) -> dict[str, Any]:
 
 
 def _request_matter(client_id: str, request: Request) -> dict[str, Any]:
+    kind, title, message = "grant", "Access needed", f"Otus asks for {', '.join(request.origins)}"
+    if request.reason:
+        kind, title, message = "turn", "Your turn", request.reason
+    elif request.question:
+        kind, title, message = "question", "Otus has a question", request.question
     return {
-        "id": f"{'turn' if request.reason else 'grant'}:{client_id}",
-        "title": "Your turn" if request.reason else "Access needed",
-        "message": request.reason or f"Otus asks for {', '.join(request.origins)}",
+        "id": f"{kind}:{client_id}",
+        "title": title,
+        "message": message,
+        "question": request.question,
         "client_id": client_id,
         "client": request.client,
         "reason": request.reason,

@@ -24,8 +24,16 @@ class RunService:
     ) -> Report:
         return await self.recipes.run(caller, name, given, url)
 
-    async def resume(self, caller: Caller, name: str, follow_up: str | None) -> Report:
-        return await self.runner.resume(caller, name, follow_up)
+    async def resume(
+        self,
+        caller: Caller,
+        name: str,
+        follow_up: str | None,
+        *,
+        reply: str | None,
+        choice: int | None,
+    ) -> Report:
+        return await self.runner.resume(caller, name, follow_up, reply=reply, choice=choice)
 
     async def show(self, name: str) -> Report:
         return await self.runner.show(name)

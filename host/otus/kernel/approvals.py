@@ -176,6 +176,14 @@ class Approvals:
     def void(self, approval: Approval) -> None:
         self._move(approval, "void")
 
+    def void_all_of(self, client_id: str) -> bool:
+        """True if a write was waiting in the page for one of them, and is now dropped."""
+        own = [each for each in self._live() if each.client_id == client_id]
+        held_a_write = any(each.state == "pending" and each.intent.requests for each in own)
+        for approval in own:
+            self.void(approval)
+        return held_a_write
+
     def _live(self) -> list[Approval]:
         now = time.time()
         for approval in [each for each in self._open.values() if each.expires_at < now]:

@@ -44,6 +44,7 @@ class Client:
         # For a run to set:
         self.scope: Scope | None = None  # what the owner may approve all at once
         self.watches_limits = False  # writes wait for its hooks, even with `commit`
+        self.runs_accepted_plan = False  # so the setting `plan` does not hold it back
         self.kept_to: set[str] | None = None  # any other origin takes an approval
         self._is_ungrouped = False
         self._idle_timers: list[asyncio.TimerHandle] = []

@@ -50,6 +50,7 @@ class Asker:
     progress: Callable[[str], object]
     scope: Scope | None = None
     is_confirmation: bool = False  # of a deed that the owner has just approved
+    runs_accepted_plan: bool = False
     asked: list[Approval] = field(default_factory=list)  # filled in by the gate
 
     @property
@@ -199,7 +200,9 @@ class Gate:
         )
 
     def _decide(self, intent: Intent, grant: Grant, asker: Asker) -> Decision:
-        decision = decide(intent, grant, tightest(asker.mode, self._settings.current.mode))
+        setting = self._settings.current.mode
+        is_lifted = setting is Mode.PLAN and asker.runs_accepted_plan
+        decision = decide(intent, grant, asker.mode if is_lifted else tightest(asker.mode, setting))
         if intent.deed in _NAME_FILES and intent.detail and decision.verdict is not Verdict.DENY:
             for path in (intent.detail, *intent.detail.splitlines()):
                 if reason := why_protected(path, self._home):
@@ -239,8 +242,7 @@ class Gate:
             return must_wait
         if approval.state == "denied":
             self._record(intent, asker, "deny", "the owner refused")
-            refusal = f"{summary_of(approval)}, and that was refused."
-            raise Denied(refusal, by="owner", remedy=remedies.accept_refusal())
+            raise refused(approval)
         if approval.state != "pending":
             self._require_grant(intent, asker)
             raise Denied(
@@ -281,6 +283,11 @@ def summary_of(approval: Approval) -> str:
     what = "using the site" if intent.deed is Deed.LEAVE else intent.deed.replace("_", " ")
     what = approval.card["control"] or what
     return f"{what} on {approval.origin} needs approval, because {approval.reason}"
+
+
+def refused(approval: Approval) -> Denied:
+    message = f"{summary_of(approval)}, and that was refused."
+    return Denied(message, by="owner", remedy=remedies.accept_refusal())
 
 
 def _refusal(intent: Intent, decision: Decision, grant: Grant) -> Denied:

@@ -179,7 +179,16 @@ class ToolCall:
     def _asker(self) -> Asker:
         label, timeout = self.options.label, self.approval_timeout
         scope = self.client.scope
-        return Asker(self.client.id, label, self.tool, self.mode, timeout, self._waiting, scope)
+        return Asker(
+            self.client.id,
+            label,
+            self.tool,
+            self.mode,
+            timeout,
+            self._waiting,
+            scope,
+            runs_accepted_plan=self.client.runs_accepted_plan,
+        )
 
     def _confirms(self, intent: Intent) -> bool:
         first = self.client.current.writes.last_given if self.client.current else None

@@ -8,6 +8,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from otus import remedies
 from otus.cdp.refusals import explain
 from otus.cdp.session import CdpError, Json, Session, SessionClosed
 from otus.errors import NotReady, OtusError, error_for
@@ -263,5 +264,6 @@ class Frame:
 
 def _unwrap(envelope: Json) -> Any:
     if problem := envelope.get("problem"):
-        raise error_for(problem["code"], problem["message"])
+        details: Json = {"remedy": remedies.tool(**tool)} if (tool := problem.get("tool")) else {}
+        raise error_for(problem["code"], problem["message"], details)
     return envelope.get("value")

@@ -47,7 +47,8 @@ async def ambiguous(target: Target, asked: Json, answers: dict[Frame, Json]) -> 
         )
         lines.append(f"\n  {each['ref']} {describe(each, placed=True)}: {choice}")
     advice = "Add what follows the one you mean, or use its ref:"
-    return Ambiguous(f"{count} match {target}. {advice}{''.join(lines)}", candidates=listed)
+    headline = f"{count} match {target}."
+    return Ambiguous(f"{headline} {advice}{''.join(lines)}", candidates=listed, headline=headline)
 
 
 async def not_found(tab: Tab, frames: list[Frame], target: Target, asked: Json) -> NotFound:

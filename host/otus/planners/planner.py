@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from otus.errors import OtusError
 from otus.steps.step import Step
-from otus.store.session import PlannerName, StepRecord, Usage
+from otus.store.session import PlannerName, Question, StepRecord, Usage
 from otus.tools.reply import Reply
 
 
@@ -37,6 +37,8 @@ class Brief:
     usage: Usage  # the planner adds its turns, tokens and time
     findings: Sequence[Finding] = ()  # since it was last asked
     plan_only: bool = False  # the steps will be shown, and not performed
+    questions: Sequence[Question] = ()  # that it has asked about this goal, with the replies
+    last_answer: str = ""  # to an earlier goal
 
 
 @dataclass(frozen=True)

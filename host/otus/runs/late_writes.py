@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from otus.errors import Denied, OtusError
 from otus.page.verdict import own_writes
-from otus.runs.recovery import decide, refuse_doubt
+from otus.runs.recovery import decide, refuse_doubt, take_back_last_input
 from otus.runs.site_answer import is_site_answer, note_writes, take_site_answer
 from otus.runs.tool_caller import ToolCaller
 from otus.steps.action import Action
@@ -49,7 +49,7 @@ async def _judge_last_input(tools: ToolCaller, *, settles: bool) -> bool:
         if is_site_answer(error):
             take_site_answer(writer, error)
         elif isinstance(error, Denied):
-            action.state = "lost"
+            take_back_last_input(writer.session)
             writer.save_last_action()
         raise
     if writes is not None:

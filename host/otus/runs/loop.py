@@ -37,7 +37,7 @@ _HALTS = {
     *("needs_approval", "needs_user", "stopped", "user_active", "outcome_unknown"),
     *("denied", "not_granted", "no_browser", "storage_failed", "busy", "internal"),
 }
-_NEEDS_A_RESUME = {"secret", "fields", "signed_out"}  # keys of an error's details
+_NEEDS_A_RESUME = {"secret", "fields", "signed_out", "question"}  # keys of an error's details
 _MAY_BE_A_WALL = {"not_found", "not_ready", "timeout"}
 
 T = TypeVar("T")
@@ -117,10 +117,13 @@ class StepLoop:
             usage=session.usage,
             findings=self._findings,
             plan_only=self._plan_only,
+            questions=[each for each in session.questions if each.goal == goal],
+            last_answer=next((it.answer for it in reversed(session.earlier) if it.answer), ""),
         )
         try:
             await self._keep_a_model_at_home(session.planner == "model")
-            plan = await self._planners.current.plan(brief, self._tools)
+            with self._writer.thinking(session.planner == "model"):
+                plan = await self._planners.current.plan(brief, self._tools)
         except OtusError:
             if not self._planners.model_can_take_over:
                 raise
@@ -129,7 +132,13 @@ class StepLoop:
                 return False
             self._writer.progress("Otus cannot go on by itself, so the model takes over.")
             await self._keep_a_model_at_home(True)
-            plan = await self._planners.model.plan(brief, self._tools)
+            try:
+                with self._writer.thinking(True):
+                    plan = await self._planners.model.plan(brief, self._tools)
+            except NeedsUser as halt:
+                if "question" in halt.details:  # the reply is for the model, and not for the step
+                    self._writer.journal.set(planner="model")
+                raise
             self._writer.journal.set(planner="model")
         self._has_whole_plan = plan.is_last_part
         if plan.is_first_part:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -39,6 +39,9 @@ class Performer(Protocol):
         """By the same gates as any caller's. A tool that gives input must be an `Action`."""
 
     async def perform(self, step: Step) -> StepResult: ...
+
+    def meant_among(self, tied: Sequence[Mapping[str, Any]]) -> int | None:
+        """The place of the element that the person chose for this step."""
 
     async def changed(self, seconds: float) -> None:
         """Return when the page may have changed, or the time is up."""

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from otus import remedies
 from otus.errors import NeedsUser
 from otus.policy.redaction import MASK, Redactor
 
@@ -91,8 +92,8 @@ class Placeholders:
         for name in self.used_in(repr(data)):
             if self.values[name] is None:
                 raise NeedsUser(
-                    f"Otus stores no secrets, so it no longer has the value of {name}. Resume the "
-                    "session at a terminal, which asks for it.",
+                    f"Otus stores no secrets, so it no longer has the value of {name}.",
+                    remedy=remedies.command("otus resume", to="give it again"),
                     secret=name,
                 )
 

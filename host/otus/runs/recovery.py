@@ -46,6 +46,15 @@ def _ended_with_its_click(session: Session) -> bool:
     return not step.compound and any(it.commit and not it.opened_dialog for it in last)
 
 
+def take_back_last_input(session: Session) -> None:
+    """Its write waited in the page and was dropped, so its step is still to be done."""
+    for action in session.actions[-1:]:
+        if not action.saved:
+            action.state, action.writes = "lost", []
+            session.next_step = min(session.next_step, action.step)
+            session.steps[action.step].state = "waiting"
+
+
 def decide(session: Session, *, was_sent: bool, result: str = "You said that it was sent.") -> None:
     action = session.commit_in_doubt()
     if action is None:

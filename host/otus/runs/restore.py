@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -38,6 +39,7 @@ async def restore(tools: ToolCaller) -> None:
     placeholders = tools.writer.placeholders
     placeholders.require([action.did.values for action in redo])
     if url:
+        url = loadable_address(session, url)
         tools.writer.progress(f"Reopening {url}")
         await reopen(tools, url)
     tools.redid_input = True
@@ -49,6 +51,15 @@ async def restore(tools: ToolCaller) -> None:
             action.state = "lost"
             tools.writer.journal.put("actions", index)
     tools.writer.journal.set(restored_at=time.time())
+
+
+def loadable_address(session: Session, url: str) -> str:
+    """An address that a form posted to is no page to load. The page of that form stands in."""
+    for action in reversed(session.actions):
+        posted_to = {write.url for write in action.writes if write.method == "POST"}
+        if action.navigated and action.url and re.split("[?#]", url)[0] in posted_to:
+            url = action.url
+    return url
 
 
 def harmless_tail(session: Session) -> list[ActionRecord]:

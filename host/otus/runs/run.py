@@ -14,18 +14,21 @@ from otus.kernel.kernel import Kernel
 from otus.kernel.scope import Scope
 from otus.planners.limits import Limits, read_limits
 from otus.policy.modes import Mode
+from otus.runs.follow_ups import set_aside_if_fruitless
 from otus.runs.late_writes import finish_held_input
 from otus.runs.left_tabs import LeftTabs
 from otus.runs.loop import StepLoop
 from otus.runs.pending_input import since
 from otus.runs.planner_choice import PlannerChoice
-from otus.runs.recovery import doubt_about
+from otus.runs.questions import note_question
+from otus.runs.recovery import doubt_about, take_back_last_input
 from otus.runs.restore import reopen, restore
 from otus.runs.session_writer import SessionWriter
-from otus.runs.states import Event, event_for, move
+from otus.runs.states import Event, event_for, move, stopped
+from otus.runs.ties import with_choices
 from otus.runs.tool_caller import ToolCaller
 from otus.steps.action import Action
-from otus.tools.run_service import Caller
+from otus.tools.run_service import Caller, Report
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +61,9 @@ class Run:
         self._lender = kernel.clients.get(caller.client_id)
         self._borrowed = False
         self._halted = False
+        self._is_stopped = False  # and not just paused
+        self._dropped_a_write = False
+        self.report: Report | None = None  # of its own goal, once it has ended
         self._work: asyncio.Task[None] | None = None
         assert self._lender, "a caller is a client of the kernel"
         lent = self._lender.options
@@ -75,6 +81,7 @@ class Run:
         goal = writer.placeholders.reveal(session.current_goal)
         limits = Limits() if is_recipe else read_limits(goal)
         self.client.watches_limits = bool(limits.limits)
+        self.client.runs_accepted_plan = session.plan_accepted
         self.client.kept_to = None if session.kept_to is None else set(session.kept_to)
         self._tools = ToolCaller(kernel, self.client, writer, limits)
         # Nobody is there to accept a repair for one row of a batch.
@@ -85,8 +92,12 @@ class Run:
     def halt(self, *, at_once: bool) -> None:
         """A commit in flight is always seen through, so that its outcome is known."""
         self._tools.pausing = True
+        self._is_stopped |= at_once
+        self._dropped_a_write |= self._kernel.approvals.void_all_of(self.client.id)
         in_flight = self._tools.input_in_flight
-        must_finish = in_flight and (not at_once or self.session.commit_in_doubt())
+        must_finish = in_flight and (
+            self._dropped_a_write or not at_once or self.session.commit_in_doubt()
+        )
         if self._work and not must_finish and not self._halted:
             self._halted = True
             self.session.cut_short |= in_flight
@@ -105,13 +116,18 @@ class Run:
         ):
             self._work = asyncio.create_task(loop.work(self._arrive))
             await asyncio.wait([self._work])
+        if self._dropped_a_write:
+            take_back_last_input(self.session)
         error = self._fault(self._work)
         self.session.usage.total_ms += since(started)
         self._settle(error)
+        self.report = self.session.report()
+        set_aside_if_fruitless(self.session)
         try:
             await self.writer.journal.fold()
         except StorageFailed as failure:
             self._keep_in_journal(failure)
+            self.report = None
         await self._let_go()
 
     async def _arrive(self) -> None:
@@ -170,13 +186,19 @@ class Run:
             self.writer.events.emit({"type": "approval", "approval": event["approval"]})
 
     def _fault(self, work: asyncio.Task[None]) -> OtusError | None:
-        if work.cancelled():
-            return doubt_about(self.session) or Stopped("The run was stopped.")
+        if work.cancelled() or (work.exception() is None and self._dropped_a_write):
+            return doubt_about(self.session) or self._stop()
         error = work.exception()
+        is_withdrawn = isinstance(error, OtusError) and error.details.get("void")
+        if self._tools.pausing and (is_withdrawn or isinstance(error, Stopped)):
+            return doubt_about(self.session) or self._stop()
         if error is None or isinstance(error, OtusError):
             return error
         log.error("run %s failed", self.session.id, exc_info=error)
-        return OtusError(f"The run hit a bug ({type(error).__name__}). See run/daemon.log.")
+        return OtusError(f"The run hit a bug ({type(error).__name__}). Its log is run/daemon.log.")
+
+    def _stop(self) -> Stopped:
+        return stopped() if self._is_stopped else Stopped("The run was paused.")
 
     def _settle(self, error: OtusError | None) -> None:
         session = self.session
@@ -190,9 +212,12 @@ class Run:
         if error is None:
             move(session, Event.FINISH)
         else:
+            error = with_choices(error, session)
+            note_question(self.writer, error)
             move(session, event_for(error), self.writer.error_json(error))
         for index in range(session.next_step, len(session.steps))[:1]:
-            if session.steps[index].state == "running":
+            is_halted = session.status == "paused" and session.steps[index].state == "failed"
+            if is_halted or session.steps[index].state == "running":
                 with suppress(StorageFailed):
                     self.writer.mark(index, "failed" if session.status == "failed" else "waiting")
 
@@ -213,3 +238,5 @@ class Run:
         if self.client.current and lent and lender:
             lender.take_over(self.client)
         await self._left_tabs.leave(self.writer, self.client, keep=self._keeps_tab)
+        if self._is_stopped and self.session.status == "paused":
+            await self._kernel.clients.close(self.client.id)

@@ -5,21 +5,27 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from otus import remedies
-from otus.errors import Busy, Denied, InvalidInput, TooLarge
+from otus.errors import Busy, Denied, InvalidInput, NotFound, OtusError, TooLarge
+from otus.kernel.approvals import Approval
+from otus.kernel.gate import refused
 from otus.kernel.kernel import Kernel
 from otus.policy.goal_secrets import secrets_in
 from otus.policy.modes import Mode, tightest
 from otus.policy.origins import web_url
+from otus.runs.follow_ups import begin_follow_up, take_unmet
 from otus.runs.left_tabs import LeftTabs
 from otus.runs.placeholders import SECRET_PREFIX, Placeholders
-from otus.runs.recovery import as_left, decide, doubt_about
+from otus.runs.questions import open_question, take_reply
+from otus.runs.recovery import as_left, decide, doubt_about, take_back_last_input
 from otus.runs.run import Run, RunOptions
-from otus.runs.session_writer import SessionWriter
-from otus.runs.states import Event, move
+from otus.runs.session_writer import SessionWriter, session_event
+from otus.runs.states import WAITING, Event, move, stopped
+from otus.runs.thread import standing_of, thread_of
+from otus.runs.ties import choose
 from otus.store.recipes import RecipeStore
 from otus.store.session import Session
 from otus.store.sessions import SessionStore, new_id
@@ -78,34 +84,52 @@ class Runner:
         planner: str | None = None,
         assume: str | None = None,
         secrets: Mapping[str, str] | None = None,
+        reply: str | None = None,
+        choice: int | None = None,
+        run_plan: bool = False,
         options: RunOptions | None = None,
     ) -> Report:
-        if assume and not caller.is_owner:
-            raise Denied(
-                "An agent cannot decide whether a change was sent.",
-                remedy=remedies.leave_to_owner(),
+        if (assume or run_plan) and not caller.is_owner:
+            what = "decide whether a change was sent" if assume else "have a plan carried out"
+            raise Denied(f"An agent cannot {what}.", remedy=remedies.leave_to_owner())
+        given = [each for each in (follow_up, reply, choice, run_plan or None) if each is not None]
+        if len(given) > 1:
+            raise InvalidInput(
+                "Give only one of a follow-up, a reply, a choice and a plan's go-ahead."
             )
         follow_up = None if follow_up is None else _checked(follow_up)
         session_id = await asyncio.to_thread(self.store.find, name)
         with self._holding(session_id, self._label(caller)):
             session = await self._load(session_id)
-            if session.status == "done" and follow_up is None:
-                return session.report()
+            if not given:
+                follow_up = take_unmet(session)
+                if not follow_up and (session.status == "done" or open_question(session)):
+                    return session.report()
             if not assume and (doubt := doubt_about(session)):
                 move(session, Event.NEEDS_THE_PERSON, doubt.to_json())
                 return session.report()
-            session.mode = self._resumed_mode(caller, session)
             writer = SessionWriter(
                 self.store.journal(session), await self._secrets(session, secrets or {})
             )
             if assume:
                 decide(session, was_sent=assume == "sent")
+            self._take_answer(writer, reply, choice)
+            mode = self._resumed_mode(caller, session, run_plan, is_follow_up=bool(follow_up))
             if follow_up:
-                self._follow_up(writer, follow_up, planner)
-            move(session, Event.FOLLOW_UP if follow_up else Event.RESUME)
+                self._withdraw_approvals(session)
+                begin_follow_up(session, self._hidden(follow_up, writer))
+                session.planner = "model" if planner == "model" else "plain"
+            session.mode = mode
+            move(session, Event.FOLLOW_UP if follow_up or run_plan else Event.RESUME)
         return await self.launch(
             caller, writer, options or RunOptions(may_use_model=planner != "plain")
         )
+
+    def _take_answer(self, writer: SessionWriter, reply: str | None, choice: int | None) -> None:
+        if reply is not None:
+            take_reply(writer.session, self._hidden(_checked(reply), writer))
+        if choice is not None:
+            choose(writer.session, choice)
 
     def new_session(self, caller: Caller, url: str | None) -> SessionWriter:
         placeholders = Placeholders(self.kernel.redactor)
@@ -141,7 +165,7 @@ class Runner:
         self._expire_now_and_then()
         if caller.wait:
             await self._attend(run, task)
-        return session.report()
+        return run.report or session.report()
 
     async def halt(self, name: str, *, at_once: bool) -> Report:
         session_id = await asyncio.to_thread(self.store.find, name)
@@ -149,7 +173,45 @@ class Runner:
             run, task = self._live[session_id]
             run.halt(at_once=at_once)
             await asyncio.shield(task)
+        elif at_once:
+            await self._stop_waiting(session_id)
         return await self.show(session_id)
+
+    async def note_refusal(self, approval: Approval) -> None:
+        """A run that had given up waiting for this approval ends as one that still waited does."""
+        session_id = approval.client_id.removeprefix("run-")
+        if session_id == approval.client_id or self.holds(session_id):
+            return
+        with suppress(NotFound), self._holding(session_id, "a refusal"):
+            session = await self._load(session_id)
+            if session.status == "needs_approval":
+                if approval.intent.requests:
+                    take_back_last_input(session)
+                await self._end_wait(session, Event.FAIL, refused(approval))
+
+    async def _stop_waiting(self, session_id: str) -> None:
+        with self._holding(session_id, "a stop"):
+            session = await self._load(session_id)
+            if session.status in WAITING and not (doubt_about(session) or open_question(session)):
+                self._withdraw_approvals(session)
+                await self._end_wait(session, Event.STOP, stopped())
+
+    async def _end_wait(self, session: Session, event: Event, cause: OtusError) -> None:
+        move(session, event, cause.to_json())
+        await self.store.journal(session).fold()
+        # Only its tab knows what became of a write that was approved meanwhile.
+        if not any(action.state == "held" for action in session.actions[-1:]):
+            await self.kernel.clients.close(f"run-{session.id}")
+        self.kernel.events.emit(session_event(session))
+
+    def _withdraw_approvals(self, session: Session) -> None:
+        if self.kernel.approvals.void_all_of(f"run-{session.id}"):
+            take_back_last_input(session)
+
+    async def thread(self, name: str) -> dict[str, Any]:
+        session = await self.session(name)
+        live = self._live.get(session.id)
+        return thread_of(session) | {"is_thinking": bool(live and live[0].writer.is_thinking)}
 
     async def show(self, name: str) -> Report:
         return (await self.session(name)).report()
@@ -168,13 +230,19 @@ class Runner:
         stored, damaged, total = await asyncio.to_thread(self.store.newest, limit)
         live |= {name: run.session for name, (run, _) in self._live.items()}
         sessions = [live.get(session.id) or as_left(session) for session in stored]
-        return {"sessions": [it.summary() for it in sessions], "damaged": damaged, "total": total}
+        listed = [
+            it.summary() | {"standing": standing_of(it.status, it.error, it.mode)}
+            for it in sessions
+        ]
+        return {"sessions": listed, "damaged": damaged, "total": total}
 
     async def remove(self, name: str) -> str:
         session_id = await asyncio.to_thread(self.store.find, name)
         with self._holding(session_id, "a removal"):
             await asyncio.to_thread(self.store.remove, session_id)
+            self.kernel.approvals.void_all_of(f"run-{session_id}")
             await self._left_tabs.forget(session_id)
+        self.kernel.events.emit({"type": "session_removed", "session": session_id})
         return session_id
 
     async def amend(self, session_id: str, change: Callable[[Session], None]) -> None:
@@ -186,7 +254,7 @@ class Runner:
 
     async def _conduct(self, run: Run) -> None:
         def publish(event: dict[str, Any]) -> None:
-            if event["type"] in ("session", "step"):
+            if event["type"] in ("session", "step", "thinking"):
                 self.kernel.events.emit({**event, "client_id": run.caller.client_id})
 
         with run.writer.events.connected(publish):
@@ -238,9 +306,18 @@ class Runner:
         plans = Mode.PLAN if self.kernel.settings.current.mode is Mode.PLAN else None
         return tightest(caller.mode, client.options.mode if client else None, plans)
 
-    def _resumed_mode(self, caller: Caller, session: Session) -> Mode:
-        """A session keeps its mode, unless the owner names another."""
+    def _resumed_mode(
+        self, caller: Caller, session: Session, run_plan: bool, *, is_follow_up: bool
+    ) -> Mode:
+        """A session keeps its mode, unless the owner names another or accepts its plan."""
+        if run_plan and (session.status, session.mode) != ("done", Mode.PLAN):
+            raise InvalidInput("This session has no plan that waits to be run.")
+        session.plan_accepted = run_plan or (session.plan_accepted and not is_follow_up)
+        if session.plan_accepted and caller.is_owner and caller.mode is not Mode.PLAN:
+            return caller.mode or (Mode.AUTO if run_plan else Mode(session.mode))
         mode = self._mode(caller)
+        if is_follow_up and caller.is_owner and mode is Mode.PLAN:
+            return mode
         if mode is Mode.PLAN and session.mode != Mode.PLAN:
             raise Denied(
                 "The mode is plan, which only reads.",
@@ -277,16 +354,6 @@ class Runner:
             writer.placeholders.add(value)
             self.kernel.redactor.learn(value, sure=True)
         return writer.placeholders.protect(goal)
-
-    def _follow_up(self, writer: SessionWriter, goal: str, planner: str | None) -> None:
-        session = writer.session
-        for step in session.steps[session.next_step :]:
-            step.state, step.result = "skipped", "A follow-up took its place."
-        session.next_step = len(session.steps)
-        session.follow_ups.append(self._hidden(goal, writer))
-        session.planner = "model" if planner == "model" else "plain"
-        session.forget_answer()
-        session.stopped_before, session.held_form, session.kept_to = None, {}, None
 
     def _expire_now_and_then(self) -> None:
         if time.time() > self._next_expiry:

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
 from otus.errors import OtusError, error_for
 from otus.runs.placeholders import Placeholders, map_text
 from otus.signals import Signal
 from otus.steps.check import Answer
-from otus.store.session import ActionRecord, StepRecord, StepState
+from otus.store.session import ActionRecord, Record, Session, StepRecord, StepState
 from otus.store.sessions import Journal
 
 _REF = re.compile(r"(?:^|(?<=[\s(;:]))\[?e\d+\]? (?=[a-z]+\b)", re.MULTILINE)
+
+R = TypeVar("R", bound=Record)
 
 
 class SessionWriter:
@@ -21,6 +25,7 @@ class SessionWriter:
         self.session = journal.session
         self.placeholders = placeholders
         self.events: Signal[dict[str, Any]] = Signal()
+        self.is_thinking = False  # a model is working out what to do
 
     def clean(self, data: Any) -> Any:
         return map_text(data, self.placeholders.clean)
@@ -83,8 +88,20 @@ class SessionWriter:
         )
 
     def announce(self) -> None:
-        facts = self.session.model_dump(include={"error", "answer", "caller"})
-        self.events.emit({"type": "session", "session": {**self.session.summary(), **facts}})
+        self.events.emit(session_event(self.session))
+
+    @contextmanager
+    def thinking(self, is_model: bool) -> Iterator[None]:
+        try:
+            self._set_thinking(is_model)
+            yield
+        finally:
+            self._set_thinking(False)
+
+    def _set_thinking(self, is_thinking: bool) -> None:
+        if is_thinking != self.is_thinking:
+            self.is_thinking = is_thinking
+            self.events.emit({"type": "thinking", "session": self.session.id, "on": is_thinking})
 
     def progress(self, message: str) -> None:
         self.events.emit({"type": "progress", "message": self.placeholders.clean(message)})
@@ -99,11 +116,23 @@ class SessionWriter:
             step.step = step.step.rewritten(hide)
         for action in session.actions:
             action.did = action.did.rewritten(hide)
+        session.earlier = _rewritten(session.earlier, hide)
+        session.unmet = _rewritten(session.unmet, hide)
+        session.questions = _rewritten(session.questions, hide)
         session.secrets = list(self.placeholders.values)
         self.journal.fold_now()
 
     def _told(self, text: str) -> str:
         return self.placeholders.clean(_REF.sub("", text))
+
+
+def session_event(session: Session) -> dict[str, Any]:
+    facts = session.model_dump(include={"error", "answer", "caller"})
+    return {"type": "session", "session": {**session.summary(), **facts}}
+
+
+def _rewritten(records: list[R], change: Callable[[str], str]) -> list[R]:
+    return [it.model_validate(map_text(it.model_dump(mode="json"), change)) for it in records]
 
 
 def _without_refs(data: Any) -> Any:

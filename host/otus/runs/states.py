@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import Any
 
-from otus.errors import NeedsUser, NotGranted, OtusError
+from otus.errors import NeedsUser, NotGranted, OtusError, Stopped
 from otus.policy.sign_in import is_sign_in_url
 from otus.store.session import Session, Status
 
@@ -17,7 +17,8 @@ class Event(Enum):
     STOP = auto()  # by the person, or because the daemon ended
     FAIL = auto()
     RESUME = auto()
-    FOLLOW_UP = auto()
+    FOLLOW_UP = auto()  # or the order to run a plan
+    SET_ASIDE = auto()  # a follow-up that came to nothing
     LOSE_STORAGE = auto()  # the outcome itself could not be saved
 
 
@@ -35,10 +36,10 @@ TRANSITIONS: dict[Status, dict[Event, Status]] = {
         Event.STOP: "paused",
         Event.FAIL: "failed",
     },
-    "needs_approval": _FROM_A_HALT,
-    "needs_user": _FROM_A_HALT,
-    "paused": _FROM_A_HALT,
-    "failed": _FROM_A_HALT,
+    "needs_approval": {**_FROM_A_HALT, Event.STOP: "paused", Event.FAIL: "failed"},
+    "needs_user": {**_FROM_A_HALT, Event.STOP: "paused"},
+    "paused": {**_FROM_A_HALT, Event.STOP: "paused"},
+    "failed": {**_FROM_A_HALT, Event.SET_ASIDE: "done"},
     "done": {Event.FOLLOW_UP: "running", Event.LOSE_STORAGE: "failed"},
 }
 WAITING: tuple[Status, ...] = ("needs_approval", "needs_user", "paused")
@@ -55,6 +56,11 @@ def move(session: Session, event: Event, error: dict[str, Any] | None = None) ->
     session.status = TRANSITIONS[session.status][event]
     session.error = error
     session.approval = error["details"].get("approval") if error else None
+
+
+def stopped() -> Stopped:
+    """Unlike a pause, a stop lets go of the tab."""
+    return Stopped("The run was stopped.", at_once=True)
 
 
 def event_for(error: OtusError) -> Event:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from otus.errors import NotFound, ValueMismatch
@@ -50,6 +50,9 @@ class StepPerformer:
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> Reply:
         return await self._tools.call(tool, arguments)
+
+    def meant_among(self, tied: Sequence[Mapping[str, Any]]) -> int | None:
+        return self._tools.meant_among(tied)
 
     async def changed(self, seconds: float) -> None:
         await self._tools.changed(seconds)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from otus.errors import (
+    Ambiguous,
     InvalidInput,
     NoBrowser,
     NotFound,
@@ -29,6 +30,7 @@ from otus.runs.pending_input import PendingInput, SentBefore, since
 from otus.runs.session_writer import SessionWriter
 from otus.signals import moment
 from otus.steps.action import Action
+from otus.steps.candidate import candidates_of
 from otus.store.session import ActionRecord
 from otus.tools.declaration import Effect
 from otus.tools.registry import all_tools
@@ -90,6 +92,27 @@ class ToolCaller:
 
     async def call(self, tool: str, arguments: dict[str, Any], *, saves: bool = False) -> Reply:
         """With `saves`, the input must be followed by a write that the site accepts."""
+        try:
+            return await self._call(tool, arguments, saves)
+        except Ambiguous as tie:
+            tied = tie.details.get("candidates")
+            if not isinstance(tied, list):
+                raise
+            # Where a call has several targets, a ref could not say which of them had tied.
+            if "onto" in arguments or "ref" in arguments or " > " in arguments.get("label", ""):
+                tie.details.pop("headline", None)
+                raise
+            if (place := self.meant_among(tied)) is None:
+                raise
+        return await self._call(tool, {**arguments, "ref": tied[place]["ref"]}, saves)
+
+    def meant_among(self, tied: Sequence[Mapping[str, Any]]) -> int | None:
+        """The place of the element that the person chose for the running step."""
+        meant = [] if self._step is None else self.writer.session.steps[self._step].meant
+        candidates = candidates_of(self.writer.clean(list(tied))) if meant else []
+        return next((candidates.index(each) for each in meant if each in candidates), None)
+
+    async def _call(self, tool: str, arguments: dict[str, Any], saves: bool) -> Reply:
         if self.pausing:
             raise Stopped("The run was paused.")
         self.raise_late_objection()

@@ -115,9 +115,16 @@ class AsyncOtus(Tools[Coroutine[Any, Any, Reply]]):
         """Carry out a goal in a tab of its own. A run that stops short says so in its `status`."""
         return await self._run("run", goal=goal, url=url, planner=planner)
 
-    async def resume(self, session: str, goal: str | None = None) -> Run:
-        """Continue a session, or give a finished one a further goal."""
-        return await self._run("resume", session=session, goal=goal)
+    async def resume(
+        self,
+        session: str,
+        goal: str | None = None,
+        *,
+        reply: str | None = None,
+        choice: int | None = None,
+    ) -> Run:
+        """Continue a session: with a further goal, a reply to its question, or a tie's choice."""
+        return await self._run("resume", session=session, goal=goal, reply=reply, choice=choice)
 
     async def run_recipe(
         self, name: str, params: Mapping[str, str] | None = None, url: str | None = None

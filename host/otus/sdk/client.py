@@ -109,9 +109,16 @@ class Otus(Tools[Reply]):
         """Carry out a goal in a tab of its own. A run that stops short says so in its `status`."""
         return self._loop.run(self._client.run(goal, url, planner=planner))
 
-    def resume(self, session: str, goal: str | None = None) -> Run:
-        """Continue a session, or give a finished one a further goal."""
-        return self._loop.run(self._client.resume(session, goal))
+    def resume(
+        self,
+        session: str,
+        goal: str | None = None,
+        *,
+        reply: str | None = None,
+        choice: int | None = None,
+    ) -> Run:
+        """Continue a session: with a further goal, a reply to its question, or a tie's choice."""
+        return self._loop.run(self._client.resume(session, goal, reply=reply, choice=choice))
 
     def run_recipe(
         self, name: str, params: Mapping[str, str] | None = None, url: str | None = None

@@ -33,8 +33,13 @@ class GrantStore:
         read_only: bool = False,
         powers: Iterable[str] = (),
         seconds: float | None = None,
+        reads: Iterable[RequestKind] = (),
+        replaces: str | None = None,
     ) -> Grant:
-        """Grant an origin, in place of any grant that it had. What only reads there stays known."""
+        """Grant an origin, in place of any grant that it had. What only reads there stays known.
+
+        The grant of `replaces` ends at the same moment.
+        """
         named = parse_powers(powers)
         if read_only and named - {Power.SENSITIVE}:
             raise InvalidInput("A read-only grant can have no power but `sensitive`.")
@@ -43,8 +48,9 @@ class GrantStore:
         expires_at = None if seconds is None else time.time() + seconds
         pattern = origin_pattern(origin)
         before = next((each for each in self.all() if each.origin == pattern), Grant(pattern))
-        grant = Grant(pattern, read_only, named, expires_at, before.reads)
-        self._replace([*self.all(), grant])
+        grant = Grant(pattern, read_only, named, expires_at, before.reads.union(reads))
+        ended = replaces and origin_pattern(replaces)
+        self._replace([*(each for each in self.all() if each.origin != ended), grant])
         return grant
 
     def mark_reads(self, origin: str, kinds: Iterable[RequestKind]) -> None:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_serializer
 
+from otus.steps.candidate import Candidate
 from otus.steps.check import Quotation, Table
 from otus.steps.step import Step
 
@@ -33,6 +34,7 @@ _UNREPORTED = (
     "cut_short",
     "restored_at",
     "kept_to",
+    "plan_accepted",
 )
 _REPORTED_OF_A_STEP = {"text", "goal", "state", "result", "notes", "ms"}
 
@@ -70,6 +72,7 @@ class StepRecord(Record):
     acted: bool = False  # the page got input
     committed: bool = False
     proved: bool | None = None  # whether the page bore out its check, once that was tried
+    meant: list[Candidate] = []  # what the person chose, where it fitted several things
     notes: list[str] = []
     ms: int = 0
 
@@ -122,6 +125,41 @@ class ActionRecord(Record):
         return did.document()
 
 
+class Outcome(Record):
+    """How one goal stood when the next was given. The fields are those of `Session`."""
+
+    goal: int
+    status: Status = "done"
+    mode: str = "auto"
+    error: dict[str, Any] | None = None
+    stopped_before: str | None = None
+    answer: str | None = None
+    answer_source: str | None = None
+    worked_out: bool = False
+    quotations: list[Quotation] = []
+    table: Table | None = None
+    downloads: list[str] = []
+
+
+class UnmetGoal(Record):
+    """A follow-up that failed before it did anything."""
+
+    goal: str
+    after: int  # the number of the goal that it followed
+    error: dict[str, Any]
+
+
+class Question(Record):
+    """What a model asked the person."""
+
+    goal: int
+    step: int  # how many steps the session had by then
+    text: str
+    options: list[str] = []
+    memo: str = ""
+    reply: str | None = None
+
+
 class Session(Record):
     format: Literal["otus-session"] = "otus-session"
     version: int = VERSION
@@ -136,6 +174,7 @@ class Session(Record):
     planner: PlannerName = "plain"
     recipe: str | None = None
     mode: str = "auto"
+    plan_accepted: bool = False  # the owner had this goal's plan run, whatever the mode is set to
     profile: str | None = None
     url: str | None = None  # where it began
     last_url: str | None = None
@@ -157,6 +196,9 @@ class Session(Record):
     table: Table | None = None
     downloads: list[str] = []
     error: dict[str, Any] | None = None
+    earlier: list[Outcome] = []
+    unmet: list[UnmetGoal] = []
+    questions: list[Question] = []
     usage: Usage = Field(default_factory=Usage)
 
     @property
@@ -177,6 +219,11 @@ class Session(Record):
         start = bisect_left(self.actions, step, key=lambda action: action.step)
         own = takewhile(lambda action: action.step == step, self.actions[start:])
         return [action for action in own if action.state == "done"]
+
+    def outcome(self) -> Outcome:
+        """Of the current goal."""
+        facts = self.model_dump(include=set(Outcome.model_fields))
+        return Outcome.model_validate(facts | {"goal": len(self.follow_ups)})
 
     def forget_answer(self) -> None:
         self.answer = self.answer_source = self.table = None

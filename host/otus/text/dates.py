@@ -58,6 +58,8 @@ def read_date(text: str, order: str | None = None, *, today: date | None = None)
         raise Ambiguous(
             f"{text!r} could be {' or '.join(either)}. Write the one that you mean.",
             readings=either,
+            written=text,
+            headline=f"{text!r} could be",
         )
     if re.fullmatch(r"\d\d?([-/.])\d\d?\1\d\d", text.strip()):
         raise Ambiguous(f"{text!r} does not say which part is the year. Write all four digits.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import time
 from collections.abc import Sequence
@@ -107,4 +108,10 @@ def missing_option(aimed: Aimed, text: str, labels: list[str]) -> NotFound:
 def ambiguous_option(aimed: Aimed, text: str, labels: list[str]) -> Ambiguous:
     listed = ", ".join(map(quote, labels))
     way_on = "Give one whole" if len(set(labels)) > 1 else "Open it, and click one by its ref"
-    return Ambiguous(f"Several options of {aimed} fit {text}: {listed}. {way_on}.", options=labels)
+    headline = f"Several options of {aimed} fit {text}:"
+    return Ambiguous(
+        f"{headline} {listed}. {way_on}.",
+        options=labels,
+        written=json.loads(text),
+        headline=headline,
+    )

@@ -33,7 +33,15 @@ class Runs(Protocol):
         self, caller: Caller, name: str, given: Mapping[str, str], url: str | None
     ) -> Report: ...
 
-    async def resume(self, caller: Caller, name: str, follow_up: str | None) -> Report: ...
+    async def resume(
+        self,
+        caller: Caller,
+        name: str,
+        follow_up: str | None,
+        *,
+        reply: str | None,
+        choice: int | None,
+    ) -> Report: ...
 
     async def show(self, name: str) -> Report: ...
 

@@ -34,6 +34,8 @@ class RecipeArguments(Arguments):
 class ResumeArguments(Arguments):
     session_id: str
     goal: str | None = Field(None, description="A follow-up.")
+    reply: str | None = None
+    choice: int | None = None
 
 
 class ListArguments(Arguments):
@@ -58,7 +60,14 @@ async def run_recipe(call: Call, arguments: RecipeArguments) -> Reply:
 @tool("browser_resume", ResumeArguments, Effect.COMMIT, core=True, starts_run=True)
 async def resume(call: Call, arguments: ResumeArguments) -> Reply:
     """Continue a goal or recipe that halted. Never repeats a commit."""
-    return _reply(await _runs(call).resume(_caller(call), arguments.session_id, arguments.goal))
+    report = await _runs(call).resume(
+        _caller(call),
+        arguments.session_id,
+        arguments.goal,
+        reply=arguments.reply,
+        choice=arguments.choice,
+    )
+    return _reply(report)
 
 
 @tool("browser_list_runs", ListArguments, Effect.READ)

@@ -131,7 +131,8 @@ def step_lines(report: Report) -> list[str]:
 
 def outcome_lines(report: Report) -> list[str]:
     if report["mode"] == "plan" and report["status"] == "done":
-        return ["This is only the plan. Nothing was changed."]
+        to_run = f"To run it: otus resume {report['session']} --run-plan"
+        return ["This is only the plan. Nothing was changed.", to_run]
     lines = [f"Note: {one_line(text)}" for text in report["notes"]]
     lines += [f"The site accepted: {one_line(each['text'])}" for each in report["saved"]]
     lines += [f"Downloaded: {one_line(path)}" for path in report["downloads"]]

@@ -21,6 +21,9 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("session", metavar="ID", help="a session's id, its start, or `last`")
     add("--goal", help="a follow-up; it takes the place of any steps that are left")
+    add("--reply", help="your answer to the question that the run asked")
+    add("--choice", type=int, metavar="NUMBER", help="which of the things that fit is meant")
+    add("--run-plan", action="store_true", help="carry out the steps that plan mode showed")
     add("--assume", choices=("sent", "not-sent"), help="what became of a commit that is in doubt")
     add("--planner", choices=("auto", "plain", "model"), help="as for `otus run`")
     add_client_options(parser)
@@ -28,6 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     params = {"session": args.session, "goal": args.goal, "planner": args.planner}
+    params |= {"reply": args.reply, "choice": args.choice, "run_plan": args.run_plan}
     params["assume"] = args.assume and args.assume.replace("-", "_")
     secrets: dict[str, str] = {}
     try:

@@ -32,6 +32,7 @@ def run(args: Namespace) -> int:
         show(args, {"path": str(path)}, f"Saved {path}")
         return exits.OK
     lines = [f"Goal: {report['goal']}", *(f"Then: {goal}" for goal in report["follow_ups"])]
+    lines += [f"Earlier answer: {it['answer']}" for it in report["earlier"] if it["answer"]]
     if report["last_url"]:
         lines.append(f"Page: {report['last_url']}")
     lines += [*step_lines(report), *outcome_lines(report)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 from otus.daemon.declaration import Context, Params, method
@@ -31,7 +32,12 @@ async def list_agents(context: Context, _: Params) -> dict[str, Any]:
         return {**client.describe(), "is_run": client.id.startswith("run-"), "tabs": tabs}
 
     agents = [each for each in kernel.clients.all() if each.tabs or each.id not in owners]
-    return {"agents": kernel.redactor.data([describe(each) for each in agents])}
+    listed = [describe(each) for each in agents]
+    for each in filter(lambda it: it["is_run"], listed):
+        with suppress(NotFound):
+            session = await context.runner.session(each["id"].removeprefix("run-"))
+            each |= {"goal": session.current_goal, "status": session.status}
+    return {"agents": kernel.redactor.data(listed)}
 
 
 @method("agents.share", Sharing, owner=True)
@@ -50,5 +56,5 @@ async def take_back(context: Context, params: Sharing) -> None:
     client = client_named(context, params.client_id)
     tab = next((each for each in client.tabs if each.id == params.tab_id), None)
     if tab is None:
-        raise NotFound(f"{client.options.label} does not hold that tab. agents.list shows them.")
+        raise NotFound(f"{client.options.label} does not hold that tab.")
     await client.release(tab, close=False)

@@ -33,4 +33,6 @@ async def approve(context: Context, params: Approving) -> dict[str, Any]:
 @method("approvals.deny", Which, owner=True, offline=True)
 async def deny(context: Context, params: Which) -> dict[str, Any]:
     """Refuse that action."""
-    return context.kernel.approvals.deny(params.id).to_json()
+    approval = context.kernel.approvals.deny(params.id)
+    await context.runner.note_refusal(approval)
+    return approval.to_json()

@@ -11,6 +11,7 @@ from otus.policy.grants import Power
 from otus.policy.origins import origin_pattern
 from otus.policy.sensitive import is_sensitive
 from otus.policy.writes import RequestKind
+from otus.store.grants import MAX_READS
 
 
 class Origin(Params):
@@ -21,6 +22,10 @@ class Allowing(Origin):
     read_only: bool = False
     powers: list[str] = Field([], description=f"any of {', '.join(Power)}")
     seconds: float | None = Field(None, description="how long it lasts; leave out for no end")
+    reads: list[RequestKind] = Field(
+        [], max_length=MAX_READS, description="to mark as only reading"
+    )
+    replaces: str | None = Field(None, description="an origin whose grant ends with this")
 
 
 class Unmarking(Origin):
@@ -38,7 +43,16 @@ async def allow(context: Context, params: Allowing) -> dict[str, Any]:
     """Grant an origin, in place of any grant that it had."""
     kernel = context.kernel
     settings = kernel.settings.current
-    grant = kernel.grants.allow(params.origin, params.read_only, params.powers, params.seconds)
+    grant = kernel.grants.allow(
+        params.origin,
+        params.read_only,
+        params.powers,
+        params.seconds,
+        params.reads,
+        params.replaces,
+    )
+    if params.replaces and (ended := origin_pattern(params.replaces)) != grant.origin:
+        kernel.log.record("grant", change="revoke", origin=ended)
     kernel.log.record("grant", change="allow", **grant.to_json())
     sensitive = is_sensitive(grant.origin, settings.sensitive_added, settings.sensitive_removed)
     return grant.to_json() | {"asks_to_read": sensitive and Power.SENSITIVE not in grant.powers}

@@ -16,6 +16,10 @@ class OfClient(Params):
     client_id: str = Field(max_length=200)
 
 
+class OfSession(Params):
+    session: str
+
+
 class Origins(Params):
     origins: list[str]
 
@@ -31,6 +35,13 @@ async def link(context: Context, _: Params) -> dict[str, Any]:
     """A `url` that opens the panel as a web page, once, within `seconds`."""
     service = context.service
     return {"url": f"{service.url}/#code={service.panel_keys.new_code()}", "seconds": CODE_SECONDS}
+
+
+@method("panel.thread", OfSession, owner=True, offline=True)
+async def thread(context: Context, params: OfSession) -> dict[str, Any]:
+    """A session as a conversation: each goal with its steps, questions and outcome."""
+    shown = await context.runner.thread(params.session)
+    return shown | {"is_waiting": context.service.inbox.waits_for(f"run-{shown['session']}")}
 
 
 @method("panel.attention", Params, owner=True, offline=True)

@@ -31,6 +31,9 @@ class ResumeParams(RunOptions):
     planner: Literal["auto", "plain", "model"] | None = None
     assume: Literal["sent", "not_sent"] | None = None
     secrets: dict[str, str] = Field(default_factory=dict)
+    reply: str | None = None
+    choice: int | None = None
+    run_plan: bool = False
 
 
 class SessionParams(Params):
@@ -66,7 +69,8 @@ async def run(context: Context, params: RunParams) -> dict[str, Any]:
 
 @method("resume", ResumeParams)
 async def resume(context: Context, params: ResumeParams) -> dict[str, Any]:
-    """Continue a session, or give it a follow-up `goal`. Only the owner may `assume`."""
+    """Continue a session, perhaps with a follow-up `goal`, a `reply` to its question or the number
+    of a `choice`. Only the owner may `assume`, or `run_plan`."""
     return await context.runner.resume(
         await caller_of(context, params),
         params.session,
@@ -74,6 +78,9 @@ async def resume(context: Context, params: ResumeParams) -> dict[str, Any]:
         planner=params.planner,
         assume=params.assume,
         secrets=params.secrets,
+        reply=params.reply,
+        choice=params.choice,
+        run_plan=params.run_plan,
     )
 
 

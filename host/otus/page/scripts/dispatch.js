@@ -10,10 +10,11 @@ import { reportNextChange, startWatching, stopWatching } from "./watch.js";
 
 /** A failure that the caller should hear of, under one of Otus's error codes. */
 export class Problem extends Error {
-  /** @param {string} code @param {string} message */
-  constructor(code, message) {
+  /** @param {string} code @param {string} message @param {{name: string, to: string}} [tool] to try */
+  constructor(code, message, tool) {
     super(message);
     this.code = code;
+    this.tool = tool;
   }
 }
 
@@ -60,7 +61,7 @@ export function serve(functions, personSignal) {
       envelope.value = await functions[name](...values);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      envelope.problem = { code: error.code, message: error.message };
+      envelope.problem = { code: error.code, message: error.message, tool: error.tool };
     }
     if (readable) {
       envelope.secrets = newSecrets();

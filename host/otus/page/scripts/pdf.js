@@ -24,10 +24,10 @@ async function fetchPdf() {
   if (content.size > MAX_PDF_MEGABYTES * 1e6) throw tooLarge;
   if (!(await content.slice(0, 1024).text()).includes("%PDF-")) {
     const cause = "The site gave this PDF only once, so Otus cannot get at the file.";
-    throw new Problem(
-      "unsupported",
-      `${cause} See it with browser_screenshot, or ask the person to save it.`,
-    );
+    throw new Problem("unsupported", `${cause} It must be saved by hand.`, {
+      name: "browser_screenshot",
+      to: "see it",
+    });
   }
   const name = pdfNameOf(response?.headers.get("content-disposition") ?? "");
   return new File([content], name, { type: "application/pdf" });

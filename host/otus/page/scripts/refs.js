@@ -126,5 +126,8 @@ export function elementOf(id) {
   const known = node && refsByNode.get(node);
   if (element && known?.id === id && known.meaning === meaningOf(node ?? element)) return element;
   const fate = node ? "now means something else" : "is gone";
-  throw new Problem("stale_ref", `That element ${fate}. Call browser_get_state for fresh refs.`);
+  throw new Problem("stale_ref", `That element ${fate}.`, {
+    name: "browser_get_state",
+    to: "get fresh refs",
+  });
 }

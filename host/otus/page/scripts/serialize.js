@@ -46,10 +46,10 @@ export function serializeDocument(form, maxCharacters, maxElements) {
 export function refusePastElements(limit) {
   if (!document.getElementsByTagName("*")[limit]) return;
   const size = `The page has more than ${limit.toLocaleString("en")} elements.`;
-  throw new Problem(
-    "too_large",
-    `${size} Read it in parts with browser_get_state, or narrow it with its own filters.`,
-  );
+  throw new Problem("too_large", `${size} Narrow it with its own filters.`, {
+    name: "browser_get_state",
+    to: "read it in parts",
+  });
 }
 
 /** Refs for elements of the last numbered serialization. @param {number[]} numbers */

@@ -73,6 +73,11 @@ def _in_own_words(line: str) -> str:
 def planning_prompt(brief: Brief, page: Sight, remark: str, sees: bool, chars: int) -> Prompt:
     goals = [f"Earlier goal, finished: {goal}" for goal in brief.earlier_goals]
     parts = _history(brief.steps, chars // 2)
+    if brief.last_answer:
+        parts.insert(0, fenced(Sight(brief.last_answer, ""), "your last answer", chars // 8))
+    for question in brief.questions:  # a page may have had a hand in the question's words
+        asked = fenced(Sight(f"{question.memo}\n{question.text}", ""), "your question", chars // 4)
+        parts.append(f"{asked}\nThe person replied: {question.reply}")
     if brief.failure and _is_worth_telling(brief.steps[-1]):
         failure = fenced(Sight(str(brief.failure), page.url), "error", max(chars // 8, 400))
         parts.append(f"The last step failed, and those after it were dropped.\n{failure}")

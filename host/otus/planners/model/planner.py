@@ -23,12 +23,14 @@ from otus.planners.model.reply import Refused, Repair, Turn, WrittenStep
 from otus.planners.model.translation import step_of
 from otus.planners.planner import Brief, PageReader, Plan
 from otus.policy.redaction import Redactor
+from otus.policy.secret_words import names_a_secret
 from otus.steps.action import Action
 from otus.steps.step import Step
 from otus.steps.target import Target
 from otus.store.session import PlannerName, Usage
 
 MEMO_CHARACTERS = 600
+QUESTION_CHARACTERS = 400
 WALL_PAGE_CHARACTERS = 2_000  # a shorter page with a sign-in box has nothing else to offer
 
 _UNREADABLE = (DialogOpen, LoadFailed, NotFound, NotReady)
@@ -161,7 +163,8 @@ class ModelPlanner:
             raise self._budget.out_of_time() from None
 
     def _steps_of(self, written: Sequence[WrittenStep], brief: Brief, sight: Sight) -> list[Step]:
-        goals = " ".join([*brief.earlier_goals, brief.goal])
+        typed = [it.reply for it in brief.questions if it.reply and it.reply not in it.options]
+        goals = " ".join([*brief.earlier_goals, brief.goal, *typed])
         shown = "\n".join([sight.text, *(finding.reply.text for finding in brief.findings)])
         steps = [step_of(each, shown, goals) for each in written]
         if not self._model.sees and any(step.do is Action.SCREENSHOT for step in steps):
@@ -177,6 +180,8 @@ class ModelPlanner:
             )
         if turn.then == "needs_user" and not turn.steps:
             raise NeedsUser(f"The model needs you to go on: {said or 'see the page.'}")
+        if turn.then == "ask" and not turn.steps:
+            raise _question(turn)
         steps = self._steps_of(turn.steps, brief, sight)
         ends_goal = turn.then == "done"
         if ends_goal and (turn.answer.strip() or turn.table):
@@ -229,6 +234,23 @@ async def _wall(brief: Brief, page: PageReader) -> NeedsUser | None:
     has_values = re.search(r"\{\{secret\w+\}\}", brief.goal)
     is_wall = reply.data["wall"] == "captcha" or (reply.data["wall"] and not has_values)
     return NeedsUser(reply.text) if is_wall else None
+
+
+def _question(turn: Turn) -> NeedsUser:
+    if not (question := turn.answer.strip()[:QUESTION_CHARACTERS]):
+        raise Refused("ask needs the question in answer")
+    if names_a_secret(question):
+        raise Refused(
+            "a question may not name a secret. For the person to enter one, use needs_user"
+        )
+    options = [
+        *dict.fromkeys(it.strip()[:QUESTION_CHARACTERS] for it in turn.options if it.strip())
+    ]
+    listed = "".join(f"\n  {option}" for option in options)
+    memo = turn.memo[:MEMO_CHARACTERS]
+    return NeedsUser(
+        f"The model asks: {question}{listed}", question=question, options=options, memo=memo
+    )
 
 
 def _passes_by(step: Step) -> bool:

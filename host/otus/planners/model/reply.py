@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 MAX_STEPS = 40  # in one turn
 MAX_QUOTES = 60
+MAX_OPTIONS = 12
 MAX_TABLE_ROWS = 500
 
 
@@ -100,11 +101,12 @@ class WrittenStep(Shape):
 class Turn(Shape):
     memo: str = ""
     steps: list[WrittenStep] = Field([], max_length=MAX_STEPS)
-    then: Literal["look", "done", "needs_user", "give_up"]
+    then: Literal["look", "done", "ask", "needs_user", "give_up"]
     answer: str = ""
     table: list[list[str]] = Field([], max_length=MAX_TABLE_ROWS + 1)
     worked_out: bool = False
     quotes: list[str] = Field([], max_length=MAX_QUOTES)
+    options: list[str] = Field([], max_length=MAX_OPTIONS)
 
     @model_validator(mode="after")
     def _has_even_rows(self) -> Self:

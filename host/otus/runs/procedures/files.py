@@ -16,7 +16,7 @@ from otus.runs.procedures.looking import (
     joined,
     missing,
     parts,
-    tie,
+    the_one_meant,
     until,
 )
 from otus.runs.procedures.revealing import find_or_reveal
@@ -69,7 +69,7 @@ async def attach(performer: Performer, step: Step) -> StepResult:
         fields = await parts(performer, "file_fields")
         fields = [it for it in fields if it.shown] or fields
         if len(fields) > 1 and fields[0].shown:
-            raise tie(fields)
+            return the_one_meant(performer, fields)
         if len(fields) == 1:
             return fields[0]
         return await find_one(

@@ -21,7 +21,7 @@ from otus.runs.procedures.looking import (
     missing,
     parts,
     press,
-    tie,
+    the_one_meant,
     until,
 )
 from otus.runs.procedures.opening import find_place
@@ -143,7 +143,7 @@ async def submit(performer: Performer, step: Step) -> StepResult:
             return found
         own = [it for it in await parts(performer, "senders") if not _only_moves(it)]
         if len({it.name for it in own}) > 1 and step.values.sends:
-            raise tie(own)
+            return the_one_meant(performer, own)
         return own[0] if own and step.values.sends else None
 
     if button := await until(performer, probe, GLANCE_SECONDS * 2):

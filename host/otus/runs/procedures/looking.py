@@ -27,6 +27,7 @@ class Found(BaseModel):
     """An element, as `browser_parts` describes it."""
 
     asked: Target
+    identity: dict[str, Any]
     ref: str
     role: str
     name: str
@@ -80,7 +81,9 @@ Accept = Callable[[Found], object]
 def _found(facts: dict[str, Any], asked: Target | None, *, is_exact: bool = True) -> Found:
     role, name = facts["target"]["role"], facts["target"]["name"]
     asked = asked or Target(role=role, name=name, exact=True)
-    return Found(**facts, asked=asked, role=role, name=name, is_exact=is_exact)
+    return Found(
+        **facts, asked=asked, identity=facts["target"], role=role, name=name, is_exact=is_exact
+    )
 
 
 async def parts(performer: Performer, part: Part, of: str = "") -> list[Found]:
@@ -120,12 +123,11 @@ async def find_one(
             tied = fitting
             break
         tied = tied or fitting
-    if tied:
+    if tied and performer.meant_among([it.identity for it in tied]) is None:
         await performer.call(
             "browser_look", {**tied[0].asked.arguments(), "wait_seconds": 0, **options}
         )
-        raise tie(tied)
-    return None
+    return the_one_meant(performer, tied) if tied else None
 
 
 def _are_one(tied: Sequence[Found]) -> bool:
@@ -137,9 +139,17 @@ def _are_one(tied: Sequence[Found]) -> bool:
     )
 
 
-def tie(tied: Sequence[Found]) -> Ambiguous:
-    listed = ", ".join(map(str, tied[:8]))
-    return Ambiguous(f"Several things fit: {listed}. Say which, by its name, row or section.")
+def the_one_meant(performer: Performer, tied: Sequence[Found]) -> Found:
+    """Raises unless the person has chosen among them."""
+    identities = [it.identity for it in tied]
+    if (place := performer.meant_among(identities)) is not None:
+        return tied[place]
+    headline, listed = "Several things fit:", ", ".join(map(str, tied[:8]))
+    raise Ambiguous(
+        f"{headline} {listed}. Say which, by its name, row or section.",
+        candidates=identities,
+        headline=headline,
+    )
 
 
 async def missing(performer: Performer, target: Target) -> NotFound:

@@ -13,7 +13,7 @@ from otus.runs.procedures.looking import (
     find_all,
     missing,
     parts,
-    tie,
+    the_one_meant,
     until,
 )
 from otus.runs.procedures.revealing import search_for
@@ -27,7 +27,7 @@ async def search(performer: Performer, step: Step) -> StepResult:
     if not boxes:
         raise NotFound("The page shows no search box. Name the field to type into.")
     if len({it.name for it in boxes}) > 1:
-        raise tie(boxes)
+        boxes = [the_one_meant(performer, boxes)]
     return await search_for(performer, boxes[0], str(step.values.text))
 
 
@@ -41,7 +41,7 @@ async def find_end(performer: Performer, targets: Sequence[Target]) -> Found | N
             ]
             found = handles or found
         if len(found) > 1:
-            raise tie(found)
+            return the_one_meant(performer, found)
         if found:
             return found[0]
     return None
