@@ -114,7 +114,10 @@ class Scheduler:
                 f"{name} has no page to begin on.", remedy=remedies.option("url", to="give it one")
             )
         settings = {
-            "recipe": name, "cron": cron, "params": dict(params), "url": url,
+            "recipe": name,
+            "cron": cron,
+            "params": dict(params),
+            "url": url,
             "append_to": append_to and str(checked_result_file(append_to)),
             "profile": await self._profile(profile),
             "tells_changes": tells_changes,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import AwareDatetime, ValidationError
+from pydantic import AwareDatetime, Field, ValidationError
 
 from otus.errors import StorageFailed
 from otus.store.files import damaged, read_json, write_json
@@ -21,7 +21,7 @@ class Result(Record):
     session: str | None = None  # none where the run could not begin
     answer: str | None = None
     has_table: bool = False  # its session holds it
-    downloads: list[str] = []
+    downloads: list[str] = Field(default_factory=list)
     error: str | None = None
     changed: bool = False  # its answer differs from the last one
 
@@ -41,7 +41,7 @@ class Schedule(Record):
     id: str
     recipe: str
     cron: str
-    params: dict[str, str] = {}  # never a secret
+    params: dict[str, str] = Field(default_factory=dict)  # never a secret
     url: str | None = None
     profile: str | None = None
     append_to: str | None = None
@@ -52,7 +52,8 @@ class Schedule(Record):
     running: str | None = None  # its session
     last: Result | None = None
     answer_digest: str | None = None
-    unappended: list[str] = []  # sessions whose results the file has not taken yet
+    # Sessions whose results the file has not taken yet.
+    unappended: list[str] = Field(default_factory=list)
     notice: Notice | None = None
 
 

@@ -28,6 +28,9 @@ class Options(Protocol):
     @property
     def focus_policy(self) -> str: ...
 
+    @property
+    def reads_data(self) -> bool: ...
+
 
 class Holder(Protocol):
     """A client, as the holder of tabs."""

@@ -13,9 +13,9 @@ from otus.daemon.methods.sessions import RunOptions, SessionParams, caller_of
 from otus.daemon.methods.tables import TableParams
 from otus.errors import Denied, InvalidInput
 from otus.policy.modes import Mode
+from otus.recipes.batch import MAX_TABS, Turn
 from otus.recipes.draft import Draft
 from otus.recipes.review import Edits, shown
-from otus.recipes.batch import MAX_TABS, Turn
 from otus.store.recipe import Recipe
 from otus.store.rows import MAX_ROWS, Row
 

@@ -46,20 +46,24 @@ async def add(context: Context, params: AddParams) -> dict[str, Any]:
     if (params.cron is None) == (params.every is None):
         raise InvalidInput("Say when it is to run: either a day and a time, or a cron expression.")
     await context.service.await_arrivals()
-    schedules, file = context.service.schedules, params.append_to
-    if file:
-        make_private_folder(downloads_folder())
+    schedules = context.service.schedules
     schedule = await schedules.add(
         params.name,
         cron_for(params.every, params.at) if params.every else params.cron or "",
         params.params,
         url=params.url,
         profile=params.profile or (context.browser.id if context.browser else None),
-        append_to=str(downloads_folder() / Path(file).expanduser()) if file else None,
+        append_to=_results_file(params.append_to) if params.append_to else None,
         tells_changes=params.tells_changes,
     )
     recipe = await context.recipes.load(schedule.recipe)
     return {**await schedules.shown(schedule), "asks": _what_will_ask(context, recipe)}
+
+
+def _results_file(given: str) -> str:
+    """A bare name, as the panel gives it, is a file among the downloads."""
+    make_private_folder(downloads_folder())
+    return str(downloads_folder() / Path(given).expanduser())
 
 
 def _what_will_ask(context: Context, recipe: Recipe) -> list[str]:
