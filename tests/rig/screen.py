@@ -13,6 +13,13 @@ class Screen:
     def click(self, x, y):
         self._xdotool("mousemove", x, y, "click", 1)
 
+    def drag(self, start, end):
+        self._xdotool("mousemove", *start, "mousedown", 1)
+        for share in (0.1, 0.3, 0.6, 0.9, 1):
+            between = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+            self._xdotool("mousemove", *between, "sleep", 0.05)
+        self._xdotool("mouseup", 1)
+
     def type(self, text):
         self._xdotool("type", "--delay", 30, text)
 

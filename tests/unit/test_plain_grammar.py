@@ -140,7 +140,7 @@ def test_a_verb_and_a_name_never_match_part_of_a_longer_button():
     ],
 )
 def test_a_goal_that_is_not_wholly_understood_is_declined_with_the_ways_on(goal):
-    with pytest.raises(NeedsModel, match=r"exact steps.*otus model use"):
+    with pytest.raises(NeedsModel, match=r"exact steps.*otus model"):
         read_goal(goal)
 
 

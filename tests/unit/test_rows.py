@@ -217,7 +217,7 @@ def test_two_sheets_that_fit_need_a_choice(tmp_path):
 
 
 def test_a_file_that_is_no_workbook_is_named(tmp_path):
-    (tmp_path / "rows.xlsx").write_text("full_name,zip")
+    (tmp_path / "rows.xlsx").write_bytes(b"PK\x03\x04 and no more")
     with pytest.raises(InvalidInput, match="not a workbook"):
         read_rows(tmp_path / "rows.xlsx", COLUMNS)
 

@@ -18,6 +18,7 @@ from otus.daemon.peer import Peer
 from otus.daemon.run_service import RunService
 from otus.kernel.kernel import Kernel
 from otus.recipes.panel_batches import PanelBatches
+from otus.recipes.recording.recorder import Recorder
 from otus.recipes.scheduler import Scheduler
 from otus.recipes.service import RecipeService
 from otus.runs.runner import Runner
@@ -40,6 +41,7 @@ class Service:
         self.runs = RunService(self.runner, self.recipes)
         self.schedules = Scheduler(self.runner, self.recipes, ScheduleStore(home / "schedules"))
         self.batches = PanelBatches(self.runner, self.recipes)
+        self.recorder = Recorder(self.kernel, home / "recording.json")
         self.direct = DirectBrowsers(self.kernel, lambda: self.runner.busy)
         self.inbox = Inbox(self.kernel)
         self.model_setup = ModelSetup(self.kernel)
@@ -105,6 +107,7 @@ class Service:
         self.model_setup.cancel()
         self.recipes.stop_batches()
         self.schedules.stop()
+        await self.recorder.stop()
         await self.runner.close()
         await self.schedules.wait_stopped()
         await self.batches.wait_stopped()

@@ -46,7 +46,7 @@ def path_in_batch(program: str, folder: Path) -> str:
 
     A relative path leaves out the user's name, which is the likely trouble.
     """
-    ways = [win32api.GetShortPathName(program).replace("%", "%%")]
+    ways: list[str] = [win32api.GetShortPathName(program).replace("%", "%%")]
     with suppress(ValueError):  # it is on another drive
         ways.insert(0, "%~dp0" + os.path.relpath(program, folder).replace("%", "%%"))
     for way in ways:

@@ -11,6 +11,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
 
 from otus import remedies
 from otus.errors import StorageFailed
@@ -49,7 +50,13 @@ def install_entry(path: Path, config: Config) -> bool:
 
 def _edit_toml(text: str, section: str, entry: dict[str, Any]) -> str:
     document = tomlkit.parse(text)
-    _update(_table(_table(document, section), "otus"), entry)
+    servers = _table(document, section)
+    if "otus" not in servers and not isinstance(servers, InlineTable):
+        # After dotted keys, tomlkit would put the new heading above keys that it then swallows.
+        added = tomlkit.document()
+        _update(_table(_table(added, section), "otus"), entry)
+        return f"{text.rstrip()}\n\n{tomlkit.dumps(added)}".lstrip("\n")
+    _update(_table(servers, "otus"), entry)
     return tomlkit.dumps(document)
 
 

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 SCRIPTS = Path(__file__).with_name("scripts")
+RECORDER = SCRIPTS.with_name("recorder")
 WORLD = "otus"
 BINDING = "otusReport"
 
@@ -42,9 +43,14 @@ def later_script(page_key: str, *, is_top: bool) -> str:
     return f"{_START}()" if is_top else page_script(page_key)
 
 
-def page_script(page_key: str) -> str:
+def page_script(page_key: str, folders: tuple[Path, ...] = (SCRIPTS,)) -> str:
     start = f'serve(allExported, "{person_signal(page_key)}");'
-    return f'(() => {{"use strict";\n{_modules()}\n{start}}})()'
+    return f'(() => {{"use strict";\n{_modules(folders)}\n{start}}})()'
+
+
+def recording_script(page_key: str) -> str:
+    """It takes the page script's place, since the recorder shares its scope."""
+    return page_script(page_key, (SCRIPTS, RECORDER))
 
 
 def person_signal(page_key: str) -> str:
@@ -53,8 +59,9 @@ def person_signal(page_key: str) -> str:
 
 
 @cache
-def _modules() -> str:
-    joined = "\n".join(path.read_text(encoding="utf-8") for path in sorted(SCRIPTS.rglob("*.js")))
+def _modules(folders: tuple[Path, ...]) -> str:
+    paths = (path for folder in folders for path in sorted(folder.rglob("*.js")))
+    joined = "\n".join(path.read_text(encoding="utf-8") for path in paths)
     if twice := [name for name, count in Counter(_DECLARED.findall(joined)).items() if count > 1]:
         raise RuntimeError(f"The page scripts share one scope, but declare {twice} twice.")
     body = _EXPORT.sub("", _IMPORT.sub("", _JSON_IMPORT.sub(_inlined, joined)))

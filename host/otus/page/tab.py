@@ -22,6 +22,7 @@ from otus.page.hold import Hold
 from otus.page.policy_view import PolicyView
 from otus.page.presence import Presence
 from otus.page.refs import Refs
+from otus.page.showing import SHOWN_NEWS, Showing
 from otus.page.tab_session import SLOW_LOAD_SECONDS, Dialog, TabSession
 from otus.page.tape import Tape
 from otus.page.write import Cause
@@ -73,6 +74,7 @@ class Tab(TabSession):
         self.downloads = Downloads(self, self.fence)
         self.entries: list[Entry] = []
         self.copies = Copies(self.tree, self.browser.page_key)
+        self.showing = Showing(self, self.tree)
         self.popup_followed = Latest[Tab]()
         self.file_requested = Latest[Json]()
         self.snapshots: dict[str, list[str]] = {}  # the last few, by hash
@@ -170,6 +172,7 @@ class Tab(TabSession):
         self.hold.watch_frames(session)
         self.downloads.watch(session)
         self.copies.watch(session)
+        self.showing.watch(session)
         self.policy.watch_traffic(session)
         session.on("Target.attachedToTarget", partial(self._child_attached, session))
         session.on("Runtime.bindingCalled", partial(self._heard, session))
@@ -222,6 +225,8 @@ class Tab(TabSession):
             self.downloads.requested.note(True)
         elif news.startswith(COPY_NEWS):
             self.copies.hear(news)
+        elif news.startswith(SHOWN_NEWS):
+            self.showing.hear(self.tree.by_context(session, event["executionContextId"]), news)
         elif news != "changed":
             self.presence.note(news)
         self.stir()

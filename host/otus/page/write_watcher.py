@@ -17,7 +17,7 @@ from otus.policy.intent import Deed
 from otus.policy.outgoing import MAX_BODY_CHARACTERS, SOCKET, Outgoing, Via
 from otus.policy.redaction import MASK
 from otus.policy.writes import PageTraffic, is_signed_action, kind_of
-from otus.signals import Latest
+from otus.signals import Latest, Signal
 
 MAX_WRITES = 200
 _SIMPLE_TYPES = ("text/plain", "application/x-www-form", "multipart/form-data")
@@ -33,6 +33,7 @@ class WriteWatcher:
         self.last_given: Cause | None = None  # the last that reached the page, hovering aside
         self.entered: dict[str, str] = {}  # by field, since the last write that was approved
         self.entering = Latest[bool]()
+        self.by_the_person: Signal[Write] = Signal()  # watched only while it has a listener
         self.reported = 0  # the moment up to which callers have been told
         self._writes: deque[Write] = deque(maxlen=MAX_WRITES)
         self._traffic = PageTraffic()
@@ -102,6 +103,10 @@ class WriteWatcher:
         self.cause = self.last_given = None
         self._page_had_input = True
 
+    def note_shown(self, text: str) -> None:
+        """The person has typed this, in a recording."""
+        self._traffic.note_entered(text)
+
     def note_never_left(self, request_id: str) -> None:
         """The hold refused it on the network, and lists it itself."""
         self._never_left.append(request_id)
@@ -154,15 +159,17 @@ class WriteWatcher:
         if not (self._page_had_input or request.via == "form"):
             self._traffic.note_own(request)
             return None
-        cause = self.cause
-        if cause is None or not self.is_write(request, cause.intent.origin):
+        cause, main = self.cause, self._tree.main
+        origin = cause.intent.origin if cause else main.origin if main else ""
+        if not (cause or self.by_the_person) or not self.is_write(request, origin):
             return None
-        write = Write(
-            request, cause.intent.origin, "sent" if request.via == "socket" else "pending"
-        )
+        write = Write(request, origin, "sent" if request.via == "socket" else "pending")
         write.carries_input = request.is_whole and self._traffic.carries_entered(request)
-        cause.wrote, cause.writes = True, [*cause.writes[-MAX_WRITES:], write]
-        self.add(write)
+        if cause:
+            cause.wrote, cause.writes = True, [*cause.writes[-MAX_WRITES:], write]
+            self.add(write)
+        else:
+            self.by_the_person.emit(write)
         return write
 
     def _answered(self, event: Json) -> None:
@@ -179,7 +186,7 @@ class WriteWatcher:
         self._sockets[event["requestId"]] = event["url"]
 
     def _frame_sent(self, event: Json) -> None:
-        if self.cause is None and self._page_had_input:
+        if self.cause is None and self._page_had_input and not self.by_the_person:
             return
         frame, url = event["response"], self._sockets.get(event["requestId"], "")
         data = frame["payloadData"][:MAX_BODY_CHARACTERS]

@@ -51,6 +51,8 @@ def reading_steps(step: Step, place: str) -> Sequence[Step]:
 
 def _checked_step(step: Step, recipe: Recipe, place: str) -> Step:
     is_tool = f"browser_{step.do}" in all_tools() and not step.readings
+    if step.do in (Action.SIGN_IN, Action.LEAVE_POPUP) and not (step.parts or step.readings):
+        return step
     if any(it.do in _NOT_REPLAYED for it in step.family()) or not (is_tool or step.reads_only):
         raise InvalidInput(f"{place} has `{step.do}` in `do`, which a recipe cannot do. Remove it.")
     if step.do is Action.READ:

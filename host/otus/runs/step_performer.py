@@ -87,6 +87,9 @@ class StepPerformer:
                 return StepResult(text=step.answer.text, answer=step.answer, proved=True)
             if step.do is Action.CHECK:
                 return await self._check(step)
+            if step.do is Action.LEAVE_POPUP:
+                await self._tools.leave_popups(step.values.count or 0)
+                return StepResult(text="Went back to the tab that opened it.")
             return await self._call_tool(step)
         except NotFound:
             if not step.optional or self.has_acted:

@@ -202,6 +202,15 @@ class ToolCaller:
         self.note_place()
         return held
 
+    async def leave_popups(self, kept: int) -> None:
+        """Some have closed by themselves."""
+
+        def depth(tab: Tab | None) -> int:
+            return 1 + depth(tab.opener) if tab and tab.opener in self._client.tabs else 0
+
+        while self._tab and depth(self._tab) > kept:
+            await self.call("browser_close_tab", {"tab_id": self._tab.id})
+
     async def changed(self, seconds: float) -> None:
         if self._tab:
             await self._tab.changed(seconds)

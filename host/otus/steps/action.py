@@ -42,6 +42,7 @@ class Action(StrEnum):
     ANSWER = "answer"  # the step's `answer`
     READ = "read"  # in a recipe: `text` is a "tell me", "wait for" or "check that" instruction
     INSTRUCTION = "instruction"  # `text` is read by the built-in planner when its turn comes
+    LEAVE_POPUP = "leave_popup"  # close popups until `count` of them are left
     # Each of these is a procedure: see runs/procedures.
     TELL = "tell"  # answer with what the page gives for the target, or else with its notice
     WAIT_UNTIL_READY = "wait_until_ready"  # until nothing shows that the page is loading

@@ -131,6 +131,12 @@ class Step(Part):
             )
         if self.answer:
             return "Answer"
+        if self.do is Action.TELL:
+            return f"Answer with {target or 'the notice'}"
+        if self.do is Action.SIGN_IN and not self.parts:
+            return "Have the person sign in, if the site asks"
+        if self.do is Action.HANDLE_DIALOG and values.prompt_text is None:
+            return "Accept the dialog" if values.accept else "Dismiss the dialog"
         verb, condition = self.do.replace("_", " ").capitalize(), ""
         if values.checked is not None:
             verb = "Tick" if values.checked else "Untick"

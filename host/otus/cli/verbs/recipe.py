@@ -1,6 +1,7 @@
-"""Save a good run as a recipe, and replay it without a model.
+"""Show a task once or save a good run, and replay it without a model.
 
 Examples:
+  otus recipe record add-guest --url https://portal.example.com/guests
   otus recipe save add-guest --from last --param who=Ada
   otus recipe save pay --param amount:number=40 --param 'urgent:boolean=Send today'
   otus recipe run add-guest --param who=Grace
@@ -20,7 +21,7 @@ from otus.cli import exits
 from otus.cli.client_options import add_client_options
 from otus.cli.daemon import ask
 from otus.cli.output import note, one_line, show, table
-from otus.cli.verbs import _schedules
+from otus.cli.verbs import _recording, _schedules
 from otus.cli.verbs._runs import at_terminal, conclude, confirm, follow, refuse
 from otus.errors import InvalidInput, OtusError, StorageFailed, TooLarge
 
@@ -45,6 +46,7 @@ def configure(parser: ArgumentParser) -> None:
             sub.add_argument("name", metavar="NAME")
         return sub
 
+    _recording.configure(action("record", _record, named=False))
     many: dict[str, Any] = {"action": "append", "default": [], "metavar": "NAME=VALUE"}
     add = action("save", _save).add_argument
     add("--from", dest="session", default="last", metavar="ID", help="a session (the last one)")
@@ -91,6 +93,30 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     return int(args.handler(args))
+
+
+def _record(args: Namespace) -> int:
+    """make a recipe of what you do by hand"""
+    values = _pairs(args.param)
+    if args.point:
+        ask("recording.point", {"kind": args.point})
+        show(args, {"pointing": args.point}, f"Now click the {args.point}.")
+        return exits.OK
+    if args.discard:
+        ask("recording.discard")
+        show(args, {"discarded": True}, "The recording is discarded.")
+        return exits.OK
+    if args.url:
+        recording = _recording.start(args)
+        if args.detach:
+            show(args, recording, "Recording. End it with `otus recipe record --stop`.")
+            return exits.OK
+        _recording.watch()
+    edits = _recording.review() if at_terminal() and not (values or args.json) else {}
+    given = {it: getattr(args, it) for it in ("name", "check", "replace")}
+    recipe = ask("recording.save", {**given, "params": values, "edits": edits})
+    show(args, recipe, "\n".join([_describe(recipe), *map(one_line, recipe["notes"])]))
+    return exits.OK
 
 
 def _save(args: Namespace) -> int:
@@ -181,7 +207,7 @@ def _list(args: Namespace) -> int:
         (it["name"], it["steps"], ", ".join(it["params"]), ", ".join(it["origins"]))
         for it in listing["recipes"]
     ]
-    empty = "There are no recipes yet. `otus recipe save NAME --from last` makes one."
+    empty = "There are no recipes yet. `otus recipe record NAME --url URL` makes one."
     show(args, listing, table(("NAME", "STEPS", "PARAMETERS", "ORIGINS"), rows) if rows else empty)
     for file in listing["damaged"]:
         note(file["message"])

@@ -9,6 +9,7 @@ from otus.daemon.declaration import Context, Params, method
 from otus.daemon.methods.panel import OfClient, client_named
 from otus.errors import NotFound
 from otus.kernel.clients import Client
+from otus.recipes.recording import recorder
 
 
 class Sharing(OfClient):
@@ -32,7 +33,7 @@ async def list_agents(context: Context, _: Params) -> dict[str, Any]:
         return {**client.describe(), "is_run": client.id.startswith("run-"), "tabs": tabs}
 
     agents = [each for each in kernel.clients.all() if each.tabs or each.id not in owners]
-    listed = [describe(each) for each in agents]
+    listed = [describe(each) for each in agents if each.id != recorder.CLIENT]
     for each in filter(lambda it: it["is_run"], listed):
         with suppress(NotFound):
             session = await context.runner.session(each["id"].removeprefix("run-"))

@@ -83,6 +83,17 @@ function takeDifference() {
   return { added, removed: removed.map((line) => [line.text, stayed.has(line.node)]) };
 }
 
+/** The lines that have come since the last look. */
+export function newLines() {
+  return takeDifference().added.map((line) => line.text);
+}
+
+/** A number that two looks at the same view share. */
+export function viewDigest() {
+  const text = (baseline?.lines ?? []).map((line) => line.text).join();
+  return [...text].reduce((sum, each) => (Math.imul(sum, 31) + each.charCodeAt(0)) | 0, 0);
+}
+
 /** @param {Written[]} added */
 function looksBusy(added) {
   const saysSo = (/** @type {string} */ text) =>

@@ -14,7 +14,7 @@ const EDGE_SHARE = 0.15;
 const MAX_ITEM_PARTS = 300;
 
 /** The row, card or tile that moves with an element. @param {Element} element */
-function itemOf(element) {
+export function itemOf(element) {
   const isTile = (/** @type {Element} */ each) =>
     [each.previousElementSibling, each.nextElementSibling].some((other) => areAlike(each, other));
   const record = recordOf(element);

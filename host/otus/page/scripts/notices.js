@@ -99,7 +99,7 @@ function invalidNotice(field, message) {
 }
 
 /** A profile's form has a password field too, among many others. @param {Element} password */
-function isSignInField(password) {
+export function isSignInField(password) {
   if (password.matches("[autocomplete~=new-password]")) return false;
   const form = password.closest(`form, ${DIALOGS}`) ?? document.body;
   const fields = [...form.querySelectorAll("input:read-write, textarea")].filter(isVisible);

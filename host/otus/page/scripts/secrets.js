@@ -12,6 +12,8 @@ const MAX_STORED_CHARACTERS = 100_000;
 
 /** Once a password field, always one: "show password" changes nothing. @type {WeakSet<Element>} */
 const onceSecret = new WeakSet();
+/** Half a secret is often an ordinary word, so it is not learnt yet. @type {WeakSet<Element>} */
+export const beingTyped = new WeakSet();
 /** @type {WeakMap<Element, string>} */
 const seenFieldValues = new WeakMap();
 /** @type {Map<string, string>} */
@@ -60,7 +62,7 @@ export function newSecrets() {
   for (const element of queryWatched("input, textarea")) {
     const { value, type, name } = /** @type {HTMLInputElement} */ (element);
     if (type === "password") onceSecret.add(element);
-    if (!value || seenFieldValues.get(element) === value) continue;
+    if (!value || beingTyped.has(element) || seenFieldValues.get(element) === value) continue;
     seenFieldValues.set(element, value);
     if (isSecretField(element)) sure.push(value);
     else if (type !== "hidden") changedFields.push(element);

@@ -45,7 +45,7 @@ function wallMadeBy(element) {
 }
 
 /** @param {HTMLInputElement} field */
-function wallOfField(field) {
+export function wallOfField(field) {
   if (!["text", "tel", "number", "password"].includes(field.type)) return null;
   const words = `${field.autocomplete} ${field.name} ${nameOf(field)}`;
   if (CAPTCHA_MARK.test(words)) return "captcha";
