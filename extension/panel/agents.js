@@ -8,7 +8,7 @@ import { button, byId, h, meta, showAll, tell } from "./dom.js";
  */
 export function agentsView(link, here) {
   /** @param {{agent: any, page: import("./current-tab.js").Page | null}} item */
-  function row({ agent: { id: client_id, label, role, mode, tabs, is_run }, page }) {
+  function row({ agent: { id: client_id, label, role, mode, tabs, is_run, goal }, page }) {
     async function share() {
       const { granted } = await link.ask("agents.share", { client_id, tab_id: page?.id });
       const next = granted ? "" : ` It can read nothing there until you allow ${page?.origin}.`;
@@ -40,7 +40,7 @@ export function agentsView(link, here) {
         h(
           "div",
           { class: "grow" },
-          h("h2", {}, label),
+          h("h2", { class: "goal" }, goal ?? label),
           meta(is_run && "A run", role, `${mode} mode`, !tabs.length && "no tabs"),
         ),
         canShare && button("Share this tab", share, { about: label }),

@@ -2,9 +2,7 @@
 
 import { factsOf, questionOf, scopeOf } from "./approval-text.js";
 import { actions, button, byId, h, meta, showAll } from "./dom.js";
-
-/** A card that has just appeared or moved must not catch a click meant for what was there. */
-const SETTLE_MS = 500;
+import { consenting, letSettle } from "./settling.js";
 
 /** @type {Record<string, string>} */
 const PARTS = { site: "Site", frame: "Frame inside the page", sign_in: "Sign-in provider" };
@@ -15,7 +13,8 @@ const PARTS = { site: "Site", frame: "Frame inside the page", sign_in: "Sign-in 
  */
 export function attentionView(link, run) {
   const cards = byId("attention");
-  let settling = 0;
+  // Opening a part of one card moves the rest.
+  new ResizeObserver(() => letSettle(cards)).observe(cards);
 
   /** @param {string} method @param {object} params @param {string} clientId */
   const consent = (method, params, clientId) => async () => {
@@ -76,28 +75,62 @@ export function attentionView(link, run) {
       rows.length > 0 && h("ul", { class: "stack" }, ...rows),
       meta(reason && "Otus goes on by itself when the app is back", askedBy(client)),
       reason
-        ? actions(button("I’m done", ask("panel.hand_back")))
+        ? actions(
+            button("I’m done", ask("panel.hand_back")),
+            button("Show the tab", ask("panel.show_tab"), { kind: "quiet" }),
+          )
         : actions(button("Not now", ask("panel.dismiss"))),
     );
   }
 
+  /** A schedule or a batch has news. @param {any} matter */
+  function noticeCard({ title, message, notice: { schedule, batch, session } }) {
+    const seen = () =>
+      schedule ? link.ask("schedules.seen", { schedule }) : link.ask("batches.seen", { batch });
+    const open = () =>
+      seen().then(() => (session ? run.follow(session) : byId("recipes-tab").click()));
+    const buttons = actions(
+      button("Open", open, { about: title }),
+      button("Dismiss", seen, { kind: "quiet", about: title }),
+    );
+    return card(
+      schedule ? "Schedule" : "Batch",
+      title,
+      h("p", { class: "goal plain" }, message),
+      buttons,
+    );
+  }
+
+  /** @param {any} request */
+  function questionCard({ title, question, client_id }) {
+    const open = () => run.follow(client_id.slice("run-".length));
+    const dismiss = () => link.ask("panel.dismiss", { client_id });
+    return card(
+      title,
+      question,
+      actions(button("Answer", open, { kind: "primary" }), button("Not now", dismiss)),
+    );
+  }
+
+  /** @param {any} matter */
+  function draw(matter) {
+    if (matter.approval) return approvalCard(matter.approval);
+    if (matter.notice) return noticeCard(matter);
+    return matter.id.startsWith("question:") ? questionCard(matter) : requestCard(matter);
+  }
+
   return {
-    events: ["approval", "grant_request", "grants", "needs_user", "session"],
+    events: ["approval", "grant_request", "grants", "needs_user", "session", "schedule", "batch"],
     async refresh() {
       /** @type {any[]} */
-      const matters = await link.ask("panel.attention");
+      const all = await link.ask("panel.attention");
+      // The thread itself asks the question of the run that is in view.
+      const matters = all.filter(({ id }) => id !== `question:run-${run.sessionInView}`);
       const before = cards.children.length;
-      const draw = (/** @type {any} */ matter) =>
-        matter.approval ? approvalCard(matter.approval) : requestCard(matter);
       // A retry only moves an approval's expiry, which is not shown.
       for (const { approval } of matters) if (approval) approval.expires_at = null;
       if (!showAll(cards, matters, draw)) return;
-      const enable = (/** @type {boolean} */ isOn) => {
-        for (const control of cards.querySelectorAll(".consent")) control.disabled = !isOn;
-      };
-      enable(false);
-      clearTimeout(settling);
-      settling = setTimeout(() => enable(true), SETTLE_MS);
+      letSettle(cards);
       const newest = matters.at(-1);
       if (matters.length <= before) return;
       byId("announcer").textContent = `${newest.title}: ${newest.message}`;
@@ -108,12 +141,6 @@ export function attentionView(link, run) {
 
 /** @param {string} client */
 const askedBy = (client) => !["", "panel"].includes(client) && `Asked by ${client}`;
-
-/** @param {HTMLButtonElement} control */
-function consenting(control) {
-  control.classList.add("consent");
-  return control;
-}
 
 /** @param {string} kind @param {string} title @param {...import("./dom.js").Child} body */
 function card(kind, title, ...body) {

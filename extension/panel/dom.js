@@ -33,11 +33,6 @@ export const field = (label, control) => h("label", { class: "field" }, label, c
 /** @param {string} label @param {HTMLElement} box */
 export const choice = (label, box) => h("label", { class: "choice" }, box, label);
 
-/** The host puts commands between backticks. @param {string} message */
-export function withCode(message) {
-  return message.split(/`([^`]+)`/).map((part, place) => (place % 2 ? h("code", {}, part) : part));
-}
-
 /** @param {Record<string, unknown>} values */
 export function facts(values) {
   const pairs = Object.entries(values).flatMap(([name, value]) => [
@@ -47,10 +42,14 @@ export function facts(values) {
   return pairs.length > 0 && h("dl", { class: "facts" }, ...pairs);
 }
 
-/** Show one line at the foot of the panel. @param {string} text @param {"info" | "error"} [tone] */
-export function tell(text, tone = "info") {
+/**
+ * Show one line at the foot of the panel.
+ * @param {string} text @param {"info" | "error"} [tone] @param {HTMLElement[]} [buttons]
+ */
+export function tell(text, tone = "info", buttons = []) {
   byId("notice").dataset.tone = tone;
-  byId("notice-text").replaceChildren(...withCode(text));
+  byId("notice-text").textContent = text;
+  byId("notice-actions").replaceChildren(...buttons);
   byId("notice").hidden = !text;
   byId("announcer").textContent = text;
 }
@@ -83,7 +82,8 @@ export async function attempt(control, action) {
 export function button(label, action, { kind, about } = {}) {
   const name = about && `${label}: ${about}`;
   const element = h("button", { type: "button", class: kind, "aria-label": name }, label);
-  element.addEventListener("click", () => attempt(element, action));
+  // The second half of a double click may land on whatever the first has put there.
+  element.addEventListener("click", ({ detail }) => detail < 2 && attempt(element, action));
   return element;
 }
 

@@ -20,7 +20,10 @@ import { Tabs } from "./tabs.js";
  */
 
 const link = new Link(onLinkChanged, onEvent);
-const tabs = new Tabs(() => refresh(views[tabs.current]));
+const tabs = new Tabs(() => {
+  refresh(views[tabs.current]);
+  refresh(attention);
+});
 const here = new CurrentTab(() => onEvent({ type: "tab" }));
 const run = new RunView(link, here, () => tabs.select("run"));
 const attention = attentionView(link, run);
@@ -29,7 +32,7 @@ const attention = attentionView(link, run);
 const views = {
   run,
   sessions: sessionsView(link, run),
-  recipes: recipesView(link, run),
+  recipes: recipesView(link, here, run),
   sites: sitesView(link, here),
   agents: agentsView(link, here),
   settings: settingsView(link),
@@ -59,6 +62,13 @@ function onLinkChanged() {
   refresh(attention);
   refresh(views[tabs.current]);
   if (document.activeElement === document.body) byId("goal").focus({ preventScroll: true });
+  attempt(document, takeUpWhereItWas);
+}
+
+/** A popup closes whenever the person turns to the page. */
+async function takeUpWhereItWas() {
+  if (await link.ask("recording.show")) tabs.select("recipes");
+  await run.returnToChooser();
 }
 
 /** @param {any} event */

@@ -1,37 +1,11 @@
 // The Sites view: the grants, and the sign-ins that the vault holds.
 
-import {
-  actions,
-  button,
-  byId,
-  choice,
-  confirmingButton,
-  field,
-  h,
-  meta,
-  onSubmit,
-  showAll,
-  tell,
-} from "./dom.js";
+import { button, byId, confirmingButton, h, meta, showAll, tell } from "./dom.js";
 import { fromNow } from "./format.js";
+import { grantEditor, POWERS, secondsLeft } from "./grant-editor.js";
+import { consenting, letSettle } from "./settling.js";
 
 /** @typedef {import("./link.js").Link} Link */
-
-/** @type {Record<string, string>} */
-const POWERS = {
-  commit: "Save, submit, pay, send and delete",
-  files: "Upload and download",
-  credentials: "Type passwords, cards and codes",
-  evaluate: "Run scripts",
-  sensitive: "Read it though it is a sensitive site",
-};
-
-const DURATIONS = {
-  "Until I revoke it": "",
-  "1 hour": "3600",
-  "1 day": "86400",
-  "1 week": "604800",
-};
 
 /**
  * @param {Link} link @param {import("./current-tab.js").CurrentTab} here
@@ -45,17 +19,22 @@ export function sitesView(link, here) {
     const { origin, read_only, powers, expires_at } = grant;
     async function revoke() {
       const { covered_by } = await link.ask("grants.revoke", { origin });
-      tell(covered_by ? `${origin} is still allowed by ${covered_by}.` : `Revoked ${origin}.`);
+      const again = { origin, read_only, powers, reads: grant.reads };
+      const undo = () => link.ask("grants.allow", { ...again, seconds: secondsLeft(grant) });
+      const said = covered_by
+        ? `${origin} is still allowed by ${covered_by}.`
+        : `Revoked ${origin}.`;
+      tell(said, "info", [button("Undo", undo)]);
     }
     const row = originRow(
       origin,
       meta(
         read_only ? "Read only" : "Read and fill in",
-        ...powers,
+        ...powers.map((/** @type {string} */ power) => POWERS[power].toLowerCase()),
         expires_at && `ends ${fromNow(expires_at)}`,
       ),
       button("Edit", () => editor.edit(grant), { kind: "quiet", about: origin }),
-      button("Revoke", revoke, { kind: "danger", about: origin }),
+      consenting(button("Revoke", revoke, { kind: "danger", about: origin })),
     );
     if (grant.reads.length > 0) row.append(readsOf(grant));
     return row;
@@ -81,7 +60,7 @@ export function sitesView(link, here) {
 
   async function refresh() {
     const [{ grants }, page] = await Promise.all([link.ask("grants.list"), here.page()]);
-    showAll(byId("grant-list"), grants, grantRow);
+    if (showAll(byId("grant-list"), grants, grantRow)) letSettle(byId("grant-list"));
     editor.suggest(page?.origin ?? "");
     showAll(byId("vault-list"), (await link.ask("vault.list")).sign_ins, vaultRow);
   }
@@ -93,72 +72,4 @@ export function sitesView(link, here) {
 function originRow(origin, about, ...controls) {
   const text = h("div", { class: "grow" }, h("p", { class: "origin" }, origin), about);
   return h("li", {}, h("div", { class: "row" }, text, ...controls));
-}
-
-/** @param {Link} link */
-function grantEditor(link) {
-  const details = byId("grant-adder");
-  const origin = h("input", {
-    required: true,
-    spellcheck: "false",
-    placeholder: "https://portal.example.com",
-  });
-  const readOnly = h("input", { type: "checkbox" });
-  const boxes = Object.keys(POWERS).map((value) => h("input", { type: "checkbox", value }));
-  const lengths = Object.entries(DURATIONS).map(([label, value]) => h("option", { value }, label));
-  const lasts = h("select", {}, ...lengths);
-  const form = h(
-    "form",
-    { class: "card" },
-    field("Site", origin),
-    choice("Read only", readOnly),
-    h(
-      "fieldset",
-      { class: "tight" },
-      h("legend", { class: "field" }, "May also, without asking"),
-      ...boxes.map((box) => choice(POWERS[box.value], box)),
-    ),
-    field("For", lasts),
-    actions(h("button", { class: "primary" }, "Allow")),
-  );
-  const limitPowers = () => {
-    for (const box of boxes) box.disabled = readOnly.checked && box.value !== "sensitive";
-  };
-  readOnly.addEventListener("change", limitPowers);
-  onSubmit(form, async () => {
-    const grant = await link.ask("grants.allow", {
-      origin: origin.value.trim(),
-      read_only: readOnly.checked,
-      powers: boxes.filter((box) => box.checked && !box.disabled).map((box) => box.value),
-      seconds: Number(lasts.value) || null,
-    });
-    form.reset();
-    limitPowers();
-    details.open = false;
-    details.querySelector("summary").focus();
-    tell(`Allowed ${grant.origin}.`);
-  });
-  details.append(form);
-
-  return {
-    /** @param {string} address */
-    suggest(address) {
-      if (!details.open) origin.value = address;
-    },
-    /** @param {any} grant */
-    edit(grant) {
-      origin.value = grant.origin;
-      readOnly.checked = grant.read_only;
-      for (const box of boxes) box.checked = grant.powers.includes(box.value);
-      limitPowers();
-      // Editing a timed grant must not make it a lasting one.
-      const left = grant.expires_at && Math.ceil(grant.expires_at - Date.now() / 1000);
-      const unchanged = h("option", { value: String(left) }, "The time that it has left");
-      lasts.replaceChildren(...(left ? [unchanged] : []), ...lengths);
-      lasts.selectedIndex = 0;
-      details.open = true;
-      origin.focus();
-      form.scrollIntoView({ block: "nearest" });
-    },
-  };
 }

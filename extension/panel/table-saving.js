@@ -31,6 +31,8 @@ export function saveTableButtons(link, table, name) {
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
   }
   return actions(
-    ...FORMS.map(({ form, label, type }) => button(`Save as ${label}`, () => save(form, type))),
+    ...FORMS.map(({ form, label, type }) =>
+      button(`Save as ${label}`, () => save(form, type), { kind: "quiet" }),
+    ),
   );
 }

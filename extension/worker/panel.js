@@ -12,7 +12,15 @@ import { showAttention } from "./attention.js";
  * @property {(listener: (message: any) => void) => unknown} onPanel
  */
 
-const ATTENTION_EVENTS = new Set(["approval", "grant_request", "grants", "needs_user", "session"]);
+const ATTENTION_EVENTS = new Set([
+  "approval",
+  "grant_request",
+  "grants",
+  "needs_user",
+  "session",
+  "schedule",
+  "batch",
+]);
 const LINK_LOST = { code: -32000, message: "Otus is not connected.", data: { code: "no_browser" } };
 
 /** @param {Host} host */
