@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -36,10 +37,11 @@ class Copies:
     def watch(self, session: Session) -> None:
         session.on("Runtime.executionContextCreated", partial(self._context_made, session))
 
-    def expect(self) -> None:
-        """Before input. A page that gets none is left as it is."""
+    def expect(self) -> list[asyncio.Future[Json]]:
+        """Before input, which can overtake a command. A page that gets none is left as it is."""
+        sent: list[asyncio.Future[Json]] = []
         if not self._unwrapped:
-            return
+            return sent
         frames = {frame.id: frame for frame in self._tree.walk()}
         for frame_id, (session, context) in list(self._unwrapped.items()):
             if frame_id in frames and not frames[frame_id].readable:
@@ -48,7 +50,8 @@ class Copies:
             if frame_id in frames:
                 script = f'({function_in("keep-copies.js")})("{self._signal}")'
                 params = {"expression": script, "uniqueContextId": context, "silent": True}
-                session.send("Runtime.evaluate", params)
+                sent.append(session.send("Runtime.evaluate", params))
+        return sent
 
     def hear(self, news: str) -> None:
         with suppress(ValueError):  # the page's own world wrote a part of it

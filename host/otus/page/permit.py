@@ -64,5 +64,4 @@ class Permit:
 
     def _use(self, command: Command | None = None) -> None:
         self.used = True
-        self._tab.copies.expect()
         self._tab.writes.note_input(self._cause, command)

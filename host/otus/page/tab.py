@@ -23,7 +23,7 @@ from otus.page.policy_view import PolicyView
 from otus.page.presence import Presence
 from otus.page.refs import Refs
 from otus.page.showing import SHOWN_NEWS, Showing
-from otus.page.tab_session import SLOW_LOAD_SECONDS, Dialog, TabSession
+from otus.page.tab_session import PING_SECONDS, SLOW_LOAD_SECONDS, Dialog, TabSession
 from otus.page.tape import Tape
 from otus.page.write import Cause
 from otus.page.write_watcher import WriteWatcher
@@ -162,7 +162,10 @@ class Tab(TabSession):
                 attached = _attach_children(session, (*_CHILDREN, "service_worker"))
                 if not self.dialog:
                     await self.until(attached)
+        wrapping = self.copies.expect()
         await self.hold.before_input(cause)
+        if wrapping and not self.dialog:
+            await asyncio.wait(wrapping, timeout=PING_SECONDS)
 
     def _prepare(self, session: Session) -> asyncio.Future[Json]:
         self.tree.watch(session)

@@ -70,7 +70,7 @@ async def _links_to(call: Call, address: str) -> list[ControlFacts]:
     tab = call.client.current
     if tab is None or not tab.attached or tab.dialog or tab.main.navigating:
         return []
-    with suppress(TimedOut, PageChanged):  # leaving is the way out of a page that is stuck
+    with suppress(TimedOut, PageChanged, NotFound):  # one leaves a page that is stuck, or gone
         found = await from_each(readable_frames(tab), "linksTo", address)
         return [ControlFacts(**link) for links in found.values() for link in links]
     return []

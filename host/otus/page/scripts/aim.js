@@ -24,6 +24,7 @@ import { nextFrame, noteChange, watched } from "./watch.js";
  */
 
 const RECENT_MOTION_MS = 60;
+const SLOW_FRAME_MS = 250;
 const MAX_REST_MS = 600;
 /** @type {(ScrollLogicalPosition | null)[]} */
 const ALIGNMENTS = [null, "center", "end", "start"];
@@ -42,10 +43,12 @@ async function isMoving(element) {
       );
     return shifts && effect.getTiming().iterations !== Infinity && encloses(effect.target, element);
   });
-  if (!animated && performance.now() - watched.lastMotion > RECENT_MOTION_MS) return false;
+  const isSteady = watched.motionGap < SLOW_FRAME_MS;
+  const recent = isSteady ? SLOW_FRAME_MS : RECENT_MOTION_MS;
+  if (!animated && performance.now() - watched.lastMotion > recent) return false;
   const place = () => JSON.stringify(element.getBoundingClientRect());
   const before = place();
-  await nextFrame();
+  await nextFrame(isSteady ? SLOW_FRAME_MS : undefined);
   if (animated && place() === before) await nextFrame(); // an animation holds still for its first frame
   return place() !== before;
 }

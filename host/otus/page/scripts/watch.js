@@ -10,6 +10,8 @@ const QUIET_EVENTS = ["scroll", "input", "change", "animationend", "transitionen
 export const watched = {
   version: 0,
   lastMotion: -Infinity,
+  /** The time between the last two motions. On a busy computer, frames are far apart. */
+  motionGap: Infinity,
   /** Nodes whose content is new. @type {Set<Node>} */
   touched: new Set(),
   /** Nodes that have not been searched for secrets yet. @type {Set<Node>} */
@@ -28,8 +30,9 @@ const observer = new MutationObserver(noteMutations);
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   noteUnscreened(records);
-  for (const record of records.slice(0, 500)) {
-    if (record.attributeName === "style") watched.lastMotion = performance.now();
+  const looked = records.slice(0, 500);
+  if (looked.some((record) => record.attributeName === "style")) noteMotion();
+  for (const record of looked) {
     const nodes = record.type === "characterData" ? [record.target] : record.addedNodes;
     for (const node of nodes) {
       if (watched.touched.size >= MAX_TOUCHED) break;
@@ -48,9 +51,14 @@ function noteUnscreened(records) {
   if (watched.unscreened.size > MAX_UNSCREENED) watched.unscreened = new Set(watched.roots);
 }
 
+function noteMotion() {
+  watched.motionGap = performance.now() - watched.lastMotion;
+  watched.lastMotion = performance.now();
+}
+
 /** @param {Event} [event] */
 export function noteChange(event) {
-  if (event?.type === "scroll") watched.lastMotion = performance.now();
+  if (event?.type === "scroll") noteMotion();
   watched.version++;
   forgetNames();
   for (const wake of changeWaiters) wake();
@@ -135,10 +143,10 @@ export function nextTask() {
 }
 
 /** A frame out of view is not drawn at all, hence the timer. @returns {Promise<unknown>} */
-export function nextFrame() {
+export function nextFrame(patience = 50) {
   return new Promise((resolve) => {
     requestAnimationFrame(() => resolve(nextTask()));
-    later(() => resolve(true), 50);
+    later(() => resolve(true), patience);
   });
 }
 

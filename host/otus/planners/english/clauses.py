@@ -31,6 +31,12 @@ _NEW_CLAUSE = re.compile(rf"{OWN_VERB}(?: |$)|my [\w ]{{1,30}} is |\w+(?: \w+){{
 _CLAUSE_END = re.compile(r"(?:^|[\n.!?;,(–—]| -|\b(?:and|then|but|please))$", re.I)
 _TRAILING_JOINT = re.compile(r"(?:[ ,(–—]|(?<= )-|\b(?:and|but|please|then)\b)+$", re.I)
 _OPEN_VALUE = re.compile(rf"\b(?:set|change) [^.\n]{{1,100}} to (?!{QUOTE})[^.\n]*$", re.I)
+# The person's own share of a form. Otus leaves their fields as they are in any case.
+_OWN_SHARE = re.compile(
+    r"I(?:'ve|’ve| have)? (?:already )?(?:typed|entered|filled)[\w ,]*?,? (?:please )?"
+    r"(?:do|finish|fill in) the rest",
+    re.I,
+)
 # "Click Save and close" may name one button.
 _SHORT_CLICK = re.compile(rf"(?:{CLICK}|open) [\w ]+ and \w+", re.I)
 
@@ -39,7 +45,9 @@ def clauses_of(lifted: str) -> list[str]:
     lines = [BULLET.sub("", line) for line in lifted.splitlines()]
     text = "\n".join(" ".join(line.split()) for line in lines)
     text = re.sub(r"\b(in|into|to|as|for|from|the|of|on)\n(?!\ue000)", r"\1 ", text)
-    sentences = _SURE_CUT.split(_without_limits(text))
+    sentences = (
+        it for it in _SURE_CUT.split(_without_limits(text)) if not _OWN_SHARE.fullmatch(it.strip())
+    )
     clauses = (clause for sentence in sentences for clause in _cut_at_verbs(sentence))
     return [it for it in clauses if it == NOTES_MARK or not _is_only_manners(it)]
 
