@@ -3,14 +3,19 @@
 import itertools
 import json
 import os
-from contextlib import suppress
+import re
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from shutil import which
 from urllib.request import urlopen
 
 import websocket
 from selenium import webdriver
-from selenium.common.exceptions import NoSuchWindowException, StaleElementReferenceException
+from selenium.common.exceptions import (
+    NoSuchWindowException,
+    StaleElementReferenceException,
+    WebDriverException,
+)
 from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 
@@ -18,6 +23,7 @@ from tests.rig.waiting import wait_until
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 WORKER = "/worker/main.js"
+JARGON = re.compile(r"\botus [a-z]|\s--[a-z]|[Tt]he owner|\bplanner\b|\bcommit\b|\{\{")
 _pictures = itertools.count()
 
 
@@ -59,6 +65,13 @@ class Owner:
     def visit(self, url):
         self.driver.switch_to.window(self._tab)
         self.driver.get(url)
+
+    @contextmanager
+    def in_the_page(self):
+        panel = self.driver.current_window_handle
+        self.driver.switch_to.window(self._tab)
+        yield self.driver
+        self.driver.switch_to.window(panel)
 
     def open_popup(self):
         in_worker(self.browser, "chrome.action.openPopup()")
@@ -127,8 +140,14 @@ class Owner:
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
 
     def assert_accessible(self):
+        """Also to a person who has never opened a terminal."""
+        assert not JARGON.findall(self.text()), self.text()
         if not self.driver.execute_script("return 'axe' in window"):
             self.driver.execute_cdp_cmd("Runtime.evaluate", {"expression": AXE.read_text("utf-8")})
+        if os.environ.get("PANEL_PICTURES"):
+            narrow = {"width": 380, "height": 680, "deviceScaleFactor": 1, "mobile": False}
+            with suppress(WebDriverException):  # a popup has its own size
+                self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", narrow)
         for scheme in ("dark", "light"):
             self.use_scheme(scheme)
             violations = self.driver.execute_script(
@@ -136,7 +155,7 @@ class Owner:
             )
             assert [(it["id"], it["nodes"][0]["html"]) for it in violations] == [], scheme
             if folder := os.environ.get("PANEL_PICTURES"):
-                self.driver.save_screenshot(f"{folder}/{next(_pictures):03}-{scheme}.png")
+                self.driver.save_screenshot(f"{folder}/{os.getpid()}-{next(_pictures):03}-{scheme}.png")
 
     def _retry(self, xpath, use):
         def used():

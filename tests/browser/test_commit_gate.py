@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from otus.errors import Denied, NeedsApproval
+from otus.errors import Denied, NeedsApproval, ValueMismatch
 from tests.rig.waiting import wait_until
 
 BIG = "position:fixed;left:0;top:200px;width:300px;height:80px"
@@ -72,7 +72,7 @@ def test_the_gate_judges_what_the_click_really_operates(agent, site, html):
 def test_an_option_that_destroys_is_not_chosen_unasked(agent, site):
     options = "<option>None<option>Newest<option>Delete all"
     visit(agent, site, f"<select aria-label=Action onchange='hit(this.value)'>{options}</select>")
-    refused(agent, "browser_select_option", label="Action", text="all")
+    refused(agent, "browser_select_option", label="Action", text="Delete all")
     agent.call("browser_select_option", label="Action", text="Newest")
     assert site.hits == ["Newest"]
 
@@ -91,7 +91,8 @@ def test_ordinary_use_asks_for_nothing(agent, site):
     agent.call("browser_press_key", key="Enter")
     for label in ("Deleted only", "Next page", "Remove filters", "Payments"):
         agent.call("browser_click", label=label)
-    agent.call("browser_drag_to", source_label="Delete old files", target_label="Doing")
+    with pytest.raises(ValueMismatch, match="did not take it"):
+        agent.call("browser_drag_to", source_label="Delete old files", target_label="Doing")
     assert site.hits == ["Search", "Next page", "Remove filters"]
 
 

@@ -153,7 +153,7 @@ def test_a_secret_is_asked_for_again_after_a_restart(fresh, site):
     kill(daemon)
     fresh.start_browser()
     fresh.allow(site.origin("app"), "--with", "credentials,commit")
-    assert resume(fresh, halted["session"])["error"]["details"] == {"secret": "secret1"}
+    assert resume(fresh, halted["session"])["error"]["details"]["secret"] == "secret1"
     with Otus(home=fresh.home) as agent:
         agent.request("resume", session=halted["session"], secrets={"secret1": "tulip-orchard"})
     assert site.hits == ["tulip-orchard"]

@@ -137,12 +137,12 @@ def test_two_profiles_that_start_at_once_share_one_daemon(offline, site):
             assert_works(caller, site)
 
 
-def test_an_extension_of_another_version_is_turned_away_with_the_cure(offline, site):
-    manifest = offline.extension_dir / "manifest.json"
-    manifest.write_text(re.sub('"version": "[^"]+"', '"version": "0.0.1"', manifest.read_text()))
+def test_an_extension_of_another_protocol_is_turned_away_with_the_cure(offline, site):
+    link = offline.extension_dir / "worker" / "link.js"
+    link.write_text(re.sub(r"PROTOCOLS = \[.*?\]", "PROTOCOLS = [999]", link.read_text()))
     offline.start_browser(wait=False)
     [problem] = wait_until(lambda: offline.json("status")["problems"], "the refusal", 60)
-    assert "0.0.1" in problem
+    assert "too new" in problem
     offline.allow(site.origin())
-    with client_of(offline) as caller, pytest.raises(NoBrowser, match="otus install"):
+    with client_of(offline) as caller, pytest.raises(NoBrowser, match="Otus installer"):
         caller.call("browser_navigate", url=site.page(""))

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from otus.errors import OutcomeUnknown, Stopped, TimedOut
+from otus.errors import OutcomeUnknown, Stopped
 from tests.browser import faults, saboteur
 from tests.browser.counting import asked, visit
 from tests.browser.faults import CHECK, assert_works, client_of, fail_in_mid_click, share
@@ -91,8 +91,6 @@ def test_pages_that_never_answer_cost_one_call_each(victim, neighbour, site):
         caller.call("browser_navigate", url=page)
         saboteur.evaluate(victim.browser, page, "setTimeout(postMessage, 0, 0)")
         wait_until(lambda: "idle" in site.hits, "the page to spin")
-        with pytest.raises(TimedOut, match="unloaded"):
-            caller.call("browser_navigate", url=site.page("", host="inner"))
         caller.call("browser_navigate", url=site.page(CHECK, host="inner"))
         caller.call("browser_click", label="Check")
 

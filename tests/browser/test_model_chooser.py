@@ -9,7 +9,7 @@ from tests.browser.panel_rig import Owner
 from tests.rig.chatgpt import ChatGPT
 from tests.rig.installed import Installed
 from tests.rig.keychain import real_keychain
-from tests.rig.model import ScriptedModel, answer, failure, turn
+from tests.rig.model import ScriptedModel, answer, failure, step, turn
 from tests.rig.rpc import HttpRpc
 from tests.rig.waiting import wait_until
 
@@ -17,6 +17,9 @@ KEY = "key-for-tests"
 MARKUP = "<img src=x onerror=alert(1)>"
 LONG = "hf.co/somebody/A-Very-Long-Model-Name-30B-A3B-Instruct-2507-GGUF:UD-Q4_K_XL"
 CHOOSER = "#model-chooser"
+PLANS = """<dl><dt>Price<dd>19</dl><p id=said role=status></p>
+<button onclick="store('family').then(() => said.textContent = 'Order 17 is placed')">
+Buy Family</button>"""
 CUT_OFF = """return [...document.querySelectorAll('dialog, dialog *, #model *')]
   .filter((it) => !it.matches('input, .row') && it.scrollWidth > it.clientWidth + 1)
   .map((it) => it.outerHTML)"""
@@ -42,6 +45,11 @@ def owner(own):
     yield own.owner
     own.owner.close_panels()
     own.rpc.result("model.off")
+    for session in own.rpc.result("sessions.list")["sessions"]:
+        own.rpc.result("sessions.stop", session=session["id"])
+        own.rpc.result("sessions.remove", session=session["id"])
+    for grant in own.rpc.result("grants.list")["grants"]:
+        own.rpc.result("grants.revoke", origin=grant["origin"])
 
 
 def chosen(own):
@@ -113,3 +121,49 @@ def test_a_local_model_and_then_a_key(own, owner, site):
     assert (anthropic.bodies[0]["model"], own.stores(KEY)) == ("m27", [])
     owner.press("Forget the key")
     wait_until(lambda: "Forget" not in owner.text("#model"), "the key to be forgotten")
+
+
+@pytest.mark.parametrize("place", ["popup", "side_panel"])
+def test_from_the_first_opening_to_a_follow_up(own, owner, site, place):
+    site.route(lambda _: answer({"models": [{"name": "tiny:1b"}]}), "127.0.0.1", "/api/tags")
+    model, release = ScriptedModel(site, "ollama"), threading.Event()
+    ask = {**turn(then="ask"), "answer": "Which plan?", "options": ["Solo", "Family"]}
+    model.will(turn(), ask)
+    url = site.page(PLANS)
+    owner.visit(url)
+    getattr(owner, f"open_{place}")()
+    looks_right(owner, "Allow this site", "Show a task once", "Connect a model")
+    owner.press("Allow it")
+    owner.sees("Allowed", within="#where")
+    if place == "popup":  # a run in the tab under it would close it
+        owner.find("//label[.='At an address']").click()
+        owner.fill("Address to start at", url)
+    owner.run("Get me whichever plan suits us best")
+    looks_right(owner, "This goal takes judgement")
+    owner.find("//button[starts-with(., 'Ollama')]").click()
+    owner.press("Use this model")
+    looks_right(owner, "Which plan?", "Your answer", "Waiting for you")
+
+    done = {**turn(), "answer": "Order 17", "quotes": ["Order 17 is placed"]}
+    model.will(turn(step("click", "Buy Family"), then="look"), lambda _: release.wait(60) and done)
+    owner.press("Family")
+    looks_right(owner, "Approval needed", "Buy Family")
+    assert site.hits == []
+    owner.press("Approve once")
+    looks_right(owner, "The model is working out")
+    release.set()
+    owner.status_is("Done")
+    looks_right(owner, "Order 17", "The site saved")
+    assert site.hits == ["family"]
+
+    model.will({**turn(then="give_up"), "answer": "This page has no way to do that."})
+    owner.run("Have it all gift wrapped somehow")
+    owner.status_is("Failed")
+    looks_right(owner, "Order 17", "no way to do that")
+    box = owner.find("//textarea")
+    assert box.get_property("value") == "Have it all gift wrapped somehow"
+    box.clear()
+    model.will({**turn(), "answer": "19", "quotes": ["19"]})
+    owner.run("What is the Price?")
+    owner.sees("19", within="#outcome")
+    looks_right(owner, "Order 17", "no way to do that")

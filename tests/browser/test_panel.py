@@ -1,11 +1,10 @@
 """The real popup and side panel, from a goal to its end. Every state passes axe-core."""
 
-import json
-import shutil
+import re
 import threading
 
 import pytest
-from selenium.webdriver import Keys
+from selenium.webdriver import ActionChains, Keys
 
 import otus
 from otus.errors import NotGranted
@@ -48,6 +47,8 @@ def owner(own):
         own.rpc.result("sessions.remove", session=session["id"])
     for grant in own.rpc.result("grants.list")["grants"]:
         own.rpc.result("grants.revoke", origin=grant["origin"])
+    for recipe in own.rpc.result("recipes.list")["recipes"]:
+        own.rpc.result("recipes.remove", name=recipe["name"])
     own.rpc.result("settings.update", changes={"mode": "auto"})
 
 
@@ -111,8 +112,8 @@ def test_a_denied_approval_sends_nothing_and_page_text_stays_text(own, owner, si
     owner.sees(MARKUP, "<b>Ada</b>", within="#attention")
     assert owner.driver.execute_script("return document.querySelector('main :is(img, b)')") is None
     owner.press("Deny")
-    owner.status_is("Failed")
-    owner.sees("You denied this step", within="#outcome")
+    owner.status_is("You said no")
+    owner.sees("that step was not done", "Nothing was saved", within="#outcome")
     owner.assert_accessible()
     assert site.hits == []
 
@@ -135,8 +136,10 @@ def test_a_write_is_shown_marked_as_a_read_and_unmarked(own, owner, site):
     wait_until(lambda: "Marked as" not in owner.text("#grant-list"), "the mark to go")
 
 
-@pytest.mark.parametrize(("place", "halt"), [("popup", "Stop"), ("side_panel", "Pause")])
-def test_a_run_is_halted_and_resumed(own, owner, site, place, halt):
+@pytest.mark.parametrize(
+    ("place", "halt", "status"), [("popup", "Stop", "Stopped"), ("side_panel", "Pause", "Paused")]
+)
+def test_a_run_is_halted_and_resumed(own, owner, site, place, halt, status):
     may_answer = threading.Event()
 
     def second_page(_):
@@ -150,7 +153,7 @@ def test_a_run_is_halted_and_resumed(own, owner, site, place, halt):
     owner.run(TWO_PAGES_GOAL)
     owner.find("//li[@class='step running'][contains(., 'Late arrival')]")
     owner.press(halt)
-    owner.status_is("Paused")
+    owner.status_is(status)
     may_answer.set()
     owner.assert_accessible()
     assert site.hits == ["Ada"]
@@ -175,14 +178,19 @@ def test_the_side_panel_runs_at_an_address_and_keeps_the_run_as_a_recipe(owner, 
 
     owner.press("Save as recipe")
     owner.fill("Recipe name", "pay")
-    owner.press("Add a parameter")
-    owner.fill("This value", "Ada")
-    owner.fill("is asked for as", "who")
+    owner.fill("Ask each time", Keys.SPACE)
+    owner.fill("Ask for it as", Keys.CONTROL, "a", Keys.NULL, "Your name")
     owner.assert_accessible()
     owner.press("Save")
     owner.sees("Saved pay")
+    owner.press("Save as recipe")
+    owner.fill("Recipe name", "pay")
+    owner.fill("Ask each time", Keys.SPACE)
+    owner.press("Save")
+    owner.press("Replace it")
+    owner.sees("Saved pay")
     owner.press("Recipes")
-    owner.fill("who", "Grace")
+    owner.fill("Payee", "Grace")
     owner.assert_accessible()
     owner.press("Run: pay")
     owner.sees("Grace", within="#attention")
@@ -231,6 +239,113 @@ def test_sites_and_settings_work_from_the_keyboard(own, owner, site):
     owner.assert_accessible()
 
 
+def test_one_sites_edit_or_revoke_never_reaches_another(own, owner, site):
+    def grants():
+        return {it["origin"]: it["powers"] for it in own.rpc.result("grants.list")["grants"]}
+
+    one, other, third = (f"https://{name}.test" for name in ("a", "b", "c"))
+    own.rpc.result("grants.allow", origin=one, powers=["commit"])
+    owner.open_popup()
+    owner.press("Sites")
+    owner.press(f"Edit: {one}")
+    owner.press("Cancel")
+    owner.press("Allow a site")
+    owner.fill("Site", other, Keys.ENTER)
+    owner.press(f"Edit: {other}")
+    assert grants() == {one: ["commit"], other: []}
+    owner.fill("Site", Keys.CONTROL, "a", Keys.NULL, third, Keys.ENTER)
+    owner.sees(third, within="#grant-list")
+    assert grants() == {one: ["commit"], third: []}
+
+    revoke = owner.find(f"//button[@aria-label='Revoke: {one}'][not(@disabled)]")
+    ActionChains(owner.driver).click(revoke).pause(0.2).click().perform()
+    owner.sees(f"Revoked {one}")
+    assert grants() == {third: []}
+    owner.assert_accessible()
+    owner.press("Undo")
+    wait_until(lambda: grants() == {one: ["commit"], third: []}, "the grant to be back")
+
+
+def test_a_tie_and_a_plan_go_on_by_a_button(own, owner, site):
+    visit_allowed(own, site, "".join(f"<button onclick=hit({it})>Ring</button>" for it in (1, 2)))
+    owner.open_side_panel()
+    owner.run("Click Ring")
+    owner.status_is("Waiting for you")
+    owner.assert_accessible()
+    owner.press('button "Ring" (2 of 2)')
+    owner.status_is("Done")
+    own.rpc.result("settings.update", changes={"mode": "plan"})
+    owner.run("Click the first Ring")
+    owner.status_is("Plan")
+    owner.assert_accessible()
+    assert site.hits == [2]
+    owner.press("Run it")
+    assert site.wait_hits(2) == [2, 1]
+
+
+def test_a_file_is_run_row_by_row_and_a_recipe_is_scheduled(own, owner, site, tmp_path):
+    own.rpc.result("grants.allow", origin=site.origin(), powers=["commit"])
+    page = PAY.replace("hit(payee.value)", "store(payee.value)")
+    done = own.rpc.result("run", goal=PAY_GOAL, url=site.page(page))
+    own.rpc.result("recipes.save", name="bill", session=done["session"], params={"who": "Ada"})
+    (tmp_path / "payees.csv").write_text("Town,Name\nLeeds,Grace\nYork,Edsger\nHull,Alan\n")
+    owner.open_side_panel()
+    owner.press("Recipes")
+    owner.sees("bill")
+    picker = owner.driver.find_element("css selector", "input[data-recipe=bill]")
+    picker.send_keys(str(tmp_path / "payees.csv"))
+    owner.sees("for each row of payees.csv")
+    owner.assert_accessible()
+    owner.fill("who", "Name")
+    owner.sees("Edsger", "0 of 3 rows done", within="#batches")
+    owner.press("Try one row")
+    owner.sees("1 of 3 rows done", "Run 2 rows", within="#batches")
+    owner.assert_accessible()
+    assert site.hits == ["Ada", "Grace"]
+    owner.press("Run 2 rows")
+    owner.sees("3 of 3 rows are done", within="#attention")
+    owner.assert_accessible()
+    assert site.hits == ["Ada", "Grace", "Edsger", "Alan"]
+    assert "Alan,done" in (own.downloads / "payees.results.csv").read_text()
+    owner.press("Dismiss: The batch of payees.csv has ended")
+    owner.press("Close: payees.csv")
+
+    owner.find("//form[@aria-label='bill']//input").send_keys("Barbara")
+    owner.press("Schedule…: bill")
+    owner.fill("Repeat", "On weekdays")
+    owner.assert_accessible()
+    owner.press("Schedule it")
+    owner.press("Run now: bill")
+    owner.sees("Done", "weekday", within="#schedule-list")
+    owner.press("All results")
+    owner.assert_accessible()
+    assert site.hits[4:] == ["Barbara"]
+    own.rpc.result("schedules.remove", schedule="bill")
+
+
+def test_a_task_is_shown_reviewed_and_run(own, owner, site):
+    owner.visit(site.page(PAY + "<button id=help onclick='hit(0)'>Help</button>"))
+    owner.open_side_panel()
+    owner.press("Show me")
+    owner.press(f"Allow {site.origin()}")
+    owner.sees("Recording")
+    with owner.in_the_page() as page:
+        page.find_element("id", "help").click()
+        page.find_element("id", "payee").send_keys("Ada", Keys.ENTER)
+    owner.sees('Type "Ada"', "Enter", within="#recorded-steps")
+    owner.assert_accessible()
+    owner.press("Stop")
+    owner.press("Remove: step 1")
+    owner.fill("Ask each time", Keys.SPACE)
+    owner.fill("Recipe name", "pay by hand")
+    owner.assert_accessible()
+    owner.press("Save")
+    owner.find("//form[@aria-label='pay-by-hand']//input").send_keys("Grace", Keys.ENTER)
+    owner.press("Approve once")
+    owner.status_is("Done")
+    assert site.hits == [0, "Ada", "Grace"]
+
+
 def test_a_tab_is_shared_with_an_agent_and_taken_back(own, owner, site):
     owner.visit(site.page(PAY))
     owner.open_popup()
@@ -273,7 +388,7 @@ def test_the_web_page_signs_in_once_and_runs_a_goal(own, owner, site):
     owner.driver.execute_script("sessionStorage.clear()")
     owner.visit("about:blank")
     owner.visit(link)
-    owner.sees("This page needs a fresh link", "otus open")
+    owner.sees("This page needs a fresh link")
     owner.assert_accessible()
 
 
@@ -282,7 +397,7 @@ def test_a_missing_or_stopped_host_is_explained(offline):
     manifest.unlink()
     with Owner(offline.start_browser(wait=False)) as owner:
         owner.open_popup()
-        owner.sees("Not set up", "otus install")
+        owner.sees("Not set up", "Run the Otus installer")
         owner.assert_accessible()
         offline.must("install", "--user-data-dir", offline.profile)
         owner.driver.execute_script("document.querySelector('#setup .primary')?.click()")
@@ -295,11 +410,10 @@ def test_a_missing_or_stopped_host_is_explained(offline):
         owner.sees("Connected")
 
 
-def test_an_extension_of_another_version_names_the_command(offline, tmp_path):
-    offline.extension_dir = shutil.copytree(offline.extension_dir, tmp_path / "extension")
-    manifest = offline.extension_dir / "manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": "0.0.1"}))
+def test_an_extension_of_another_protocol_says_what_to_do(offline):
+    link = offline.extension_dir / "worker" / "link.js"
+    link.write_text(re.sub(r"PROTOCOLS = \[.*?\]", "PROTOCOLS = [999]", link.read_text()))
     with Owner(offline.start_browser(wait=False)) as owner:
         owner.open_popup()
-        owner.sees("The versions differ", "0.0.1", "otus install")
+        owner.sees("The versions differ", "too new", "Run the newest Otus installer")
         owner.assert_accessible()

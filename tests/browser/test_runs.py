@@ -168,7 +168,7 @@ def test_the_owner_answers_at_the_terminal(installed, site, answer, hits):
     command = installed.spawn("run", PAY_GOAL, "--url", url, stdin=terminal, stderr=terminal)
     os.close(terminal)
     shown = b""
-    while b"[y/n]" not in shown:
+    while b"[y/n" not in shown:
         shown += os.read(person, 4096)
     assert b"Submit payment" in shown
     os.write(person, answer)

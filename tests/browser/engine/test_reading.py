@@ -152,6 +152,6 @@ def test_a_page_past_the_element_limit_is_refused_and_kept(page):
         "<h1>Vast</h1><div hidden id=d></div>"
         "<script>d.innerHTML = '<i></i>'.repeat(250_001)</script>"
     )
-    assert "250,000 elements" in page.fails("too_large", "extract_content", query="table")
+    assert "250,000 elements" in page.fails("too_large", "extract_content", query="links")
     page.fails("too_large", "search_page", pattern="vast")
     assert "Vast" in page.get_state()
