@@ -57,7 +57,10 @@ export class RunView {
     this.#link = link;
     this.#here = here;
     this.#reveal = reveal;
-    this.#where = new Where(link, here);
+    this.#where = new Where(link, here, () => {
+      const isBlocked = this.#thread && standingOf(this.#thread) === "needs_access";
+      return isBlocked && this.resume(this.#sessionId);
+    });
     this.#recalled = this.#recall();
     const form = onSubmit(byId("goal-form"), () => withRemedy(link, () => this.#submit()));
     this.#goal.addEventListener("input", () => remember("goal", this.#goal.value));
@@ -225,8 +228,8 @@ export class RunView {
     if (standing === "done") remember("session", "");
     if (!this.#isAwaited) return;
     this.#isAwaited = false;
-    const comesBack = ["failed", "needs_model"].includes(standing) && !recipe;
-    if (comesBack && !this.#goal.value) this.#setGoal(turns.at(-1).goal);
+    const comesBack = ["failed", "needs_model"].includes(standing) || this.#boxKind() === "again";
+    if (comesBack && !recipe && !this.#goal.value) this.#setGoal(turns.at(-1).goal);
     if (standing !== "needs_model") return;
     const means = { link: this.#link, resume: () => this.resume(session), ticket: session };
     attempt(this.#goal, () => withModel(means));

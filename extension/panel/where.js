@@ -6,6 +6,7 @@ import { counted } from "./format.js";
 export class Where {
   #link;
   #here;
+  #onAllowed;
   #isHidden = false;
   /** @type {import("./current-tab.js").Page | null} */
   #page = null;
@@ -19,8 +20,12 @@ export class Where {
   );
   #tab = h("div", { tabindex: "-1" });
 
-  /** @param {import("./link.js").Link} link @param {import("./current-tab.js").CurrentTab} here */
-  constructor(link, here) {
+  /**
+   * @param {import("./link.js").Link} link @param {import("./current-tab.js").CurrentTab} here
+   * @param {() => unknown} onAllowed
+   */
+  constructor(link, here, onAllowed) {
+    this.#onAllowed = onAllowed;
     this.#link = link;
     this.#here = here;
     byId("where").append(this.#choices, this.#tab);
@@ -69,7 +74,11 @@ export class Where {
         h("div", { class: "grow" }, ...lines),
         granted.includes(origin)
           ? h("span", { class: "pill done" }, "Allowed")
-          : button("Allow", () => this.#link.ask("grants.allow", { origin }), { about: origin }),
+          : button(
+              "Allow",
+              () => this.#link.ask("grants.allow", { origin }).then(this.#onAllowed),
+              { about: origin },
+            ),
       );
     const frameRows = frames.map((frame) =>
       row(frame, meta("Frame inside the page"), h("p", {}, frame)),

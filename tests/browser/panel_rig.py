@@ -155,7 +155,9 @@ class Owner:
             )
             assert [(it["id"], it["nodes"][0]["html"]) for it in violations] == [], scheme
             if folder := os.environ.get("PANEL_PICTURES"):
-                self.driver.save_screenshot(f"{folder}/{os.getpid()}-{next(_pictures):03}-{scheme}.png")
+                self.driver.save_screenshot(
+                    f"{folder}/{os.getpid()}-{next(_pictures):03}-{scheme}.png"
+                )
 
     def _retry(self, xpath, use):
         def used():

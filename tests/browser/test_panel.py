@@ -306,7 +306,7 @@ def test_a_file_is_run_row_by_row_and_a_recipe_is_scheduled(own, owner, site, tm
     owner.sees("3 of 3 rows are done", within="#attention")
     owner.assert_accessible()
     assert site.hits == ["Ada", "Grace", "Edsger", "Alan"]
-    assert "Alan,done" in (own.downloads / "payees.results.csv").read_text()
+    assert '"Alan","done"' in (own.home / "downloads" / "payees.results.csv").read_text()
     owner.press("Dismiss: The batch of payees.csv has ended")
     owner.press("Close: payees.csv")
 

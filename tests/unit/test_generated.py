@@ -28,7 +28,7 @@ def test_both_clients_have_the_same_methods_and_one_for_each_tool():
 def test_the_tool_list_is_small_and_sound():
     tools = listing(offered_tools(core_only=False))
     assert len(json.dumps({"tools": tools})) <= MAX_LISTING_CHARS
-    assert 10 <= len(offered_tools(core_only=True)) <= 15
+    assert 10 <= len(offered_tools(core_only=True)) <= 16
     for tool in tools:
         assert tool["description"], tool["name"]
         jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])

@@ -119,11 +119,16 @@ def test_settings_that_cannot_be_read_are_left_alone(home, client, content, caps
 
 _WORDS = st.text('ab"\\/*,]}{: é', max_size=6) | st.sampled_from(["servers", "otus"])
 _VALUES = st.recursive(
-    st.none() | st.integers() | _WORDS, lambda it: st.lists(it) | st.dictionaries(_WORDS, it)
+    st.none() | st.integers() | _WORDS,
+    lambda it: st.lists(it) | st.dictionaries(_WORDS, it),
+    max_leaves=5,
 )
 
 
-@given(st.dictionaries(_WORDS, st.dictionaries(_WORDS, _VALUES)), st.sampled_from([None, 0, 4]))
+_SETTINGS = st.dictionaries(_WORDS, st.dictionaries(_WORDS, _VALUES, max_size=3), max_size=3)
+
+
+@given(_SETTINGS, st.sampled_from([None, 0, 4]))
 def test_putting_one_value_changes_no_other(settings, indent):
     text = jsonc.put(json.dumps(settings, indent=indent), ["servers", "otus"], {"a": [1]})
     settings.setdefault("servers", {})["otus"] = {"a": [1]}

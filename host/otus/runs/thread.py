@@ -22,6 +22,8 @@ def standing_of(status: str, error: Json | None, mode: str) -> str:
         return "refused"
     if "question" in details or "choices" in details:
         return "asking"
+    if details.get("unread"):  # what was looked for may lie in a frame that is not granted
+        return "needs_access"
     if status == "failed" and error:
         return {"not_granted": "needs_access", "needs_model": "needs_model"}.get(
             error["code"], status

@@ -47,7 +47,12 @@ def watch() -> None:
     """Print the steps as they come, until Enter, Ctrl-C or the end of the tab."""
     note("Recording. Do the task in the new tab, then press Enter here or close the tab.")
     ended, printed = threading.Event(), set[str]()
-    threading.Thread(target=lambda: sys.stdin.readline() and ended.set(), daemon=True).start()
+
+    def await_enter() -> None:
+        if sys.stdin.readline():
+            ended.set()
+
+    threading.Thread(target=await_enter, daemon=True).start()
     with suppress(KeyboardInterrupt):
         while not ended.wait(LOOK_SECONDS):
             recording = ask("recording.show")

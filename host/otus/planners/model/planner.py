@@ -173,7 +173,7 @@ class ModelPlanner:
         return steps
 
     def _plan_of(self, turn: Turn, brief: Brief, sight: Sight) -> Plan:
-        said = turn.memo[:300]
+        said = (turn.answer.strip() or turn.memo)[:300]
         if turn.then == "give_up":
             raise ModelFailed(
                 f"The model gave up: {said or 'it gave no reason.'}", reason="gave_up"
