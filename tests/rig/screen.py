@@ -15,10 +15,11 @@ class Screen:
 
     def drag(self, start, end):
         self._xdotool("mousemove", *start, "mousedown", 1)
-        for share in (0.1, 0.3, 0.6, 0.9, 1):
+        # X drops only once the window has answered for the pointer's last place, so linger there.
+        for share in (0.1, 0.3, 0.6, 0.9, 0.96, 0.98, 1, 0.99, 1):
             between = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
             self._xdotool("mousemove", *between, "sleep", 0.05)
-        self._xdotool("mouseup", 1)
+        self._xdotool("sleep", 0.3, "mouseup", 1)
 
     def type(self, text):
         self._xdotool("type", "--delay", 30, text)
