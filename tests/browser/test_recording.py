@@ -1,6 +1,7 @@
 """A task shown with a real keyboard and mouse, and replayed with other values."""
 
 import json
+import shutil
 from urllib.parse import parse_qs
 
 import psutil
@@ -12,6 +13,7 @@ from tests.rig.rpc import HttpRpc
 from tests.rig.screen import Screen
 from tests.rig.site import Response
 from tests.rig.waiting import wait_until
+from tests.unit.test_sessions import FORMATS
 
 SIGN = "!!document.body?.nextElementSibling"
 ORDERS = """<title>Orders</title><h1>Orders</h1>
@@ -33,6 +35,7 @@ ORDERS = """<title>Orders</title><h1>Orders</h1>
  srcdoc="<label>Dock <input id=dock></label>"></iframe>
 <div id=notes contenteditable role=textbox aria-label=Notes style="border: 1px solid"></div>
 <p><button id=save>Save</button></form><p id=said role=status></p><dl id=facts></dl>
+<p id=spoken aria-live=polite style="position: absolute; clip: rect(1px, 1px, 1px, 1px)"></p>
 <script>
 host.attachShadow({mode: "open"}).innerHTML = "<label>Weight <input id=kg></label>";
 let who;
@@ -41,6 +44,7 @@ async function send() {
   if (!confirm("Ship it?")) return;
   await store([who, ref.value, rush.checked, carrier.textContent, notes.innerText,
     host.shadowRoot.querySelector("input").value, frame.contentWindow.dock.value]);
+  spoken.textContent = "Changes were kept";
   said.textContent = "Order saved";
   facts.innerHTML = `<dt>Tracking code<dd id=code>T-${ref.value}`;
 }
@@ -203,3 +207,13 @@ def test_only_the_owner_records_and_only_where_it_is_allowed(own, site):
     refused = own.cli("recipe", "record", "x", "--url", site.page("<p>Hi", host="other"))
     assert f"otus allow {site.origin('other')}" in refused.stderr
     assert shown(own) is None
+
+
+def test_a_stored_recording_can_be_saved(own):
+    shutil.copy(FORMATS / "recording-1.json", own.home / "recording.json")
+    recipe = own.json("recipe", "record", "--stop", "--param", "title=Bakers wanted")
+    assert recipe["steps"][1:] == [
+        'Type "{{title}}" in textbox "Title"',
+        'Tick checkbox "Make this post sticky"',
+        'Click button "Update"',
+    ]

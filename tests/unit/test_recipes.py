@@ -189,3 +189,11 @@ def test_the_second_format_loads_as_it_was_written(tmp_path):
 def test_braces_that_were_plain_text_in_an_older_format_stay_so():
     recipe = edited(**one(text="Dear {{first name}}, {{{{x}}"))
     assert steps_of(recipe, {})[0].step.values.text == "Dear {{first name}}, {{x}}"
+
+
+def test_the_third_format_has_names_with_spaces_and_a_sign_in(tmp_path):
+    shutil.copy(FORMATS / "recipe-3.json", tmp_path / "greet.json")
+    recipe = checked(RecipeStore(tmp_path).load("greet"))
+    assert recipe.document() == json.loads((tmp_path / "greet.json").read_text())
+    steps = steps_of(recipe, checked_values(recipe, {"Your name": "Grace"}))
+    assert steps[1].step.values.text == "Grace {{sic}}"

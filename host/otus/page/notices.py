@@ -21,6 +21,7 @@ class Notice:
     tone: Literal["error", "red", "success", ""] = ""
     in_dialog: bool = False
     is_blank: bool = False
+    is_spoken: bool = False
     at_load: bool = False
     came: int = field(default_factory=moment)
 

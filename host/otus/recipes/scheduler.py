@@ -123,17 +123,20 @@ class Scheduler:
             "tells_changes": tells_changes,
         }
         schedule = self._same_as(settings) or self._new(name, cron)
+        settings["profile"] = settings["profile"] or schedule.profile
         for key, value in {**settings, "paused": False}.items():
             setattr(schedule, key, value)
         self._save(schedule)
         return schedule
 
     def _same_as(self, settings: Mapping[str, object]) -> Schedule | None:
-        keys = ("recipe", "cron", "params", "url", "profile")
-        return next(
-            (it for it in self._all.values() if all(getattr(it, k) == settings[k] for k in keys)),
-            None,
+        keys = ("recipe", "cron", "params", "url")
+        alike = (
+            it for it in self._all.values() if all(getattr(it, k) == settings[k] for k in keys)
         )
+        # What is added while no browser is open names no profile.
+        profile = settings["profile"]
+        return next((it for it in alike if not profile or it.profile in (None, profile)), None)
 
     def _new(self, recipe: str, cron: str) -> Schedule:
         if len(self._all) >= MAX_SCHEDULES:

@@ -9,7 +9,14 @@ from otus import remedies
 from otus.errors import InvalidInput, NotEditable, NotReady, StaleRef, UserActive
 from otus.page.input import Command, clicks, strokes
 from otus.page.keys import Chord
-from otus.page.locator import Query, aim_again, require_readable
+from otus.page.locator import (
+    TARGET_SECONDS,
+    Missing,
+    Query,
+    aim_again,
+    keep_trying,
+    require_readable,
+)
 from otus.page.reading import focused_frame
 from otus.policy.intent import Deed
 from otus.tools.acting import Permitted, pass_gate
@@ -20,11 +27,19 @@ from otus.tools.targets import TargetArguments
 async def target_or_focus(call: Call, args: TargetArguments) -> Query:
     if args.given:
         return args.query("field")
-    frame, _ = await focused_frame(await call.readable_tab())
-    require_readable(frame)
-    if field := await frame.run("focusedField"):
-        return Query.by_ref(frame.ref(field))
-    raise InvalidInput("No field has the focus. Give ref, or label.", fields=["ref", "label"])
+    tab = await call.readable_tab()
+
+    async def focused() -> Query:
+        frame, _ = await focused_frame(tab)
+        require_readable(frame)
+        if field := await frame.run("focusedField"):
+            return Query.by_ref(frame.ref(field))
+        raise Missing(
+            InvalidInput("No field has the focus. Give ref, or label.", fields=["ref", "label"])
+        )
+
+    # A page may give the focus only once its scripts have started.
+    return await keep_trying(tab, TARGET_SECONDS, focused)
 
 
 async def begin_typing(

@@ -47,13 +47,15 @@ def test_a_commit_is_judged_by_what_the_page_says_back(site, agent):
     <form method=post><label>Town <input required></label><button>Save three</button></form>
     <button onclick="say('<p role=alert>Saved “Upload failed”</p>')">Save four</button>
     <button onclick="say('<div role=alertdialog><p class=alert>It cannot be undone')"
-      >Delete five</button>"""
+      >Delete five</button>
+    <button onclick="say('<p class=&quot;error is-success&quot;>Zapisano')">Save six</button>"""
     agent.call("browser_navigate", url=site.page(page))
     for label, said in (("one", "list is full"), ("two", "Nie można"), ("three", "Town")):
         with pytest.raises(Rejected, match=said):
             agent.call("browser_click", label=f"Save {label}")
     assert "Upload failed" in agent.call("browser_click", label="Save four").text
     assert "cannot be undone" in agent.call("browser_click", label="Delete five").text
+    assert "Zapisano" in agent.call("browser_click", label="Save six").text
 
 
 def test_a_form_that_comes_back_or_meets_a_sign_in_was_not_taken(site, agent):
@@ -131,3 +133,12 @@ def test_a_new_order_is_a_change_and_an_idle_drag_or_a_held_page_is_none(site, a
         agent.call("browser_drag_to", source_label="One", target_label="Shelf")
     assert "has not been left" in agent.call("browser_navigate", url=site.page("<p>Next")).text
     agent.call("browser_handle_dialog", accept=True)
+
+
+def test_typing_waits_for_a_page_that_gives_the_focus_late(site, agent):
+    page = """<textarea id=letter oninput=hit(value)></textarea>
+    <button onclick="setTimeout(() => letter.focus(), 1200)">Reply</button>"""
+    agent.call("browser_navigate", url=site.page(page))
+    agent.call("browser_click", label="Reply")
+    agent.call("browser_type", text="y")
+    assert site.wait_hits(1) == ["y"]

@@ -2,7 +2,7 @@
 import { DIALOGS } from "./context.js";
 import { nameOf } from "./names.js";
 import { isControl, isField, rawValue } from "./semantics.js";
-import { isSeen } from "./sight.js";
+import { isInSight, isSeen } from "./sight.js";
 import { isVisible, referencedBy, textOf } from "./tree.js";
 import { queryWatched, watched } from "./watch.js";
 
@@ -13,6 +13,7 @@ import { queryWatched, watched } from "./watch.js";
  * @property {"error" | "red" | "success" | ""} [tone]
  * @property {boolean} [in_dialog]
  * @property {boolean} [is_blank] an invalid field that holds nothing
+ * @property {boolean} [is_spoken] only a screen reader tells of it
  * @property {boolean} [at_load] it was there at the first look
  */
 
@@ -89,7 +90,8 @@ function noticeOf(element) {
   const text = textOf(element, MAX_NOTICE_CHARACTERS + 1);
   if (!text || text.length > MAX_NOTICE_CHARACTERS || !isSeen(element)) return null;
   const kind = announces ? "announced" : "styled";
-  return { kind, text, tone: toneOf(element), in_dialog: element.closest(DIALOGS) !== null };
+  const in_dialog = element.closest(DIALOGS) !== null;
+  return { kind, text, tone: toneOf(element), in_dialog, is_spoken: !isInSight(element) };
 }
 
 /** @param {Element} field @param {string} message @returns {Notice} */
@@ -122,12 +124,18 @@ function isErrorClass(classes) {
   return Boolean(word) && (word !== "negative" || MESSAGE_CLASS.test(classes));
 }
 
+/** A box for errors may be lent to good news, as in "form-errors is-success". @param {Element} part */
+function isMarkedAsError(part) {
+  const isGood = [...part.classList].some((token) => /(^|[-_])success$/i.test(token));
+  return !isGood && isErrorClass(classWordsOf(part));
+}
+
 /** @param {Element} element @returns {Notice["tone"]} */
 function toneOf(element) {
   const inner = [...element.querySelectorAll("*")].filter((each) => !isControl(each)).slice(0, 8);
   const parts = [element, ...inner].filter(isVisible);
   const classes = parts.map(classWordsOf);
-  if (classes.some(isErrorClass)) return "error";
+  if (parts.some(isMarkedAsError)) return "error";
   if (classes.some((words) => SUCCESS_CLASS.test(words))) return "success";
   const styles = parts.map((part) => getComputedStyle(part));
   return styles.some(({ color, backgroundColor }) => isRed(color) || isRed(backgroundColor))

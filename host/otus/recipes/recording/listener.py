@@ -102,7 +102,7 @@ class Listener:
     def take_notices(self) -> None:
         notices, self._noticed_at = self.tab.notices.since(self._noticed_at), moment()
         if notices and (last := self._log.last_input()):
-            said = (it for it in notices if it.kind in ("announced", "styled"))
+            said = (it for it in notices if it.kind in ("announced", "styled") and not it.is_spoken)
             last.notices += [it.text for it in said if it.tone in ("success", "")]
             last.was_faulted |= any(
                 it.kind == "invalid" or (it.tone == "error" and not it.at_load) for it in notices
