@@ -217,3 +217,20 @@ def test_a_stored_recording_can_be_saved(own):
         'Tick checkbox "Make this post sticky"',
         'Click button "Update"',
     ]
+
+
+def test_a_box_that_opens_in_a_list_is_not_named_after_its_neighbour(own, record, site):
+    files = """<ul><li><span>plan.txt, 3 s ago</span><li id=draft onclick="rename(this)">draft.txt
+    </ul><script>function rename(item) {
+      item.innerHTML = "<input onchange=store(value)>";
+      item.onclick = null; item.firstChild.focus();
+    }</script>"""
+    hand = record("rename", site.page(files))
+    hand.click("#draft")
+    hand.sees("document.activeElement.localName === 'input'")
+    hand.screen.type("final.txt\n")
+    site.wait_hits(1)
+    steps = own.json("recipe", "record", "--stop", "--param", "to=final.txt")["steps"]
+    assert "ago" not in str(steps)
+    assert own.json("recipe", "run", "rename", "--param", "to=last.txt")["status"] == "done"
+    assert site.hits == ["final.txt", "last.txt"]

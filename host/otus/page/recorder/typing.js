@@ -1,5 +1,7 @@
 // Typing as one value: what the field held before, and what the person left in it.
+import { ROWS } from "../scripts/context.js";
 import { kindOf } from "../scripts/fields.js";
+import { labelNear } from "../scripts/names.js";
 import { isGutter } from "../scripts/prose.js";
 import { beingTyped, isSecretField, newSecrets } from "../scripts/secrets.js";
 import { rawValue, surfaceOf } from "../scripts/semantics.js";
@@ -115,12 +117,18 @@ export function noteTyping(field, held) {
   const isChosen = clicked?.field === field;
   let description = clicked && isChosen ? clicked.description : describe(field, "field");
   // The page gave it the focus, and will again.
-  const isVague = description.lost || !description.target?.name || description.target.nth;
+  const { name, nth } = description.target ?? {};
+  const isVague = description.lost || !name || nth || isNamedAfterData(field, name);
   if (isVague && !isChosen && !wasTabbedTo && field === focusedElement() && !isSecretField(field))
     description = { target: null };
   const before = held ?? contentOf(field);
   typing = { boxes: [field], description, before, text: before, drawn: firstLinePlace(field) };
   beingTyped.add(field);
+}
+
+/** A box that opens inside a list has no label, only its neighbours. @param {Element} field @param {string} name */
+function isNamedAfterData(field, name) {
+  return name === labelNear(field) && (/\d/.test(name) || field.closest(ROWS) !== null);
 }
 
 /** @param {Element} field */
