@@ -39,7 +39,7 @@ class Bounds:
 class Download:
     id: str
     url: str  # the last address, after redirects
-    state: Literal["started", "complete", "failed"]
+    state: Literal["started", "withheld", "complete", "failed"]
     path: str | None = None  # set when complete
 
 

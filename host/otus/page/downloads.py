@@ -71,10 +71,13 @@ class Downloads:
     def running(self) -> bool:
         return bool(self._announced) or any(self._seen[key].state == "started" for key in self._own)
 
+    @property
+    def withheld(self) -> bool:
+        return any(self._seen[key].state == "withheld" for key in self._own)
+
     def take_finished(self) -> list[Download]:
-        finished = [
-            self._seen[key] for key in sorted(self._own) if self._seen[key].state != "started"
-        ]
+        own = (self._seen[key] for key in sorted(self._own))
+        finished = [each for each in own if each.state in ("complete", "failed")]
         for download in finished:
             self._own.remove(download.id)
             del self._seen[download.id]

@@ -12,6 +12,7 @@ from otus.cdp.refusals import explain
 from otus.cdp.session import Json, SessionClosed
 from otus.errors import DialogOpen, NoBrowser, NotFound
 from otus.page.frame import Frame, PageChanged
+from otus.page.prompts import WITHHELD_DOWNLOAD
 from otus.page.readiness import site_of
 from otus.page.reading import readable_frames
 from otus.page.state import cut, read_state, render_lines, shown_url, without_refs
@@ -217,6 +218,10 @@ class Watch:
             outcome.lines += await glance(popup)
         if tab.downloads.running:
             outcome.lines.append("A download is still running. browser_wait reports it when done.")
+        elif tab.downloads.withheld:
+            outcome.lines.append(WITHHELD_DOWNLOAD)
+        if prompt := tab.prompted.since(self._moment):
+            outcome.lines.append(prompt)
         return outcome
 
     def _changes(self) -> list[str]:

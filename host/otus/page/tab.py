@@ -21,10 +21,12 @@ from otus.page.frame_tree import FrameTree
 from otus.page.hold import Hold
 from otus.page.policy_view import PolicyView
 from otus.page.presence import Presence
+from otus.page.prompts import PROMPT_NEWS, PROMPT_WORDS
 from otus.page.refs import Refs
 from otus.page.showing import SHOWN_NEWS, Showing
 from otus.page.tab_session import PING_SECONDS, SLOW_LOAD_SECONDS, Dialog, TabSession
 from otus.page.tape import Tape
+from otus.page.wrappers import Wrappers
 from otus.page.write import Cause
 from otus.page.write_watcher import WriteWatcher
 from otus.policy.origins import origin_of
@@ -73,7 +75,9 @@ class Tab(TabSession):
         self.presence = Presence(self._person_acted)
         self.downloads = Downloads(self, self.fence)
         self.entries: list[Entry] = []
-        self.copies = Copies(self.tree, self.browser.page_key)
+        self.copies = Copies()
+        self.wrappers = Wrappers(self.tree, self.browser.page_key)
+        self.prompted = Latest[str]()
         self.showing = Showing(self, self.tree)
         self.popup_followed = Latest[Tab]()
         self.file_requested = Latest[Json]()
@@ -162,7 +166,7 @@ class Tab(TabSession):
                 attached = _attach_children(session, (*_CHILDREN, "service_worker"))
                 if not self.dialog:
                     await self.until(attached)
-        wrapping = self.copies.expect()
+        wrapping = self.wrappers.put_in()
         await self.hold.before_input(cause)
         if wrapping and not self.dialog:
             await asyncio.wait(wrapping, timeout=PING_SECONDS)
@@ -174,7 +178,7 @@ class Tab(TabSession):
         self.writes.watch(session)
         self.hold.watch_frames(session)
         self.downloads.watch(session)
-        self.copies.watch(session)
+        self.wrappers.watch(session)
         self.showing.watch(session)
         self.policy.watch_traffic(session)
         session.on("Target.attachedToTarget", partial(self._child_attached, session))
@@ -228,6 +232,8 @@ class Tab(TabSession):
             self.downloads.requested.note(True)
         elif news.startswith(COPY_NEWS):
             self.copies.hear(news)
+        elif news.startswith(PROMPT_NEWS):
+            self.prompted.note(PROMPT_WORDS.get(news.removeprefix(PROMPT_NEWS), ""))
         elif news.startswith(SHOWN_NEWS):
             self.showing.hear(self.tree.by_context(session, event["executionContextId"]), news)
         elif news != "changed":

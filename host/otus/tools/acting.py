@@ -11,11 +11,21 @@ from pathlib import Path
 from typing import Any
 
 from otus.cdp.browser import Download
-from otus.errors import Covered, Denied, NotGranted, NotReady, OutcomeUnknown, StaleRef, UserActive
+from otus.errors import (
+    Covered,
+    Denied,
+    NeedsUser,
+    NotGranted,
+    NotReady,
+    OutcomeUnknown,
+    StaleRef,
+    UserActive,
+)
 from otus.page.input import Command, hovering
 from otus.page.locator import TARGET_SECONDS, Aimed, HoverFirst, Query, locate
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.page.permit import Permit
+from otus.page.prompts import HTTP_SIGN_IN, asks_for_http_sign_in
 from otus.page.settling import UNSETTLED, is_searching, let_deferred_work_run, settle
 from otus.page.tab import Tab
 from otus.policy.intent import Around, Deed, Intent
@@ -179,6 +189,8 @@ async def conclude(
 ) -> Reply:
     paths = await save_viewed_file(call, tab, is_permitted=bool(aimed and aimed.facts["downloads"]))
     await refuse_blocked(call, tab, f"{headline} " if aimed else "")
+    if outcome.navigated and tab.main.failed:
+        refuse_http_sign_in(tab)
     lines = [headline, *([f"Downloaded {path}" for path in paths] or outcome.lines)]
     for download in outcome.downloads:
         if download.path and download.state == "complete":
@@ -203,6 +215,11 @@ async def conclude(
             **data,
         },
     )
+
+
+def refuse_http_sign_in(tab: Tab) -> None:
+    if asks_for_http_sign_in(tab.tape):
+        raise NeedsUser(HTTP_SIGN_IN)
 
 
 async def refuse_blocked(call: Call, tab: Tab, done: str = "") -> None:

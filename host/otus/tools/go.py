@@ -20,7 +20,7 @@ from otus.policy.origins import origin_of, web_url
 from otus.policy.redaction import MASK
 from otus.policy.risk import commits
 from otus.policy.writes import is_signed_action
-from otus.tools.acting import conclude, refuse_blocked
+from otus.tools.acting import conclude, refuse_blocked, refuse_http_sign_in
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, Reply, tool
 from otus.tools.office_viewer import viewed_file
@@ -99,6 +99,7 @@ async def _load(call: Call, tab: Tab, method: str, params: Json, headline: str) 
         await tab.wait_until(lambda: tab.downloads.any, 1)
     elif failure and failure != "net::ERR_HTTP_RESPONSE_CODE_FAILURE":
         await tab.wait_until(lambda: not main.navigating, 2)
+        refuse_http_sign_in(tab)
         raise LoadFailed(
             f"The browser could not load that address ({failure}). Check it, or try again."
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
@@ -31,7 +32,7 @@ def run_batch(
     source = Path(args.each).resolve()
     notes: list[str] = []
     rows = _read(source, args.sheet, declared, shared, headings, notes)
-    for line in notes:
+    for line in notes if sys.stdout.isatty() else ():  # in time to be stopped
         note(line)
     target = Path(args.results or source.with_name(f"{source.stem}.results.csv")).resolve()
     if target == source:
@@ -58,7 +59,8 @@ def run_batch(
             watcher.bar.stop()
         if watcher.results:
             write_results(target, result_lines(declared, rows, watcher.results))
-    show(args, {**outcome, "results": str(target), "notes": notes}, _summary(outcome, target))
+    summary = "\n".join([*notes, _summary(outcome, target)])
+    show(args, {**outcome, "results": str(target), "notes": notes}, summary)
     return exits.exit_code(outcome["status"])
 
 

@@ -3,6 +3,7 @@ import { listenForCopies } from "./clipboard.js";
 import { closeEars, openEars, PERSON_EVENTS, tellOfPerson } from "./ears.js";
 import { findEarlierEdits, markAsPersons, rememberFields } from "./edits.js";
 import { claimEvent, yieldGesture } from "./gesture.js";
+import { listenForPrompts } from "./prompts.js";
 import { noteLabelEvent } from "./refs.js";
 import { focusedElement } from "./tree.js";
 
@@ -75,6 +76,7 @@ export function listenForInput() {
   if (!isListening) findEarlierEdits();
   isListening = true;
   listenForCopies(`${signalName}-copy`);
+  listenForPrompts(`${signalName}-prompt`);
   openEars(hearInput);
   for (const type of PERSON_EVENTS) removeEventListener(type, hearAfterwards, true);
 }
