@@ -81,7 +81,7 @@ def test_a_long_list_does_not_repeat_itself(page):
     assert_lines(
         page.get_state(),
         'row checkbox "Select…" link "Crate 0" (on hover: button "Ship")',
-        'row checkbox "Select…" link "Crate 6" (on hover: same)',
+        'row same link "Crate 6" (on hover: same)',
     )
     whole = 'row checkbox "Select Crate 6" link "Crate 6" (on hover: button "Ship")'
     assert_lines(page.get_state(mode="full"), whole)

@@ -4,7 +4,8 @@ import { itemStatesOf, startsBold } from "./marks.js";
 
 /**
  * @typedef {import("./lines.js").Line} Line
- * @typedef {Map<Node | null, string>} Repeats what the last row of each list showed on hover
+ * @typedef {{hover: boolean, icons: Line[]}} AsAbove what a row has just as the one above has it
+ * @typedef {Map<Node | null, {hover: string, icons: string[]}>} Repeats of each list's last row
  */
 
 export const CELLS = "td, th, [role$=cell], [role$=header]";
@@ -48,8 +49,13 @@ export function joinRow(element, lines, repeats) {
     .filter((part) => part.hidden)
     .map(writeLine)
     .join();
-  const asAbove = Boolean(long && repeats.get(element.parentNode) === hover);
-  repeats?.set(element.parentNode, hover);
+  const icons = brief.filter(isIcon);
+  const above = long ? repeats.get(element.parentNode) : undefined;
+  const asAbove = {
+    hover: above?.hover === hover,
+    icons: icons.filter((icon, at) => icon.name && writeLine(icon) === above?.icons[at]),
+  };
+  repeats?.set(element.parentNode, { hover, icons: icons.map(writeLine) });
   const line = alone
     ? said[0]
     : { ...newLine(element, "row", "row"), parts, ...spellParts(brief, asAbove) };
@@ -59,6 +65,11 @@ export function joinRow(element, lines, repeats) {
   const heads = element.querySelector(":scope > :is(th, [role=columnheader]):last-child");
   if (!heads) line.weight = { list: element.parentNode, bold: boldShareOf(said) };
   return line;
+}
+
+/** A control whose name is not drawn, and so is none of the row's data. @param {Line} part */
+function isIcon(part) {
+  return part.kind === "control" && !part.hidden && !part.detail && !part.node.textContent?.trim();
 }
 
 /** @param {Line[]} parts */
@@ -87,7 +98,7 @@ export function markBoldItems(lines) {
 /**
  * Cells are parted by bars, and neighbours that hold only text share their quotes. The text that
  * opens the row stands as its name.
- * @param {Line[]} parts @param {boolean} asAbove whether it shows on hover what the row above does
+ * @param {Line[]} parts @param {AsAbove} asAbove
  */
 function spellParts(parts, asAbove) {
   /** @type {Line[][]} */
@@ -125,18 +136,20 @@ function isPlainText(part) {
   return part.role === "text" && !part.states.length && !part.name.includes("|");
 }
 
-/** @param {Line[]} cell @param {boolean} asAbove @param {Node[]} inner */
+/** @param {Line[]} cell @param {AsAbove} asAbove @param {Node[]} inner */
 function spellCell(cell, asAbove, inner) {
   /** @param {Line} part */
   const spell = (part) => {
     if (part.role === "text") return writeLine(part).slice("text ".length);
     if (part.kind === "text") return writeLine(part);
     inner.push(part.node, ...(part.inner ?? []));
+    if (asAbove.icons.includes(part)) return `${INNER_REF} same`;
     return `${INNER_REF} ${writeLine({ ...part, hidden: undefined })}`;
   };
   const spelled = cell.filter((part) => !part.hidden).map(spell);
   const hidden = cell.filter((part) => part.hidden);
-  if (hidden.length) spelled.push(`(on hover: ${asAbove ? "same" : hidden.map(spell).join(" ")})`);
+  if (hidden.length)
+    spelled.push(`(on hover: ${asAbove.hover ? "same" : hidden.map(spell).join(" ")})`);
   return spelled.join(" ");
 }
 

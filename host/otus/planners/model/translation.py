@@ -114,9 +114,11 @@ def _target(written: WrittenStep, page: str) -> Target | None:
         return Target(ref=ref) if not within else target.model_copy(update={"ref": ref})
     # A row's words are those of the controls on its line.
     listed = re.search(rf"\b{re.escape(ref)} (row\b.*|.*?)(?=\be\d+ |$)", page, re.MULTILINE)
-    if not (listed and fold(name) in fold(listed[1].replace('\\"', '"'))):
+    is_as_above = listed is not None and listed[1].startswith("same")
+    words = listed and (page[: listed.start()] if is_as_above else listed[1])
+    if not (words and fold(name) in fold(words.replace('\\"', '"'))):
         return target  # the ref is a slip, or a guess about a page to come
-    if within or written.nth or page.count(f'"{name}"') <= 1:
+    if within or written.nth or (page.count(f'"{name}"') <= 1 and not is_as_above):
         return target.model_copy(update={"ref": ref})
     # Its twins have the same words, so those must not stand in for the ref once that is stale.
     return Target(ref=ref)
