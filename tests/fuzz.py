@@ -1,4 +1,4 @@
-"""Fuzzes a parser for a set time: `python -m tests.fuzz framing|rpc|goal [--seconds N]`.
+"""Fuzzes a parser for a set time: `python -m tests.fuzz TARGET [--seconds N]`.
 
 It needs `pip install atheris`, and is not part of CI. A failing input is saved as `crash-…` in the
 current folder; `--replay FILE` runs it again.
@@ -17,7 +17,7 @@ SECONDS_PER_INPUT = 5  # a slower input counts as a failure: it is how a runaway
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("target", choices=["framing", "rpc", "goal"])
+    parser.add_argument("target", choices=["framing", "rpc", "goal", "outgoing", "recording"])
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--replay", type=Path)
     args = parser.parse_args()
@@ -25,6 +25,7 @@ def main():
     with atheris.instrument_imports(include=["otus"]):
         from otus.wire.framing import encode_frame
         from tests import invariants
+        from tests.unit.test_writes import READS, WRITES
 
         models = invariants.parameter_models()
 
@@ -52,6 +53,13 @@ def main():
             lambda data: invariants.check_goal(goal_from(data)),
             [b'Type "Ada" into Name, choose Red from Colour and click Save. Stop before Pay.'],
         ),
+        "outgoing": (
+            lambda data: invariants.check_outgoing(
+                *data.decode(errors="replace").partition(" ")[::2]
+            ),
+            [f"{it.url.split('/', 3)[3]} {it.body}".encode() for it in READS + WRITES],
+        ),
+        "recording": (invariants.check_recording, [bytes(range(60))]),
     }[args.target]
     if args.replay:
         check(args.replay.read_bytes())

@@ -3,12 +3,24 @@
 import json
 from contextlib import suppress
 
+from pydantic import TypeAdapter
+
 from otus.daemon.catalog import declared_methods, tool_methods
 from otus.daemon.dispatch import has_method, no_such_method
 from otus.errors import InvalidInput, NeedsModel, OtusError, TooLarge
 from otus.planners.english.goal import read_goal
 from otus.planners.limits import read_limits
+from otus.policy.outgoing import SOCKET, Outgoing
+from otus.policy.redaction import Redactor
+from otus.policy.site_answers import refusal_in
+from otus.policy.writes import PageTraffic, kind_of
+from otus.recipes.draft import Draft
+from otus.recipes.recording.event import Event
+from otus.recipes.recording.folding import folded
+from otus.recipes.saving import recipe_from
+from otus.runs.placeholders import Placeholders
 from otus.steps.step import Step
+from otus.steps.target import Target
 from otus.tools.registry import public_tools
 from otus.tools.validation import validated
 from otus.wire import jsonrpc
@@ -61,6 +73,64 @@ def check_goal(goal):
         assert steps
         assert all(step.describe() for step in steps)
         assert all(Step.model_validate(step.document()) == step for step in steps)
+
+
+def check_outgoing(tail, body):
+    """Whatever a page sends is judged, and nothing in it hides an operation that changes."""
+    site = "https://shop.test"
+    for method, via in (
+        ("GET", "script"),
+        ("POST", "form"),
+        ("POST", "script"),
+        (SOCKET, "socket"),
+    ):
+        request = Outgoing(method, f"{site}/{tail}", via, body)
+        traffic = PageTraffic()
+        traffic.note_entered("Ada")
+        traffic.is_write(request, site)
+        assert str(kind_of(request)).startswith(method)
+    assert PageTraffic().is_write(Outgoing("DELETE", f"{site}/{tail}", body=body), site)
+    assert PageTraffic().is_write(Outgoing("POST", f"{site}/lots/delete?{tail}", body=body), site)
+    if (inner := Outgoing("POST", site, body=body).json) is not None:
+        both = json.dumps([inner, {"method": "deleteLot"}])
+        assert PageTraffic().is_write(Outgoing("POST", f"{site}/search", body=both), site)
+    assert refusal_in(body) is None or isinstance(refusal_in(body), str)
+
+
+SECRET = "Tr0ub4dor"  # pragma: allowlist secret
+_KINDS = ["click", "blank", "right_click", "type", "choose", "key", "drag", "hover", "select"]
+_KINDS += ["upload", "dialog", "away", "nothing"]
+_TEXTS = ["", "Ada", "Ada Lee", "one\ntwo", "{{who}}", " "]
+_FLAGS = ["is_double", "is_second", "reacted", "changed", "signs_in", "secret", "cleared"]
+_FLAGS += ["adds", "opened_popup", "opened_dialog", "lost", "downloaded", "may_open_tab"]
+
+
+def events_from(data):
+    """Six bytes make one of the person's inputs."""
+    for number, at in enumerate(range(0, len(data) - 5, 6)):
+        kind, element, text, more, low, high = data[at : at + 6]
+        flags = {name: bool((high << 8 | low) >> bit & 1) for bit, name in enumerate(_FLAGS)}
+        target = Target(role="textbox", name=f"Box {element % 4}", origin="https://a.test")
+        event = Event(_KINDS[kind % len(_KINDS)], "page", number, "tab", element >> 7, **flags)
+        event.element, event.target, event.files, event.key = element % 4, target, ["/a"], "Enter"
+        event.text, event.before = _TEXTS[text % 6], _TEXTS[text // 6 % 6]
+        event.text = SECRET if event.kind == "type" and event.secret else event.text
+        event.onto = target if event.kind == "drag" else None
+        event.field_kind = ("line", "lines", "rich", "keys")[more % 4]
+        event.checked = (None, True, False)[more // 4 % 3] if event.kind == "click" else None
+        event.needs = ("", "effect", "handling", "write", "popup")[more // 12 % 5]
+        event.url, event.at = "https://a.test/", number
+        yield event
+
+
+def check_recording(data):
+    """Any inputs give a draft with no secret, which can be stored, and saved or plainly refused."""
+    draft = folded(list(events_from(data)), "https://a.test/", Placeholders(Redactor()))
+    stored = TypeAdapter(Draft).dump_json(draft, exclude_defaults=True)
+    assert SECRET.encode() not in stored
+    assert TypeAdapter(Draft).validate_json(stored) == draft
+    with suppress(InvalidInput, TooLarge):
+        assert len(recipe_from(draft, "shown", {}).steps) == len(draft.steps)
 
 
 GOAL_WORDS = [

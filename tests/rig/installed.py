@@ -64,7 +64,7 @@ class Installed:
         """Start `otus` with pipes and do not wait. It ends with this installation at the latest."""
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         command = [OTUS, *map(str, arguments)]
-        return subprocess.Popen(command, env=self.env, text=True, **pipes | options)
+        return subprocess.Popen(command, text=True, **{"env": self.env, **pipes, **options})
 
     def allow(self, origin, *flags):
         self.must("allow", origin, *flags)

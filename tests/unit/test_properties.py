@@ -47,3 +47,15 @@ def test_any_text_is_a_plan_or_a_refusal(goal):
 )
 def test_any_jumble_of_the_grammars_words_is_a_plan_or_a_refusal(opening, words):
     invariants.check_goal(" ".join([opening, *words]))
+
+
+@seeded
+@given(st.text(max_size=20), st.text(max_size=40) | json_values.map(json.dumps))
+def test_any_request_of_a_page_is_judged(tail, body):
+    invariants.check_outgoing(tail, body)
+
+
+@seeded
+@given(st.binary(min_size=6, max_size=90))
+def test_any_inputs_give_a_draft(data):
+    invariants.check_recording(data)

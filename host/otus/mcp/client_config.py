@@ -34,7 +34,9 @@ def client_config(client: str, command: list[str], env: dict[str, str]) -> dict[
         **({"env": env} if env else {}),
     }
     if client == "codex":
-        return {"mcp_servers": {"otus": {**server, "tool_timeout_sec": CODEX_TOOL_SECONDS}}}
+        # Codex begins its first turn without a server that is optional and slow to start.
+        waiting = {"required": True, "tool_timeout_sec": CODEX_TOOL_SECONDS}
+        return {"mcp_servers": {"otus": {**server, **waiting}}}
     if client in ("claude-desktop", "gemini"):
         return {"mcpServers": {"otus": server}}
     return {
