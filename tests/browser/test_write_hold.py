@@ -348,3 +348,16 @@ def test_the_owner_can_say_that_a_request_only_reads(agent, site, installed):
         installed.must("revoke", origin, "--reads")
     asked(agent, label="totals")
     assert len(got) == 2
+
+
+def test_a_card_shows_the_choice_of_a_list_that_shows_only_its_caption(agent, site):
+    lists = "".join(
+        f"""<div role=combobox tabindex=0 aria-expanded=false
+        onclick="ariaExpanded = !(lastChild.hidden = !lastChild.hidden)"><b>{caption}</b><ul
+        role=listbox hidden onclick="event.target.ariaSelected = true; event.stopPropagation()">
+        <li role=option>Oak<li role=option>Ash</ul></div>"""
+        for caption in ("Timber", "Veneer")
+    )
+    visit(agent, site, f"<form method=post>{lists}<button>Order</button></form>")
+    agent.call("browser_select_option", label="Timber", text="Ash")
+    assert asked(agent, label="Order")["values"] == {"Timber": "Ash"}

@@ -1,7 +1,7 @@
 // What the gate needs to know of the control that will get the input.
 import { contextOf, DIALOGS, landmarkOf, rowOf } from "./context.js";
 import { hintsOf, nameOf } from "./names.js";
-import { refOf } from "./refs.js";
+import { elementOf, refOf } from "./refs.js";
 import {
   checkedOf,
   fieldValue,
@@ -59,7 +59,7 @@ function fieldsIn(scope, unseenToo = false) {
 
 /** @param {Element} field */
 function fieldName(field) {
-  return nameOf(field) || field.getAttribute("name") || field.localName;
+  return nameOf(field) || field.getAttribute("name") || "A field";
 }
 
 /** A field's name after that of its group, which tells "From" from "To". @param {Element} field */
@@ -86,17 +86,41 @@ function formFacts(form, submitter) {
   };
 }
 
-/** What an approval shows, and is bound to. @param {Element} control */
-function valuesAround(control) {
+/** @type {WeakMap<Element, [caption: string, chosen: string]>} */
+const choices = new WeakMap();
+
+/** A list that shows only its caption does not tell what was chosen. @param {number} id @param {string} caption @param {string} chosen */
+export function noteChoice(id, caption, chosen) {
+  const list = elementOf(id);
+  const [firstCaption = caption, earlier] = choices.get(list) ?? [];
+  choices.set(list, [firstCaption, earlier ? `${earlier}, then ${chosen}` : chosen]);
+}
+
+/** @param {Element} field */
+function isNamelessList(field) {
+  return field.matches("[role=combobox]:not(input, select, textarea)") && !nameOf(field);
+}
+
+/** @param {Element} control */
+function fieldsAround(control) {
   const dialog = closestWhere(control, (each) => each.matches(DIALOGS));
   const row = rowOf(control);
   const scope = formOf(control) ?? dialog ?? (row?.matches("tr, [role=row]") ? row : document);
+  return fieldsIn(scope, scope instanceof HTMLFormElement);
+}
+
+/** @param {Element} field @returns {[string, string | false]} */
+function shownAs(field) {
+  if (isNamelessList(field)) return choices.get(field) ?? ["", false];
+  const checked = checkedOf(field);
+  return [fieldLabel(field), checked === null ? fieldValue(field) : checked && "checked"];
+}
+
+/** What an approval shows, and is bound to. @param {Element[]} fields */
+function shownValues(fields) {
   /** @type {Record<string, string>} */
   const values = Object.create(null);
-  for (const field of fieldsIn(scope, scope instanceof HTMLFormElement)) {
-    const checked = checkedOf(field);
-    const value = checked === null ? fieldValue(field) : checked && "checked";
-    let name = fieldLabel(field);
+  for (let [name, value] of fields.map(shownAs)) {
     while (name in values) name += "′";
     if (value) values[name] = clip(value, 2000);
   }
@@ -143,10 +167,13 @@ export function factsOf(control, sentForm = null) {
   );
   const dialog = closestWhere(control, (each) => each.matches(DIALOGS));
   const link = closestWhere(control, (each) => each instanceof HTMLAnchorElement);
+  const fields = fieldsAround(control);
   return {
     operated: refOf(control),
-    values: valuesAround(control),
-    unseen: unseenValues(form ?? formOf(control), false),
+    values: shownValues(fields),
+    unseen:
+      unseenValues(form ?? formOf(control), false) +
+      fields.filter(isNamelessList).map(fieldValue).join("\n"),
     hidden: unseenValues(form ?? formOf(control), true),
     label: isField(control) ? fieldLabel(control) : "",
     downloads: link?.hasAttribute("download") ?? false,
