@@ -169,6 +169,19 @@ def test_what_nobody_sees_is_not_read(page):
     page.wait_for_element(text="Overview", timeout_seconds=0)
 
 
+def test_a_panel_shows_though_its_holder_is_parked(page):
+    page.open("""<h1>Draft</h1><div style="position:fixed;top:-9999em">
+        <div style="position:fixed;top:0;right:0">Ready to publish?</div></div>""")
+    assert_lines(page.get_state(), 'text "Ready to publish?"')
+    page.wait_for_element(text="Ready to publish?", timeout_seconds=0)
+
+
+def test_code_keeps_its_numbers_and_loses_its_line_numbers(page):
+    page.open("""<pre><span style="user-select:none">1 </span>low=<span>5</span></pre>
+        <pre style="user-select:none">high=<span>50</span></pre>""")
+    assert re.findall(r'"(.*=.*)"', page.get_state()) == ["low=5", "high=50"]
+
+
 def test_what_is_loading_is_waited_for(page, site):
     menu = "<nav><a href=#a>Home</a></nav>"
     draw = "document.body.innerHTML = '<p>Drawn'"

@@ -113,7 +113,9 @@ export function isInCode(node) {
 /** A placeholder or line numbers: drawn in the text, but no part of it. @param {Element} element @param {CSSStyleDeclaration} style */
 function isDecoration(element, style) {
   if (element.matches("[contenteditable=false]") && style.pointerEvents === "none") return true;
-  return style.userSelect === "none" && /^[\d\s]+$/.test(element.textContent);
+  if (style.userSelect !== "none" || !/^[\d\s]+$/.test(element.textContent)) return false;
+  // In an editor that draws its own selection, no text can be selected.
+  return getComputedStyle(parentOf(element) ?? element).userSelect !== "none";
 }
 
 /** A column of numbers that counts the lines beside it. @param {Element} element */

@@ -31,12 +31,24 @@ export function isOffstage(element, style) {
   const position = style.position;
   if (position === "static" || position === "sticky") return false;
   const box = element.getBoundingClientRect();
-  if (position === "fixed" && box.width && (box.right <= 0 || box.left >= innerWidth)) return true;
-  if (box.right <= 0 && Number.parseFloat(style.left) < -FAR_PIXELS) return true;
-  if (box.bottom <= 0 && Number.parseFloat(style.top) < -FAR_PIXELS) return true;
+  const isAway =
+    (position === "fixed" && box.width > 0 && (box.right <= 0 || box.left >= innerWidth)) ||
+    (box.right <= 0 && Number.parseFloat(style.left) < -FAR_PIXELS) ||
+    (box.bottom <= 0 && Number.parseFloat(style.top) < -FAR_PIXELS);
+  if (isAway) return !holdsPanelInView(element);
   if (position === "relative") return false;
   if (/^rect\([01]px, [01]px, [01]px/.test(style.clip)) return true;
   return box.width <= 1 && box.height <= 1 && style.overflowY !== "visible";
+}
+
+/** A fixed panel lies where it likes, wherever its holder is. @param {Element} holder */
+function holdsPanelInView(holder) {
+  const parts = holder.querySelectorAll(":scope > div, :scope > div > div, aside, section");
+  return [...parts].some((part) => {
+    if (getComputedStyle(part).position !== "fixed") return false;
+    const { top, right, bottom, left } = part.getBoundingClientRect();
+    return right > 0 && bottom > 0 && left < innerWidth && top < innerHeight;
+  });
 }
 
 /** Whether a person could see it by scrolling at most. @param {Element} element */
