@@ -41,20 +41,28 @@ check() {
   $*"
 }
 
+# The slowest check goes on beside the others.
+mypy --platform win32 --cache-dir .mypy_cache/win32 >.venv/mypy-win32.log 2>&1 &
+windows_types=$!
+types_for_windows() { wait $windows_types || ! cat .venv/mypy-win32.log; }
+
 check ruff format --check
 check ruff check
 check mypy
-check mypy --platform win32 --cache-dir .mypy_cache/win32
 check lint-imports
 check npx --no -- biome check --error-on-warnings
 check npx --no -- tsc
 check sh scripts/scan_secrets.sh
+check types_for_windows
 if $quick; then
   check pytest -q -n 2 tests/unit
 else
-  # A third worker fills the time that the others spend waiting out deadlines.
-  check pytest -q -n 3 --dist worksteal --durations 10
-  check pytest -q -n 3 --dist worksteal --transport direct tests/browser
+  # Further workers fill the time that the others spend waiting out deadlines.
+  check pytest -q -n 4 --dist worksteal --durations 10
+  # The transports differ in frames, workers, popups, downloads and how requests are paused.
+  check pytest -q -n 3 --dist worksteal --transport direct tests/browser/test_fence.py \
+    tests/browser/engine/test_frames.py tests/browser/engine/test_workers.py \
+    tests/browser/engine/test_pdfs.py tests/browser/test_write_hold.py
 fi
 
 [ -z "$failed" ] || fail "

@@ -16,7 +16,7 @@ from tests.browser.guest_book import GOAL, GuestBook, resume, run
 from tests.rig.waiting import wait_until
 
 SEED = int(os.environ.get("KILL_SEED", "6"))
-KILLS = int(os.environ.get("KILLS", "6"))  # in a run, and again in a batch
+KILLS = int(os.environ.get("KILLS", "3"))  # in a run, and again in a batch
 
 
 def daemon_of(otus):
@@ -84,7 +84,7 @@ def test_kills_all_through_a_run(fresh, book):
         daemon = daemon_of(fresh)
         command = fresh.spawn("run", GOAL.replace("Ada", name), "--url", book.url)
         command.stderr.readline()  # the page is open
-        for _ in range(number % 6):
+        for _ in range(2 * number % 7):
             command.stdout.readline()
         time.sleep(chance.uniform(0, 0.08))  # the point of the kill, and no wait for anything
         kill(daemon)

@@ -23,6 +23,7 @@ from otus.steps.target import Target
 
 RENEW_SECONDS = 2
 LOOK_SECONDS = 0.3
+RETRY_SECONDS = 0.02
 PROMPT_SECONDS = 2  # what comes later than this after an input may be the page's own doing
 
 _FACTS = {it.name for it in fields(Event)}
@@ -166,9 +167,20 @@ class Listener:
                 self._settle(move, await self._read_history(), is_by_page=is_by_page)
                 self._log.note_change()
 
+    async def _history(self) -> Json:
+        """Chrome refuses for a moment, as the tab changes its process."""
+        deadline = time.monotonic() + PROMPT_SECONDS
+        while True:
+            try:
+                return await self.tab.session.send("Page.getNavigationHistory")
+            except CdpError:
+                if time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(RETRY_SECONDS)
+
     async def _read_history(self) -> Step | None:
         """The browser's own control that would lead where the tab has come."""
-        history = await self.tab.session.send("Page.getNavigationHistory")
+        history = await self._history()
         entry, known, was = history["entries"][history["currentIndex"]], self._entries, self._entry
         self._entries, self._entry = [it["id"] for it in history["entries"]], entry["id"]
         if entry["id"] in known and was in known:
