@@ -1,17 +1,32 @@
 #!/bin/sh
-# Installs what the tests need, then runs every check and every test.
-# --quick leaves out the tests that start a browser.
+# Installs what the tests need, then runs the checks and the tests.
+# --quick leaves out the tests that start a browser. --thorough adds the long stress tests.
 set -eu
 CDPATH='' cd -- "$(dirname -- "$0")/.."
 checkout=$PWD
 . installers/environment.sh
 . scripts/packages.sh
 
+quick=false thorough=false
 case "$*" in
-  '') quick=false ;;
+  '') ;;
+  --thorough) thorough=true ;;
   --quick) quick=true ;;
-  *) fail "Usage: sh scripts/test.sh [--quick]" ;;
+  *) fail "Usage: sh scripts/test.sh [--quick | --thorough]" ;;
 esac
+
+# The system's packages come while pip works, unless there is a question to ask.
+programs="npm"
+$quick || programs="$programs chromedriver Xvfb xdotool gnome-keyring-daemon dbus-run-session"
+set --
+for program in $programs; do has "$program" || set -- "$@" "$program"; done
+installing=
+if [ $# != 0 ] && [ -t 0 ]; then
+  install_programs "$@"
+elif [ $# != 0 ]; then
+  install_programs "$@" &
+  installing=$!
+fi
 
 # Each copy records what was installed, so that a second run installs nothing.
 if ! cmp -s pyproject.toml .venv/pyproject.installed; then
@@ -22,12 +37,8 @@ PATH=$PWD/.venv/bin:$PATH
 # The tests start Otus hundreds of times, and Python may have been told to keep no bytecode.
 python -m compileall -q host
 
-programs="npm"
-$quick || programs="$programs chromedriver Xvfb xdotool gnome-keyring-daemon dbus-run-session"
-set --
-$quick || has_browser .venv || set -- chromium
-for program in $programs; do has "$program" || set -- "$@" "$program"; done
-[ $# = 0 ] || install_programs "$@"
+[ -z "$installing" ] || wait $installing
+$quick || has_browser .venv || install_programs chromium
 
 if ! cmp -s package-lock.json node_modules/package-lock.installed; then
   npm ci --no-audit --no-fund --loglevel=error
@@ -56,13 +67,16 @@ check sh scripts/scan_secrets.sh
 check types_for_windows
 if $quick; then
   check pytest -q -n 2 tests/unit
+elif $thorough; then
+  check pytest -q -n 4 --dist worksteal
+  check pytest -q -n 3 --dist worksteal --transport direct tests/browser
 else
   # Further workers fill the time that the others spend waiting out deadlines.
-  check pytest -q -n 4 --dist worksteal --durations 10
+  check pytest -q -n 4 --dist worksteal -m 'not thorough' --durations 10
   # The transports differ in frames, workers, popups, downloads and how requests are paused.
   check pytest -q -n 3 --dist worksteal --transport direct tests/browser/test_fence.py \
     tests/browser/engine/test_frames.py tests/browser/engine/test_workers.py \
-    tests/browser/engine/test_pdfs.py tests/browser/test_write_hold.py
+    tests/browser/engine/test_pdfs.py
 fi
 
 [ -z "$failed" ] || fail "

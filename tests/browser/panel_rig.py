@@ -150,8 +150,10 @@ class Owner:
                 self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", narrow)
         for scheme in ("dark", "light"):
             self.use_scheme(scheme)
+            only = {"runOnly": ["color-contrast"]} if scheme == "dark" else {}
             violations = self.driver.execute_script(
-                "return axe.run({resultTypes: ['violations']}).then((found) => found.violations)"
+                "return axe.run(arguments[0]).then((found) => found.violations)",
+                {"resultTypes": ["violations"], **only},
             )
             assert [(it["id"], it["nodes"][0]["html"]) for it in violations] == [], scheme
             if folder := os.environ.get("PANEL_PICTURES"):

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import suppress
+from functools import partial
 
 import aiohttp
 import httpx
@@ -40,6 +41,11 @@ def command(chromium, url, method, /, **params):
 
 
 def evaluate(chromium, url, code):
+    if url == WORKER:  # a new one is listed before Chrome has given it the extension APIs
+        ready = partial(
+            command, chromium, url, "Runtime.evaluate", expression="!!self.chrome?.tabs"
+        )
+        wait_until(lambda: ready()["result"].get("value"), "the worker to start")
     options = {"expression": code, "awaitPromise": True, "returnByValue": True}
     reply = command(chromium, url, "Runtime.evaluate", **options)
     assert "exceptionDetails" not in reply, reply

@@ -16,7 +16,7 @@ from tests.browser.guest_book import GOAL, GuestBook, resume, run
 from tests.rig.waiting import wait_until
 
 SEED = int(os.environ.get("KILL_SEED", "6"))
-KILLS = int(os.environ.get("KILLS", "3"))  # in a run, and again in a batch
+KILLS = int(os.environ.get("KILLS", "6"))  # in a run, and again in a batch
 
 
 def daemon_of(otus):
@@ -76,6 +76,7 @@ def test_a_commit_in_flight_waits_for_the_owner(fresh, site, book):
     assert book.names() == ["Ada"]
 
 
+@pytest.mark.thorough
 def test_kills_all_through_a_run(fresh, book):
     chance = random.Random(SEED)
     names = []
@@ -84,7 +85,7 @@ def test_kills_all_through_a_run(fresh, book):
         daemon = daemon_of(fresh)
         command = fresh.spawn("run", GOAL.replace("Ada", name), "--url", book.url)
         command.stderr.readline()  # the page is open
-        for _ in range(2 * number % 7):
+        for _ in range(number % 6):
             command.stdout.readline()
         time.sleep(chance.uniform(0, 0.08))  # the point of the kill, and no wait for anything
         kill(daemon)
@@ -96,6 +97,7 @@ def test_kills_all_through_a_run(fresh, book):
     assert book.bookings == [[name, "Garden", True] for name in names]
 
 
+@pytest.mark.thorough
 def test_kills_all_through_a_batch(fresh, book):
     chance = random.Random(SEED)
     recorded = run(fresh, GOAL, book.url)

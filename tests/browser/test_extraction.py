@@ -122,6 +122,7 @@ def test_found_elements_come_in_parts_with_refs_that_act(agent, site):
     assert site.hits == [5]
 
 
+@pytest.mark.thorough
 def test_a_page_of_fifty_thousand_elements_is_read_within_the_budget(agent, site):
     body = "".join(f"<tr><td>R{n}<td>{n},5<td><a href=#{n}>Open</a>" for n in range(10_000))
     show(agent, site, f"<table style='table-layout:fixed;width:99%'><tr><th>Id<th>Sum<th>{body}")

@@ -59,6 +59,7 @@ def test_the_browser_restarts_in_mid_click(victim, caller, site):
     assert [each["id"] for each in caller.status()["browsers"]] == [before["id"]]
 
 
+@pytest.mark.thorough
 def test_a_daemon_that_hangs_stalls_no_page(victim, caller, site):
     url = site.page(CHECK)
     caller.call("browser_navigate", url=url)

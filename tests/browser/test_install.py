@@ -20,6 +20,7 @@ from tests.rig.terminal import read_screen
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.thorough
 def test_the_doctor_passes_on_a_hard_path_and_shows_no_secret(tmp_path, site):
     folder = tmp_path / "Ünal 李's $HOME"
     folder.mkdir()

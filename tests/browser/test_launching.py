@@ -19,6 +19,7 @@ def names(installed):
     return sorted(browser["name"] for browser in installed.json("profiles"))
 
 
+@pytest.mark.thorough
 def test_profiles_last_and_the_owner_picks_among_them(offline, site):
     offline.allow(site.origin())
     url = site.page(VISITS)

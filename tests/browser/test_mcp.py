@@ -22,6 +22,7 @@ FORM = """<h1>Form {n}</h1><label>Name <input id=who></label>
 
 
 @pytest.mark.timeout(240)
+@pytest.mark.thorough
 def test_eight_clients_fill_eight_forms_at_once(installed, site):
     # No page is served until all are asked for, so clients that took turns would never finish.
     all_asked = threading.Barrier(AGENTS, timeout=20)

@@ -280,6 +280,7 @@ def test_what_a_search_finds_is_shown_in_the_next_turn(otus, site, model):
     assert ["x5997" in prompt for prompt in model.prompts] == [False, True]
 
 
+@pytest.mark.thorough
 def test_loops_and_budgets_end_a_run_that_can_then_resume(otus, site, model):
     idle = turn(step("search", value="Gift"), then="look")
     model.will(idle, idle, idle)

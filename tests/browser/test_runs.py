@@ -189,6 +189,7 @@ def test_a_secret_reaches_the_page_and_no_file(installed, site, label):
     assert installed.stores(secret) == []
 
 
+@pytest.mark.thorough
 def test_many_runs_leave_few_tabs(installed, site, agent):
     def open_tabs():
         listing = httpx.get(f"http://127.0.0.1:{installed.browser.port}/json/list", trust_env=False)
