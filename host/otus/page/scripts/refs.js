@@ -1,9 +1,11 @@
 // Numbers for nodes. A number holds only while its node lives and means the same.
+
 import { ROWS } from "./context.js";
 import { Problem } from "./dispatch.js";
 import { nameOf } from "./names.js";
 import { checkedOf, isControl, isField, roleOf } from "./semantics.js";
 import { focusedElement, isVisible, parentOf } from "./tree.js";
+import { later } from "./watch.js";
 
 /** @type {WeakMap<Node, {id: number, meaning: string}>} */
 const refsByNode = new WeakMap();
@@ -90,8 +92,8 @@ export function noteLabelEvent(event) {
     if (!relabelled.has(each) && refsByNode.get(each)?.meaning === meaningOf(each))
       relabelled.add(each);
   }
-  if (event.type === "focus") setTimeout(handOnRef, 0, target);
-  if (event.type === "blur") setTimeout(settleLabel, RELABEL_MS, target);
+  if (event.type === "focus") later(() => handOnRef(target));
+  if (event.type === "blur") later(() => settleLabel(target), RELABEL_MS);
 }
 
 /** @param {Node} node */

@@ -1,6 +1,6 @@
 // Looks at the page a few times a second while it changes, for what a later look would miss.
 import { noteInvalid, scanNotices } from "./notices.js";
-import { nextChange, watched } from "./watch.js";
+import { later, nextChange, watched } from "./watch.js";
 
 const LEAST_SAMPLE_GAP_MS = 100;
 const IDLE_SAMPLER_MS = 60_000;
@@ -24,7 +24,7 @@ export function stopSampling() {
 
 async function sampleUntilStill() {
   for (let seen = -1, gap = LEAST_SAMPLE_GAP_MS; seen !== watched.version; ) {
-    await new Promise((resolve) => setTimeout(resolve, gap));
+    await new Promise((resolve) => later(() => resolve(true), gap));
     const began = performance.now();
     seen = watched.version;
     if (watched.roots.size) sample();
