@@ -39,9 +39,11 @@ def hold_cost(otus, site, rounds):
             agent.navigate(pages[host][0])
         for name, job in jobs.items():
             turns = rounds if job is load else 5 * rounds
-            # In turns, so that a change in the machine's load falls on both.
-            times = [[time_ms(job, agents[host], host) for host in HOSTS] for _ in range(turns)]
-            free, guarded = map(statistics.median, zip(*times, strict=True))
+            # In turns, and each first in turn, since a click's aftermath slows the next.
+            times = {host: [] for host in HOSTS}
+            for host in (*HOSTS, *reversed(HOSTS)) * turns:
+                times[host].append(time_ms(job, agents[host], host))
+            free, guarded = map(statistics.median, times.values())
             rows.append([name, f"{free:.1f}", f"{guarded:.1f}", f"{guarded / free - 1:+.0%}"])
         for agent in agents.values():
             agent.close_all()
