@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs what the tests need, then runs the checks and the tests.
-# --quick leaves out the tests that start a browser. --thorough adds the long stress tests.
+# --quick leaves out the tests that start a browser. --thorough adds the slowest tests.
 set -eu
 CDPATH='' cd -- "$(dirname -- "$0")/.."
 checkout=$PWD

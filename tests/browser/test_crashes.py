@@ -15,6 +15,8 @@ from otus import Otus
 from tests.browser.guest_book import GOAL, GuestBook, resume, run
 from tests.rig.waiting import wait_until
 
+pytestmark = pytest.mark.thorough
+
 SEED = int(os.environ.get("KILL_SEED", "6"))
 KILLS = int(os.environ.get("KILLS", "6"))  # in a run, and again in a batch
 
@@ -76,7 +78,6 @@ def test_a_commit_in_flight_waits_for_the_owner(fresh, site, book):
     assert book.names() == ["Ada"]
 
 
-@pytest.mark.thorough
 def test_kills_all_through_a_run(fresh, book):
     chance = random.Random(SEED)
     names = []
@@ -97,7 +98,6 @@ def test_kills_all_through_a_run(fresh, book):
     assert book.bookings == [[name, "Garden", True] for name in names]
 
 
-@pytest.mark.thorough
 def test_kills_all_through_a_batch(fresh, book):
     chance = random.Random(SEED)
     recorded = run(fresh, GOAL, book.url)

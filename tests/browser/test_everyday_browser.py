@@ -14,6 +14,8 @@ from tests.rig.installed import Installed
 from tests.rig.site import Response
 from tests.rig.waiting import wait_until
 
+pytestmark = pytest.mark.thorough
+
 FREEZE = """import("./discards.js").then(async (page) => {
   const browser = page.getOrCreateDetailsProvider();
   const {infos} = await browser.getTabDiscardsInfo();

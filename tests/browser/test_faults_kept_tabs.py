@@ -12,6 +12,8 @@ from tests.browser.faults import CHECK, client_of, daemon_of, share
 from tests.rig.mcp_client import mcp_client, text_of
 from tests.rig.waiting import wait_until
 
+pytestmark = pytest.mark.thorough
+
 victim, caller = faults.victim, faults.caller
 
 FORM = """<label>Name <input id="who"></label><button onclick="hit(who.value)">Greet</button>"""

@@ -18,6 +18,8 @@ from tests.browser.faults import CHECK, assert_works, client_of, daemon_of, fail
 from tests.rig.reaper import end_processes
 from tests.rig.waiting import wait_until
 
+pytestmark = pytest.mark.thorough
+
 victim, caller = faults.victim, faults.caller
 
 
@@ -59,7 +61,6 @@ def test_the_browser_restarts_in_mid_click(victim, caller, site):
     assert [each["id"] for each in caller.status()["browsers"]] == [before["id"]]
 
 
-@pytest.mark.thorough
 def test_a_daemon_that_hangs_stalls_no_page(victim, caller, site):
     url = site.page(CHECK)
     caller.call("browser_navigate", url=url)

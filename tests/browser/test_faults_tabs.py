@@ -13,6 +13,8 @@ from tests.browser.faults import CHECK, assert_works, client_of, fail_in_mid_cli
 from tests.rig.screen import Screen
 from tests.rig.waiting import wait_until
 
+pytestmark = pytest.mark.thorough
+
 victim, caller = faults.victim, faults.caller
 
 STOPPED = "chrome.storage.session.get().then(kept => kept.stopped)"
@@ -73,7 +75,6 @@ def test_a_discarded_tab_is_followed_to_its_new_id(victim, caller, site):
     assert site.hits == ["works"]
 
 
-@pytest.mark.thorough
 def test_pages_that_never_answer_cost_one_call_each(victim, neighbour, site):
     """They run side by side, each on a site of its own, since each waits out the deadline."""
     spin = "hit('spun'); for (;;);"
@@ -152,7 +153,6 @@ setInterval(() => {
 }, 4)</script>"""
 
 
-@pytest.mark.thorough
 def test_a_flood_of_console_and_network_events_is_survived(victim, caller, neighbour, site):
     daemon = psutil.Process(caller.status()["pid"])
     before = daemon.memory_info().rss

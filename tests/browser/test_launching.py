@@ -12,6 +12,8 @@ from tests.rig.chromium import Chromium
 from tests.rig.mcp_client import mcp_client, text_of
 from tests.rig.waiting import wait_until
 
+pytestmark = pytest.mark.thorough
+
 VISITS = "<script>localStorage.n = +(localStorage.n ?? 0) + 1; hit(+localStorage.n)</script>"
 
 
@@ -19,7 +21,6 @@ def names(installed):
     return sorted(browser["name"] for browser in installed.json("profiles"))
 
 
-@pytest.mark.thorough
 def test_profiles_last_and_the_owner_picks_among_them(offline, site):
     offline.allow(site.origin())
     url = site.page(VISITS)

@@ -57,6 +57,7 @@ def visit_allowed(own, site, html):
     own.owner.visit(site.page(html))
 
 
+@pytest.mark.thorough
 def test_the_popup_takes_a_goal_through_grant_and_approval(owner):
     with serve_portal() as portal:
         shell, app = portal.origins
@@ -167,6 +168,7 @@ def test_a_run_is_halted_and_resumed(own, owner, site, place, halt, status):
     assert site.hits == ["Ada", True]
 
 
+@pytest.mark.thorough
 def test_the_side_panel_runs_at_an_address_and_keeps_the_run_as_a_recipe(owner, site):
     url = site.page(PAY)
     owner.open_side_panel()
@@ -346,6 +348,7 @@ def test_a_task_is_shown_reviewed_and_run(own, owner, site):
     assert site.hits == [0, "Ada", "Grace"]
 
 
+@pytest.mark.thorough
 def test_a_tab_is_shared_with_an_agent_and_taken_back(own, owner, site):
     owner.visit(site.page(PAY))
     owner.open_popup()
@@ -369,6 +372,7 @@ def test_a_tab_is_shared_with_an_agent_and_taken_back(own, owner, site):
         wait_until(lambda: not owner.tab_groups(), "the tab to leave its group")
 
 
+@pytest.mark.thorough
 def test_the_web_page_signs_in_once_and_runs_a_goal(own, owner, site):
     link = own.json("open")["url"]
     owner.visit(link)
@@ -392,6 +396,7 @@ def test_the_web_page_signs_in_once_and_runs_a_goal(own, owner, site):
     owner.assert_accessible()
 
 
+@pytest.mark.thorough
 def test_a_missing_or_stopped_host_is_explained(offline):
     (manifest,) = offline.profile.glob("NativeMessagingHosts/*.json")
     manifest.unlink()

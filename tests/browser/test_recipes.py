@@ -73,6 +73,7 @@ def test_replay_costs_one_call_for_each_step(installed, site, name, new_agent):
     assert calls == [f"browser_{step}" for step in steps]
 
 
+@pytest.mark.thorough
 def test_a_failed_check_waits_for_the_owner(installed, site, name):
     page = """<label>Guest <input id=guest></label><p id=out></p><button
       onclick="hit(guest.value); fetch('/save').then(async r => out.innerText = await r.text())"

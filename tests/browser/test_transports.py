@@ -10,6 +10,8 @@ from otus.cdp.session import CdpError, SessionClosed
 from otus.errors import NotFound
 from tests.browser.bare_link import bare_browser, evaluate, first, open_page, until
 
+pytestmark = pytest.mark.thorough
+
 NEVER = "new Promise(() => {})"
 AUTO_ATTACH = {"autoAttach": True, "waitForDebuggerOnStart": False, "flatten": True}
 

@@ -12,6 +12,8 @@ from tests.rig.screen import Screen
 from tests.rig.site import Response
 from tests.rig.waiting import wait_until
 
+pytestmark = pytest.mark.thorough
+
 # The browser's list of earlier entries would take the person's Esc for itself.
 WIZARD = """<form id=form autocomplete=off
  onsubmit="event.preventDefault(); hit([...new FormData(form).values()])">
