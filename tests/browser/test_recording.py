@@ -42,6 +42,7 @@ let who;
 function edit(button) { who = button.closest("tr").cells[0].textContent; form.hidden = false; }
 async function send() {
   if (!confirm("Ship it?")) return;
+  save.disabled = true; // the hand may press Return once more
   await store([who, ref.value, rush.checked, carrier.textContent, notes.innerText,
     host.shadowRoot.querySelector("input").value, frame.contentWindow.dock.value]);
   spoken.textContent = "Changes were kept";
