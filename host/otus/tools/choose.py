@@ -9,7 +9,6 @@ from pydantic import Field
 
 from otus.cdp.session import Json
 from otus.errors import InvalidInput, NotFound, OtusError
-from otus.page.frame import PageChanged
 from otus.page.locator import NotYet, keep_trying, locate
 from otus.policy.intent import Deed
 from otus.steps.target import quote
@@ -46,7 +45,7 @@ async def select_option(call: Call, args: SelectOption) -> Reply:
             raise InvalidInput(f"{aimed} takes one option. Give one text.")
         return await call.call("browser_type", {"ref": aimed.frame.ref(aimed.id), "text": texts[0]})
     chosen, outcome = await choose_drawn(aimed, texts)
-    with suppress(OtusError, PageChanged):  # the choice may have replaced the list
+    with suppress(OtusError):  # the choice may have replaced the list
         await aimed.frame.act("noteChoice", aimed.id, aimed.target["name"], ", ".join(chosen))
     headline = f"Chose {', '.join(map(quote, chosen))} in {aimed}."
     return await conclude(call, aimed.tab, headline, outcome, aimed, chosen=chosen)
