@@ -169,17 +169,23 @@ def test_a_popup_a_drag_and_a_table_outlast_a_crash(own, record, site):
 
 def test_no_secret_and_no_other_site_is_recorded(own, record, site):
     partner = site.page("<label>Diary <input id=diary></label>", host="other")
-    signed_in = []
+    signed_in, daemon = [], psutil.Process(own.json("status")["pid"])
 
     def app(request):
-        signed_in.extend(parse_qs(request.body.decode()).get("user", ()))
+        if request.body:
+            signed_in.extend(parse_qs(request.body.decode())["user"])
+            daemon.suspend()  # a quick hand is in the next page before a busy host has heard of it
         return Response(site.html(VAULT % partner if signed_in else LOGIN))
 
     url = site.route(app)
     hand = record("keep", url)
     hand.fill("#user", "ada.l")
-    hand.fill("#password", "correct horse\n")
-    hand.fill("#title_", "Shed")
+    try:
+        hand.fill("#password", "correct horse\n")
+        hand.fill("#title_", "Shed")
+        hand.sees("title_.value == 'Shed'")
+    finally:
+        daemon.resume()
     hand.fill("#pin", "Tr0ub4dor")
     hand.click("#keep")
     site.wait_hits(1)
@@ -190,7 +196,7 @@ def test_no_secret_and_no_other_site_is_recorded(own, record, site):
     with HttpRpc(own, owner=True) as rpc:
         review = rpc.result("recording.stop")
         assert site.origin("other") in review["notes"][0]
-        assert len(review["steps"]) == 6
+        assert len(review["steps"]) == 6, [it["text"] for it in review["steps"]]
         recipe = rpc.result("recording.save", edits={"remove": [4, 5]})
     assert recipe["steps"][0] == "Have the person sign in, if the site asks"
     assert recipe["params"] == {"new_password": {"type": "secret"}}

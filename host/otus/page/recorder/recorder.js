@@ -1,6 +1,6 @@
 // Hears a person who shows a task. Only a granted frame of the recorded tab is given these modules.
 import { allRoots } from "../scripts/shadow.js";
-import { watched } from "../scripts/watch.js";
+import { startWatching, watched } from "../scripts/watch.js";
 import { KEYBOARD_LISTENERS } from "./keyboard.js";
 import { catchUp } from "./news.js";
 import { POINTER_LISTENERS } from "./pointer.js";
@@ -30,17 +30,23 @@ function hear(event) {
   if (!(event.isTrusted && takeForPointing(event))) recorderListeners()[event.type]?.(event);
 }
 
+/** It needs no body, so a document can begin with it. */
+export function beginRecording() {
+  const earlier = Reflect.get(globalThis, "otusEndRecording");
+  if (earlier !== endRecording) earlier?.();
+  Reflect.set(globalThis, "otusEndRecording", endRecording);
+  startWatching();
+  for (const type of Object.keys(recorderListeners())) addEventListener(type, hear, true);
+  clearTimeout(lapse);
+  lapse = setTimeout(endRecording, LAPSES_MS);
+}
+
 /**
  * Called again and again, since document.open() removes every listener.
  * @param {string} sign @param {"" | "value" | "table"} pointing @param {number} request
  */
 export function keepRecording(sign, pointing, request) {
-  const earlier = Reflect.get(globalThis, "otusEndRecording");
-  if (earlier !== endRecording) earlier?.();
-  Reflect.set(globalThis, "otusEndRecording", endRecording);
-  for (const type of Object.keys(recorderListeners())) addEventListener(type, hear, true);
-  clearTimeout(lapse);
-  lapse = setTimeout(endRecording, LAPSES_MS);
+  beginRecording();
   askToPoint(pointing, request);
   showSign(sign);
   // This is what turns up closed shadow roots.
