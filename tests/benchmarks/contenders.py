@@ -39,15 +39,20 @@ class Contender:
             assert time.monotonic() < deadline, f"{self.name} saw no {text}: {self.page[:3000]}"
             self.page = await self.look()
 
+    async def open_and_read(self, url, content):
+        await self.open(url)
+        opened = self.read
+        while content not in (seen := await self.look()):
+            pass
+        self.read = opened + seen  # nobody pays for the looks that came too early
+
     async def ref(self, role, name):
         await self.see(f'{role} "{name}')
         return ref_of(f'{role} "{name}"', self.page) or ref_of(f'{role} "{name}', self.page)
 
 
 def ref_of(control, text, after=""):
-    found = re.search(
-        rf"{re.escape(after)}.*?{re.escape(control)}[^\n]*?ref=(\w+)", text, re.S | re.I
-    )
+    found = re.search(rf"{re.escape(control)}.*?ref=(\w+)", text[text.index(after) :], re.I)
     return found and found[1]
 
 
@@ -60,6 +65,9 @@ class Otus(Contender):
 
     async def open(self, url):
         self.page = await self.call("navigate", url=url)
+
+    async def open_and_read(self, url, content):
+        assert content in await self.call("navigate", url=url, read=True)
 
     async def look(self):
         return await self.call("get_state")

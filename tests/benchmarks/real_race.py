@@ -29,14 +29,7 @@ async def sign_in(tool, apps):
 
 def readings(apps):
     def reading(url, content):
-        async def read(tool):
-            await tool.open(url)
-            opened = tool.read
-            while content not in (seen := await tool.look()):
-                pass
-            tool.read = opened + seen  # nobody pays for the looks that came too early
-
-        return read
+        return lambda tool: tool.open_and_read(url, content)
 
     return {
         "Django, 44 users": reading(f"{apps.django.origin}/admin/auth/user/", "member01"),

@@ -38,7 +38,9 @@ async def run_with_writes(
     began = moment()
     tab, tool = call.client.current, all_tools()[call.tool]
     finds_a_result = tab and arguments.get("record") and is_searching(tab)
-    is_settled = await settle(tab) if tab and (tool.reads_page or finds_a_result) else True
+    is_settled = True
+    if tab and (tool.reads_page or finds_a_result):
+        is_settled = await settle(tab, to_read=not finds_a_result)
     try:
         reply = await _run_or_complete(call, arguments, handler)
     finally:

@@ -34,7 +34,8 @@ def start_script(page_key: str, *, is_top: bool) -> str:
     listen = f'{{{ears}\nhearOnlyThePerson("{person_signal(page_key)}")}}'
     if not is_top:
         return f"(() => {listen})()"
-    whole = f"globalThis.{_START} = () => {{ {_START} = () => {{}}; {page_script(page_key)} }};"
+    once = f"{_START} = () => {{}};"
+    whole = f"globalThis.{_START} = {_function(page_key, (SCRIPTS,), once)};"
     return f"{whole}\nif (self === top) {_START}(); else (() => {listen})()"
 
 
@@ -43,14 +44,19 @@ def later_script(page_key: str, *, is_top: bool) -> str:
     return f"{_START}()" if is_top else page_script(page_key)
 
 
-def page_script(page_key: str, folders: tuple[Path, ...] = (SCRIPTS,)) -> str:
-    start = f'serve(allExported, "{person_signal(page_key)}");'
-    return f'(() => {{"use strict";\n{_modules(folders)}\n{start}}})()'
+def page_script(page_key: str) -> str:
+    return f"{_function(page_key, (SCRIPTS,))}()"
 
 
 def recording_script(page_key: str) -> str:
     """It takes the page script's place, since the recorder shares its scope."""
-    return page_script(page_key, (SCRIPTS, RECORDER))
+    return f"{_function(page_key, (SCRIPTS, RECORDER))}()"
+
+
+def _function(page_key: str, folders: tuple[Path, ...], first: str = "") -> str:
+    """V8 compiles a `function` in brackets at once. An arrow it would parse twice."""
+    start = f'serve(allExported, "{person_signal(page_key)}");'
+    return f'(function () {{"use strict";{first}\n{_modules(folders)}\n{start}}})'
 
 
 def person_signal(page_key: str) -> str:

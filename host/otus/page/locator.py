@@ -53,6 +53,7 @@ class Query:
     wants_field: bool = False  # anything else of that name is waited out
     in_opened_menu: bool = False  # only what the last step of a path opened
     dropping: Json | None = None  # for a drop: the `source` in its frame, and the `place`
+    counts_twins: bool = False  # in the same call, where that can be
 
     @property
     def asked(self) -> Json:
@@ -157,7 +158,8 @@ async def keep_trying(tab: Tab, seconds: float, attempt: Callable[[], Awaitable[
 
 async def locate(tab: Tab, query: Query, action: Action, *, keep_scroll: bool = False) -> Aimed:
     keep_scroll = keep_scroll or query.point is not None
-    aiming = {"action": action, "keepScroll": keep_scroll, "dropping": query.dropping}
+    aiming: Json = {"action": action, "keepScroll": keep_scroll, "dropping": query.dropping}
+    aiming["countsTwins"] = query.counts_twins
     if query.seconds and action != "look" and _pane_is_loading(tab):
         await tab.wait_until(lambda: not _pane_is_loading(tab), _PANE_SECONDS)
     if query.purpose == "field" and query.seconds:

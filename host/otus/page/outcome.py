@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from otus.cdp.browser import Download
 from otus.cdp.refusals import explain
 from otus.cdp.session import Json, SessionClosed
-from otus.errors import DialogOpen, NoBrowser, NotFound
+from otus.errors import DialogOpen, NoBrowser, NotFound, NotReady
 from otus.page.frame import Frame, PageChanged
 from otus.page.prompts import WITHHELD_DOWNLOAD
 from otus.page.readiness import site_of
 from otus.page.reading import readable_frames
-from otus.page.state import cut, read_state, render_lines, shown_url, without_refs
+from otus.page.state import State, cut, read_state, render_lines, shown_url, without_refs
 from otus.page.tab import SLOW_LOAD_SECONDS, Tab
 from otus.page.tape import Request
 from otus.page.verdict import WRITE_SECONDS, awaited_writes
@@ -48,8 +48,9 @@ class Outcome:
 class Watch:
     """Made just before the input. It compares the tab afterwards with the tab as it was."""
 
-    def __init__(self, tab: Tab, *, only_waits: bool = False) -> None:
+    def __init__(self, tab: Tab, *, only_waits: bool = False, reads_whole: bool = False) -> None:
         self.tab = tab
+        self._reads_whole = reads_whole  # a new page, and not only its start
         self._began = time.monotonic()
         self._url = tab.url
         self._commits = {frame: frame.commits for frame in tab.frames}
@@ -207,7 +208,7 @@ class Watch:
         new = [frame for frame in self._new_frames() if frame.url.startswith("http")]
         outcome.navigated = tab.main in new or tab.url != self._url
         if tab.main in new or any(frame.readable for frame in new):
-            outcome.lines += await glance(tab)
+            outcome.lines += await glance(tab, whole=self._reads_whole)
         else:
             outcome.lines += [f"URL: {shown_url(tab, tab.url)}"] if outcome.navigated else []
             outcome.lines += self._changes()
@@ -255,11 +256,22 @@ def _chained(requests: list[Request], deadline: float) -> list[Request]:
     ]
 
 
+async def _first_state(tab: Tab) -> State:
+    return await read_state(tab, "auto", NEW_PAGE_CHARACTERS, glance=True)
+
+
+async def _whole_state(tab: Tab) -> State:
+    """A page that moves on, or stays empty, is told as it is."""
+    with suppress(NotReady, NoBrowser):
+        return await read_state(tab)
+    return await _first_state(tab)
+
+
 def _has_arrived(popup: Tab) -> bool:
     return popup.url.startswith("http") and not popup.main.navigating
 
 
-async def glance(tab: Tab) -> list[str]:
+async def glance(tab: Tab, *, whole: bool = False) -> list[str]:
     """The start of a page that has just come up, so that no second call is needed."""
     if tab.main.failed:
         return [f"The browser could not load {tab.url.partition('?')[0][:200]}."]
@@ -267,6 +279,6 @@ async def glance(tab: Tab) -> list[str]:
         return [f"The tab shows {tab.origin or 'no web page'}, which may not be read."]
     lines = [f"URL: {shown_url(tab, tab.url)}"]
     with suppress(PageChanged, DialogOpen, NotFound):
-        state = await read_state(tab, "auto", NEW_PAGE_CHARACTERS, glance=True)
+        state = await (_whole_state(tab) if whole else _first_state(tab))
         lines = [*state.head, *(state.lines or ["The page is an empty shell so far."])]
     return [*lines, tab.describe_dialog()] if tab.dialog else lines

@@ -15,6 +15,7 @@ from otus.page.tab import Tab
 
 SHELL_SECONDS = 5.0  # for a page with nothing in it to render
 YOUNG_FRAME_SECONDS = 3.0  # from its load, for a frame that may be the app
+LOOK_GAP_SECONDS = 0.05
 APP_SHARE = 0.04  # of the viewport; a smaller frame is not waited for
 
 
@@ -110,7 +111,9 @@ async def survey_frames(tab: Tab, *, wait: bool = True) -> tuple[dict[Frame, flo
                     "browser_wait_for_element", to="wait for it, or see browser_get_console_logs"
                 ),
             )
-        await tab.changed(left)
+        if loading > 0:  # an app that is starting needs its thread more than Otus does
+            await asyncio.sleep(min(left, LOOK_GAP_SECONDS))
+        await tab.changed(left - (time.monotonic() - now))
 
 
 def _is_young(frame: Frame, now: float) -> bool:

@@ -6,6 +6,7 @@ import time
 
 from otus.page.reading import from_each, readable_frames
 from otus.page.tab import Tab
+from otus.page.write import Cause
 from otus.policy.intent import Deed
 
 DEBOUNCE_SECONDS = 0.7  # a search that runs as one types waits for a pause in the keys
@@ -33,24 +34,38 @@ async def let_deferred_work_run(tab: Tab) -> bool:
     return left > 0 and not tab.dialog
 
 
-async def settle(tab: Tab) -> bool:
-    """False if the page is still changing when the time is up."""
+async def settle(tab: Tab, *, to_read: bool = False) -> bool:
+    """False if the page is still changing when the time is up.
+
+    A reading waits out the pause after typing only where the page shows that it waits too.
+    """
     cause = tab.writes.last_given
     if cause is None or cause.has_settled or not tab.attached:
         return True
-    cause.has_settled = True
-    if tab.main.committed_at > cause.began_at:  # a new page is waited for as any page is
-        return True
     began = cause.ended_at or time.monotonic()
-    is_typed = cause.intent.deed is Deed.INPUT
-    earliest, deadline = began + DEBOUNCE_SECONDS * is_typed, began + SETTLE_SECONDS
-    if time.monotonic() > deadline:
+    earliest, deadline = began + DEBOUNCE_SECONDS, began + SETTLE_SECONDS
+    cause.has_settled = True
+    # A new page is waited for as any page is.
+    if tab.main.committed_at > cause.began_at or time.monotonic() > deadline:
         return True
+    if cause.intent.deed is not Deed.INPUT:
+        earliest = began
+    elif to_read and time.monotonic() < earliest and not await _may_await_a_pause(tab, cause):
+        earliest, cause.has_settled = began, False
     while not tab.dialog and (left := await _seconds_left(tab, cause.began_at, earliest)) > 0:
         if time.monotonic() > deadline:
             return False
         await tab.wait_until(lambda: False, left)
     return True
+
+
+async def _may_await_a_pause(tab: Tab, cause: Cause) -> bool:
+    """A search box's server may do the waiting, and then the page sets no timer."""
+    control = cause.intent.control
+    if tab.dialog or control is None or control.role in ("searchbox", "combobox"):
+        return True
+    answers = (await from_each(readable_frames(tab), "hasDeferredWork")).values()
+    return True in answers or False not in answers
 
 
 async def _seconds_left(tab: Tab, input_at: float, earliest: float) -> float:

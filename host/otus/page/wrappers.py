@@ -19,13 +19,17 @@ class Wrappers:
         self._signal = person_signal(page_key)
         # By frame, the pages' own worlds that are not wrapped yet.
         self._unwrapped: dict[str, tuple[Session, str]] = {}
+        self._sent: list[asyncio.Future[Json]] = []
 
     def watch(self, session: Session) -> None:
         session.on("Runtime.executionContextCreated", partial(self._context_made, session))
 
     def put_in(self) -> list[asyncio.Future[Json]]:
-        """Before input, which can overtake a command. A page that gets none is left as it is."""
-        sent: list[asyncio.Future[Json]] = []
+        """Before input, which can overtake a command. A page that gets none is left as it is.
+
+        Returns the replies that are still to come.
+        """
+        sent = self._sent = [reply for reply in self._sent if not reply.done()]
         if not self._unwrapped:
             return sent
         script = ";".join(

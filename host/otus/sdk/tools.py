@@ -349,9 +349,9 @@ class Tools(ABC, Generic[R]):
         """Put a sign-in from browser_save_state back into the browser."""
         return self.call("browser_load_state", path=path)
 
-    def navigate(self, url: str, *, new_tab: bool | None = None) -> R:
+    def navigate(self, url: str, *, new_tab: bool | None = None, read: bool | None = None) -> R:
         """Load an address on a granted origin, and answer with the start of the page."""
-        return self.call("browser_navigate", url=url, new_tab=new_tab)
+        return self.call("browser_navigate", url=url, new_tab=new_tab, read=read)
 
     def press_key(
         self,

@@ -22,7 +22,7 @@ from otus.errors import (
     UserActive,
 )
 from otus.page.input import Command, hovering
-from otus.page.locator import TARGET_SECONDS, Aimed, HoverFirst, Query, locate
+from otus.page.locator import TARGET_SECONDS, Action, Aimed, HoverFirst, Query, locate
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.page.permit import Permit
 from otus.page.prompts import HTTP_SIGN_IN, asks_for_http_sign_in
@@ -65,6 +65,7 @@ async def take_turn(call: Call) -> Tab:
     tab = await call.readable_tab()
     tab.fence.put_up()
     await tab.fence.cover_popups()
+    tab.wrappers.put_in()  # now, so that it shares a round trip with the finding
     return tab
 
 
@@ -73,6 +74,10 @@ async def count_twins(call: Call, aimed: Aimed) -> Aimed:
     if call.recorded and "twins" not in aimed.facts["target"]:
         aimed.facts["target"].update(await aimed.frame.act("placeAmongTwins", aimed.id))
     return aimed
+
+
+def aim_at(call: Call, query: Query, action: Action) -> Aim:
+    return lambda tab: locate(tab, replace(query, counts_twins=call.recorded), action)
 
 
 async def pass_gate(

@@ -12,7 +12,7 @@ from otus.errors import InvalidInput, NotFound, OtusError
 from otus.page.locator import NotYet, keep_trying, locate
 from otus.policy.intent import Deed
 from otus.steps.target import quote
-from otus.tools.acting import conclude, pass_gate, refuse_persons_field
+from otus.tools.acting import aim_at, conclude, pass_gate, refuse_persons_field
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.drawn_lists import choose_drawn, open_list
@@ -34,7 +34,7 @@ async def select_option(call: Call, args: SelectOption) -> Reply:
     query = args.query("choice")
     aimed = await pass_gate(
         call,
-        lambda tab: locate(tab, query, "type"),
+        aim_at(call, query, "type"),
         lambda aimed: [aimed.intent(Deed.INPUT, detail=", ".join(texts))],
     )
     if aimed.field["kind"] == "select":

@@ -11,13 +11,13 @@ from otus.cdp.session import Json
 from otus.errors import Ambiguous, InvalidInput, NotFound, ValueMismatch
 from otus.page.input import insertion, strokes
 from otus.page.keys import TO_END, TO_START, Chord
-from otus.page.locator import Aimed, locate
+from otus.page.locator import Aimed
 from otus.page.outcome import Watch
 from otus.page.state import cut
 from otus.page.values import holds_text
 from otus.policy.intent import Deed
 from otus.steps.target import quote
-from otus.tools.acting import Permitted, conclude, pass_gate
+from otus.tools.acting import Permitted, aim_at, conclude, pass_gate
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.editors import copy_of_model, require_model_has
@@ -135,7 +135,7 @@ async def select_text(call: Call, args: SelectText) -> Reply:
     query = await target_or_focus(call, args)
     aimed = await pass_gate(
         call,
-        lambda tab: locate(tab, query, "type"),
+        aim_at(call, query, "type"),
         lambda it: [it.intent(Deed.ENTER_SECRET if it.field["secret"] else Deed.INPUT)],
     )
     watch = Watch(aimed.tab)

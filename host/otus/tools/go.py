@@ -31,6 +31,7 @@ MAX_URL_CHARACTERS = 16_000
 class Navigate(Arguments):
     url: str = Field(max_length=MAX_URL_CHARACTERS)
     new_tab: bool = False
+    read: bool = Field(False, description="Answer with the whole page, once it has loaded")
 
 
 @tool("browser_navigate", Navigate, Effect.GO, core=True)
@@ -44,14 +45,16 @@ async def navigate(call: Call, args: Navigate) -> Reply:
     await call.browser()
     intent = await _intent_to_load(call, url)
     await call.require(intent)
-    return await load_address(call, intent, url, new_tab=args.new_tab)
+    return await load_address(call, intent, url, new_tab=args.new_tab, read=args.read)
 
 
-async def load_address(call: Call, allowed: Intent, url: str, *, new_tab: bool) -> Reply:
+async def load_address(
+    call: Call, allowed: Intent, url: str, *, new_tab: bool, read: bool = False
+) -> Reply:
     tab = None if new_tab else await call.client.attached_tab()
     tab = tab or await call.client.open_tab()
     call.before_load(tab, allowed)
-    return await _load(call, tab, "Page.navigate", {"url": url}, "Loaded.")
+    return await _load(call, tab, "Page.navigate", {"url": url}, "Loaded.", read=read)
 
 
 async def _intent_to_load(call: Call, url: str) -> Intent:
@@ -76,7 +79,9 @@ async def _links_to(call: Call, address: str) -> list[ControlFacts]:
     return []
 
 
-async def _load(call: Call, tab: Tab, method: str, params: Json, headline: str) -> Reply:
+async def _load(
+    call: Call, tab: Tab, method: str, params: Json, headline: str, *, read: bool = False
+) -> Reply:
     await tab.presence.quiet(call.approval_timeout)
     if tab.dialog:
         raise tab.dialog_error()
@@ -84,7 +89,7 @@ async def _load(call: Call, tab: Tab, method: str, params: Json, headline: str) 
         with suppress(CdpError):
             await tab.ask(tab.session, *PING)
     tab.fence.put_up()
-    watch, main = Watch(tab), tab.main
+    watch, main = Watch(tab, reads_whole=read), tab.main
     arrivals: list[object] = []
     with tab.navigated.connected(lambda frame: arrivals.append(frame) if frame is main else None):
         started = await _start(tab, method, params)
@@ -116,7 +121,7 @@ async def _load(call: Call, tab: Tab, method: str, params: Json, headline: str) 
     if tab.dialog and not outcome.navigated:
         headline = "The page has not been left, since it opened a dialog."
     if not (outcome.navigated or outcome.downloads or tab.dialog):
-        outcome.lines = await glance(tab)
+        outcome.lines = await glance(tab, whole=read)
     return await conclude(call, tab, "Went to a file." if outcome.downloads else headline, outcome)
 
 

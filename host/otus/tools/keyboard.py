@@ -13,14 +13,22 @@ from otus.page.copies import Copied
 from otus.page.frame import PageChanged
 from otus.page.input import insertion, strokes
 from otus.page.keys import Chord, parse_chord
-from otus.page.locator import Aimed, Query, as_aimed, locate, require_readable
+from otus.page.locator import Aimed, Query, as_aimed, require_readable
 from otus.page.outcome import FIRST_CHANGE_MS, Watch
 from otus.page.reading import focused_frame
 from otus.page.state import cut
 from otus.page.tab import Tab
 from otus.policy.intent import Deed, Intent
 from otus.steps.target import quote
-from otus.tools.acting import Aim, Permitted, conclude, deliver, pass_gate, refuse_persons_field
+from otus.tools.acting import (
+    Aim,
+    Permitted,
+    aim_at,
+    conclude,
+    deliver,
+    pass_gate,
+    refuse_persons_field,
+)
 from otus.tools.call import Call
 from otus.tools.clipboard import take_copy
 from otus.tools.date_fields import means_a_day, opens_popup
@@ -71,7 +79,7 @@ async def type_text(call: Call, args: Type) -> Reply:
 
     allowed: list[Intent] = []
     while True:
-        aimed = await pass_gate(call, lambda tab: locate(tab, query, "type"), intents, allowed)
+        aimed = await pass_gate(call, aim_at(call, query, "type"), intents, allowed)
         if args.at or args.replace or aimed.field["kind"] == "keys":
             return await _type_into(call, aimed, args)
         if aimed.field["kind"] == "select":
@@ -115,9 +123,7 @@ async def _type_into(call: Call, aimed: Permitted, args: Type) -> Reply:
 
 
 async def _focus(call: Call, query: Query) -> Aimed:
-    aimed = await pass_gate(
-        call, lambda tab: locate(tab, query, "type"), lambda a: [a.intent(Deed.INPUT)]
-    )
+    aimed = await pass_gate(call, aim_at(call, query, "type"), lambda a: [a.intent(Deed.INPUT)])
     if not await aimed.frame.act("focusElement", aimed.id):
         raise NotEditable(f"{aimed} does not take the focus. Click it instead.")
     return aimed

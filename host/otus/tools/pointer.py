@@ -12,7 +12,14 @@ from otus.policy.intent import Deed, Intent
 from otus.policy.origins import origin_of
 from otus.steps.step import Modifier
 from otus.steps.target import quote
-from otus.tools.acting import Permitted, conclude, count_twins, deliver, refuse_persons_field
+from otus.tools.acting import (
+    Permitted,
+    aim_at,
+    conclude,
+    count_twins,
+    deliver,
+    refuse_persons_field,
+)
 from otus.tools.call import Call
 from otus.tools.declaration import Effect, Reply, tool
 from otus.tools.go import load_address
@@ -48,7 +55,7 @@ def _patience(aimed: Aimed) -> int:
 async def click_query(call: Call, query: Query) -> tuple[Aimed, Outcome]:
     return await deliver(
         call,
-        lambda tab: locate(tab, query, "click"),
+        aim_at(call, query, "click"),
         click_intents,
         lambda a: clicks(a.point),
         _patience,
@@ -76,7 +83,7 @@ async def click(call: Call, args: Click) -> Reply:
 
     aimed, outcome = await deliver(
         call,
-        lambda tab: locate(tab, query, "click"),
+        aim_at(call, query, "click"),
         lambda aimed: [] if needless(aimed) else click_intents(aimed),
         commands,
         _patience,
@@ -129,7 +136,7 @@ async def _press(call: Call, args: Press, verb: str, button: str, count: int) ->
     query = args.query()
     aimed, outcome = await deliver(
         call,
-        lambda tab: locate(tab, query, "click"),
+        aim_at(call, query, "click"),
         click_intents,  # pages act on a press of any button
         lambda aimed: clicks(aimed.point, button, count, args.modifiers),
     )
@@ -154,7 +161,7 @@ async def hover(call: Call, args: PointerArguments) -> Reply:
     query = args.query()
     aimed, outcome = await deliver(
         call,
-        lambda tab: locate(tab, query, "hover"),
+        aim_at(call, query, "hover"),
         lambda aimed: [aimed.intent(Deed.GO)],
         lambda aimed: hovering(aimed.point),
         lambda _: HOVER_MS,

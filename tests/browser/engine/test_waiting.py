@@ -51,3 +51,28 @@ def test_a_form_is_not_sent_before_the_page_has_taken_in_what_was_typed(page, si
     page.type(label="Author", text="Ada")
     page.click(label="Save")
     assert site.hits == ["Fair"]
+
+
+@pytest.mark.parametrize(
+    "on_input",
+    [
+        "clearTimeout(window.pause); pause = setTimeout(filter, 400)",
+        "requestAnimationFrame(() => setTimeout(filter, 400))",
+        "window.pause ??= setTimeout(filter, 600)",  # the first typing's timer serves the second
+    ],
+)
+def test_a_reading_waits_for_a_filter_that_waits_for_a_pause(page, on_input):
+    page.open(f"""<input id=who aria-label=Name oninput="{on_input}"><p id=out>Everyone</p>
+    <script>const filter = () => out.textContent = `Only ${{who.value}}`</script>""")
+    page.type(label="Name", text="Ada")
+    page.type(label="Name", text="Bo")
+    assert "Only Bo" in page.get_state()
+
+
+def test_a_page_is_opened_and_read_whole_in_one_call(page, site):
+    site.route(lambda _: Response("".join(f"<p>Notice {n}" for n in range(300))), path="/notices")
+    url = site.page("""<main aria-busy=true id=list>Notices</main><script>setTimeout(async () => {
+      list.innerHTML = await (await fetch('/notices')).text(); list.ariaBusy = false
+    }, 700)</script>""")
+    assert "Notice 299" in page.navigate(url=url, read=True)
+    assert "empty shell" in page.navigate(url=site.page("<div></div>"), read=True)

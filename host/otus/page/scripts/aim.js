@@ -4,6 +4,7 @@ import { identityOf } from "./context.js";
 import { dropPoint, gripOf, isNativelyDraggable } from "./dragging.js";
 import { factsOf, operatedControl } from "./facts.js";
 import { editableIn, fieldFacts } from "./fields.js";
+import { placeAmongTwins } from "./find.js";
 import { expectPointer } from "./gesture.js";
 import { hoverHostOf } from "./hover.js";
 import { labelsOf, nameOf } from "./names.js";
@@ -19,6 +20,7 @@ import { nextFrame, noteChange, watched } from "./watch.js";
  * @typedef {object} Aiming
  * @property {"click" | "hover" | "drag" | "drop" | "wheel" | "type" | "look"} action
  * @property {boolean} [keepScroll]
+ * @property {boolean} [countsTwins]
  * @property {import("./dragging.js").Dropping} [dropping]
  * @typedef {import("./points.js").Point} Point
  */
@@ -163,14 +165,15 @@ function targetOf(element) {
 }
 
 /** @param {number} id @param {Aiming} aiming */
-export async function aim(id, { action, keepScroll, dropping }) {
+export async function aim(id, { action, keepScroll, dropping, countsTwins }) {
   const named = elementOf(id);
   if (action === "type" && named.localName === "iframe") return { frame: id };
   const select = named.localName === "option" ? named.closest("select") : null;
   const standsFor = { type: editableIn, drag: gripOf };
   const element =
     select ?? (action === "type" || action === "drag" ? standsFor[action](named) : named);
-  const about = { id: refOf(element), target: targetOf(named), field: fieldFacts(element) };
+  const target = { ...targetOf(named), ...(countsTwins && placeAmongTwins(refOf(element))) };
+  const about = { id: refOf(element), target, field: fieldFacts(element) };
   // In mid-drag the dragged thing lies over its target, and that is no obstacle.
   if (action === "drop")
     return { ...about, ...factsOf(element), point: dropPoint(element, dropping ?? {}) };

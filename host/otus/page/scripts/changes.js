@@ -1,5 +1,6 @@
 // What an action changed: the difference in the viewport, and new content beyond it.
 import { inView } from "./context.js";
+import { noteInputAhead } from "./deferred.js";
 import { endGesture } from "./gesture.js";
 import { withRefs, writeLine } from "./lines.js";
 import { LOADING_WORDS } from "./loading.js";
@@ -31,6 +32,7 @@ function lookAtView() {
 export function markBaseline() {
   if (baseline?.version !== watched.version) baseline = lookAtView();
   watched.touched.clear();
+  noteInputAhead();
 }
 
 /**

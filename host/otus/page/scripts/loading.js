@@ -7,7 +7,7 @@ import { allRoots } from "./shadow.js";
 import { isInSight } from "./sight.js";
 import { pageRoot } from "./snapshot.js";
 import { isVisible, lineageOf, textOf } from "./tree.js";
-import { queryWatched } from "./watch.js";
+import { queryWatched, watched } from "./watch.js";
 
 export const LOADING_WORDS =
   /^\W*(loading|please wait|one moment|saving|searching|wird geladen|chargement|cargando)\b.{0,30}$/i;
@@ -20,10 +20,11 @@ const SPINNER_PIXELS = [14, 160];
 
 /** When each sign was first seen. One that never goes is waited for only once. @type {WeakMap<Element, number>} */
 const signsSeenAt = new WeakMap();
+let weighed = { weight: 0, version: 0 };
 
 /** The document's weight and size, and the freshest sign that it is loading. */
 export function readiness() {
-  const weight = isPdf() ? PDF_WEIGHT : weigh();
+  const weight = isPdf() ? PDF_WEIGHT : currentWeight();
   const now = performance.now();
   const elements = document.getElementsByTagName("*").length;
   const signs = (weight ? loadingSigns(elements > DRAWN_ELEMENTS) : []).map(
@@ -39,6 +40,13 @@ export function readiness() {
 export function isStirring(ms) {
   const { weight, signs } = readiness();
   return quietSinceGrowth(ms) !== null || !weight || signs.length > 0;
+}
+
+/** An empty one is weighed each time, since style alone may show its content. */
+function currentWeight() {
+  if (!weighed.weight || weighed.version !== watched.version)
+    weighed = { weight: weigh(), version: watched.version };
+  return weighed.weight;
 }
 
 /** How much of a working app this document is. An empty shell has no weight. */

@@ -2,7 +2,15 @@
 // thousands of controls; the rest goes to the library.
 import { iconLabelOf, testIdWordsOf } from "./icons.js";
 import { isGutter } from "./prose.js";
-import { isControl, isEditor, isField, looksClickable, roleOf, surfaceOf } from "./semantics.js";
+import {
+  isControl,
+  isEditor,
+  isField,
+  knownRoles,
+  looksClickable,
+  roleOf,
+  surfaceOf,
+} from "./semantics.js";
 import { clip, isVisible, parentOf, referencedBy, squeeze, textOf } from "./tree.js";
 import { accessibility } from "./vendor/accessibility.js";
 
@@ -19,6 +27,7 @@ const labelsByRoot = new Map();
 
 export function forgetNames() {
   knownNames.clear();
+  knownRoles.clear();
   labelsByRoot.clear();
 }
 

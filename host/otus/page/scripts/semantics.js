@@ -19,6 +19,9 @@ export const NESTED_CONTROLS =
 const BUTTON_TYPES = new Set(["button", "submit", "reset", "image", "hidden"]);
 const ARIA_FLAGS = ["selected", "pressed", "current", "required", "readonly", "busy"];
 
+/** Forgotten when the names are. @type {Map<Element, string>} */
+export const knownRoles = new Map();
+
 /** @param {Element} element */
 export function isEditor(element) {
   if (!element.hasAttribute("contenteditable") && element !== document.body) return false;
@@ -27,6 +30,16 @@ export function isEditor(element) {
 
 /** @param {Element} element @returns {string} */
 export function roleOf(element) {
+  let role = knownRoles.get(element);
+  if (role === undefined) {
+    role = computeRole(element);
+    knownRoles.set(element, role);
+  }
+  return role;
+}
+
+/** @param {Element} element @returns {string} */
+function computeRole(element) {
   const role = accessibility.getRole(element);
   // An editable block is typed into, whatever else it calls itself.
   if (isEditor(element) && !CONTROL_ROLES.has(role ?? "") && !/cell$/.test(role ?? ""))

@@ -1,4 +1,5 @@
 // What `get_state` shows of one document.
+import { sideOfBand } from "./band.js";
 import { DIALOGS, openDialogs } from "./context.js";
 import { withoutIdleGroups, withRefs } from "./lines.js";
 import { keyOfMenu, siteMenusOf, spellMenus } from "./menus.js";
@@ -6,7 +7,7 @@ import { describeElement, outlineOf } from "./outline.js";
 import { isPdf } from "./pdf.js";
 import { elementOf, nodeOf, refOf } from "./refs.js";
 import { isSeen } from "./sight.js";
-import { closestWhere, focusedElement, isVisible } from "./tree.js";
+import { closestWhere, focusedElement, isVisible, parentOf } from "./tree.js";
 
 /** @param {number} [screensBelow] */
 export function viewportBand(screensBelow = 0) {
@@ -83,10 +84,16 @@ function readPage(mode, options) {
     return { ...read({ band: viewportBand(), controlsOnly: true }), banded: true };
   const fromTop = read({});
   if (mode === "full" || !fromTop.rest) return { ...fromTop, banded: false };
-  const inView = read({ band: viewportBand() });
+  const band = viewportBand();
+  const isInBand = (/** @type {Node} */ node) =>
+    !sideOfBand(node instanceof Element ? node : (parentOf(node) ?? pageRoot()), band);
+  // The view alone has filled the budget.
+  if ([fromTop.rest, ...fromTop.lines.map((line) => line.node)].every(isInBand))
+    return { ...fromTop, banded: false };
+  const inView = read({ band });
   const reached = new Set(fromTop.lines.map((line) => line.node));
   if (inView.lines.every((line) => reached.has(line.node))) return { ...fromTop, banded: false };
-  const wider = read({ band: viewportBand(2) });
+  const wider = inView.rest ? inView : read({ band: viewportBand(2) });
   return { ...(wider.rest ? inView : wider), banded: true };
 }
 

@@ -31,6 +31,7 @@ from otus.store.session import PlannerName, Usage
 
 MEMO_CHARACTERS = 600
 QUESTION_CHARACTERS = 400
+VIEW_CHARACTERS = 8_000  # of a longer page, the model gets the part in view, and can ask for more
 WALL_PAGE_CHARACTERS = 2_000  # a shorter page with a sign-in box has nothing else to offer
 
 _UNREADABLE = (DialogOpen, LoadFailed, NotFound, NotReady)
@@ -220,7 +221,7 @@ class ModelPlanner:
 async def _look(page: PageReader) -> Sight:
     try:
         await page.read("browser_wait_for_data", {})  # a stale page wastes a whole turn
-        reply = await page.read("browser_get_state", {})
+        reply = await page.read("browser_get_state", {"max_chars": VIEW_CHARACTERS})
     except _UNREADABLE as error:  # the model can act on these
         return Sight(str(error), "")
     tabs = [it for it in (await page.read("browser_list_tabs", {})).data["tabs"] if it["yours"]]
