@@ -135,7 +135,10 @@ class FrameTree:
         frame = self._frame(session, event["frame"]["id"])
         restored = event.get("type") == "BackForwardCacheRestore"
         if not restored:  # a restored page has announced its worlds already
+            blank = frame.document if frame.parent and frame.url in ("", "about:blank") else None
             self._drop_document(frame)
+            if blank:  # the page takes over its window and its worlds, and Chrome announces nothing
+                frame.document = Document(blank.session, blank.unique_id, blank.context_id)
         for child in self.children(frame):
             # Its frames in other processes may have been attached already too.
             if not restored or child.session is session or child.session.close_reason:

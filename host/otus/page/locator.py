@@ -25,13 +25,12 @@ from otus.page.frame import Frame, PageChanged
 from otus.page.input import Point
 from otus.page.misses import ambiguous, describe, not_found
 from otus.page.reading import child_with_owner, frame_shares, from_each, readable_frames
-from otus.page.rest import is_at_rest, is_loading
+from otus.page.rest import RESTING_SECONDS, is_at_rest, is_loading
 from otus.page.tab import SLOW_LOAD_SECONDS, Tab
 from otus.policy.intent import ControlFacts, Deed, FormFacts, Intent
 from otus.steps.target import Target
 
 TARGET_SECONDS = 5.0
-_RESTING_SECONDS = 0.25  # for which a page at rest is watched before a target counts as missing
 _LOADING_SECONDS = 15.0
 _WEAK_RANK = 4  # only part of a name matched, so a better match may still be loading
 _PANE_SECONDS = 2.0
@@ -147,7 +146,7 @@ async def keep_trying(tab: Tab, seconds: float, attempt: Callable[[], Awaitable[
                 if now >= deadline:
                     may_wait = seconds >= TARGET_SECONDS and now < began + _LOADING_SECONDS
                     deadline = now + 1 if may_wait and await is_loading(tab) else deadline
-                elif now > began + _RESTING_SECONDS and seconds <= TARGET_SECONDS:
+                elif now > began + RESTING_SECONDS and seconds <= TARGET_SECONDS:
                     deadline = now if await is_at_rest(tab) else deadline
         if now >= deadline:
             cause = obstacle.explain
@@ -160,8 +159,17 @@ async def locate(tab: Tab, query: Query, action: Action, *, keep_scroll: bool = 
     keep_scroll = keep_scroll or query.point is not None
     aiming: Json = {"action": action, "keepScroll": keep_scroll, "dropping": query.dropping}
     aiming["countsTwins"] = query.counts_twins
-    if query.seconds and action != "look" and _pane_is_loading(tab):
-        await tab.wait_until(lambda: not _pane_is_loading(tab), _PANE_SECONDS)
+    if not query.seconds or action == "look":
+        return await _locate(tab, query, aiming)
+    deadline = time.monotonic() + _PANE_SECONDS
+    while True:  # a pane may begin to load while the target is looked for
+        await tab.wait_until(lambda: not _pane_is_loading(tab), deadline - time.monotonic())
+        aimed = await _locate(tab, query, aiming)
+        if time.monotonic() >= deadline or not _pane_is_loading(tab):
+            return aimed
+
+
+async def _locate(tab: Tab, query: Query, aiming: Json) -> Aimed:
     if query.purpose == "field" and query.seconds:
         # A heading or a caption may show before the field of that name does.
         strict = replace(query, wants_field=True)

@@ -7,6 +7,7 @@ import time
 from typing import Any
 
 from otus import remedies
+from otus.cdp.session import Json
 from otus.errors import NotReady
 from otus.page.frame import Frame, PageChanged
 from otus.page.pdfs import note_pdf
@@ -15,6 +16,7 @@ from otus.page.tab import Tab
 
 SHELL_SECONDS = 5.0  # for a page with nothing in it to render
 YOUNG_FRAME_SECONDS = 3.0  # from its load, for a frame that may be the app
+IDLE_FRAME_SECONDS = 0.5  # for one with no work of its own, which only its parent could fill
 LOOK_GAP_SECONDS = 0.05
 APP_SHARE = 0.04  # of the viewport; a smaller frame is not waited for
 
@@ -90,7 +92,7 @@ async def survey_frames(tab: Tab, *, wait: bool = True) -> tuple[dict[Frame, flo
         loading = max((seconds_to_wait(f, seen[f], tab.tape) for f in apps), default=0)
         now = time.monotonic()
         growing = any(
-            share >= APP_SHARE and not weights.get(frame) and _is_young(frame, now)
+            share >= APP_SHARE and not weights.get(frame) and _is_young(tab, frame, seen.get(frame))
             for frame, share in shares.items()
             if frame.parent and frame not in unread
         )
@@ -116,8 +118,10 @@ async def survey_frames(tab: Tab, *, wait: bool = True) -> tuple[dict[Frame, flo
         await tab.changed(left - (time.monotonic() - now))
 
 
-def _is_young(frame: Frame, now: float) -> bool:
-    loaded_lately = frame.url.startswith("http") and now - frame.committed_at < YOUNG_FRAME_SECONDS
+def _is_young(tab: Tab, frame: Frame, seen: Json | None) -> bool:
+    may_draw = not seen or seen["may_draw"] or frame.loading or is_fetching(frame, tab.tape)
+    seconds = YOUNG_FRAME_SECONDS if may_draw else IDLE_FRAME_SECONDS
+    loaded_lately = frame.url.startswith("http") and time.monotonic() < frame.committed_at + seconds
     return frame.navigating or loaded_lately
 
 

@@ -8,6 +8,7 @@ from otus.page.reading import from_each, readable_frames
 from otus.page.tab import Tab
 
 AFTER_INPUT_SECONDS = 2.0  # and after a load, an answer or new elements: a timer may still draw
+RESTING_SECONDS = 0.25  # for which a page at rest is watched before a target counts as missing
 BETWEEN_REQUESTS_SECONDS = 0.4
 STALLED_SECONDS = 5.0  # a request that is open for longer is a long poll
 

@@ -72,11 +72,12 @@ async def _seconds_left(tab: Tab, input_at: float, earliest: float) -> float:
     now = time.monotonic()
     if now < earliest:
         return earliest - now
+    growth = await from_each(readable_frames(tab), "quietSinceGrowth", (now - input_at) * 1000)
+    # After the page has answered, since it may have been about to send a request.
     soon = max(earliest, input_at + DEBOUNCE_SECONDS) + QUIET_SECONDS
     for request in tab.tape.made_since(input_at):
         is_caused = request.kind in ("XHR", "Fetch") and request.started < soon
         is_caused &= (request.polled_since or input_at) >= input_at
         if is_caused and request.in_flight and now < request.started + STALLED_SECONDS:
             return 0.05
-    growth = await from_each(readable_frames(tab), "quietSinceGrowth", (now - input_at) * 1000)
     return max((QUIET_SECONDS - ms / 1000 for ms in growth.values() if ms is not None), default=0)

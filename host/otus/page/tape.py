@@ -156,6 +156,8 @@ class Tape:
         request.held_in = session, event["requestId"]
         if kind in ("XHR", "Fetch"):
             self._note_beat(request)
+        elif kind == "Script" and not event.get("loaderId"):
+            request.ended = request.started  # a worker's, whose end only its own session hears
         self.requests.append(request)
         self._open[event["requestId"]] = request
         if len(self._open) > MAX_ENTRIES:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 
+from otus.page.state import cut
 from otus.tools.reply import Reply
 
 MAX_CHANGES = 12  # kept of each action
@@ -31,7 +32,8 @@ def summary(reply: Reply) -> str:
     is_new_page = any(line.startswith("Title: ") for line in lines)
     first = [line for line in lines if _is_notice(line) or line.startswith(("URL: ", "Title: "))]
     rest = [] if is_new_page else [line for line in lines if line not in first]
-    return "\n".join([headline, *map(str.strip, [*first, *rest])])[:MAX_SUMMARY_CHARACTERS]
+    text = "\n".join([headline, *map(str.strip, [*first, *rest])])
+    return cut(text, MAX_SUMMARY_CHARACTERS)
 
 
 def _is_notice(line: str) -> bool:

@@ -67,6 +67,7 @@ class Proof:
                 said = f"The step was done, but against what was expected, {fault}."
                 return replace(result, text=f"{result.text}\n{said}", proved=False)
         if not self._has_unseen_input or self._is_news(step.check):
+            self._has_unseen_input = False  # so a further check that holds takes nothing away
             return replace(result, proved=True)
         said = "The check holds, but does not show what the last input did."
         return replace(result, text=f"{result.text}\n{said}")

@@ -12,7 +12,7 @@ from dataclasses import replace
 from otus.cdp.session import Json
 from otus.errors import Ambiguous, DialogOpen, Disabled, InvalidInput, NotFound, ValueMismatch
 from otus.page.frame import PageChanged
-from otus.page.locator import TARGET_SECONDS, Aimed, NotYet, aim_again, keep_trying
+from otus.page.locator import TARGET_SECONDS, Aimed, Missing, aim_again, keep_trying
 from otus.page.outcome import FIRST_CHANGE_MS, Outcome, Watch
 from otus.policy.intent import ControlFacts, Deed, Intent
 from otus.policy.risk import commits
@@ -94,7 +94,7 @@ def _refuse(aimed: Aimed, result: Json) -> None:
         case "single":
             raise InvalidInput(f"{aimed} takes one option. Give one text.")
         case "missing":
-            raise NotYet(missing_option(aimed, text, labels))
+            raise Missing(missing_option(aimed, text, labels))
         case "ambiguous":
             raise ambiguous_option(aimed, text, labels)
     raise Disabled(f"The option {text} of {aimed} is disabled.")

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import asyncio
-import time
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import Field
 
+from otus.errors import NotReady
 from otus.extract.document import Document
 from otus.extract.facts import labelled_values
 from otus.page.reading import from_each
+from otus.page.rest import has_had_its_data, is_at_rest
+from otus.page.rest import is_loading as shows_loading
 from otus.tools.call import Call
 from otus.tools.declaration import Arguments, Effect, tool
 from otus.tools.extraction import page_sources
 from otus.tools.reply import Reply
 from otus.tools.targets import Ref
-
-QUIET_SECONDS = 1.0
 
 Part = Literal[
     "itself",
@@ -67,12 +68,17 @@ async def parts(call: Call, arguments: Parts) -> Reply:
 
 @tool("browser_activity", Arguments, Effect.READ, public=False)
 async def activity(call: Call, _: Arguments) -> Reply:
-    """Say whether the page is still loading, and whether a dialog of the browser's blocks it."""
+    """Say whether the page is loading or at rest, and whether a dialog of the browser's is open."""
     tab = await call.tab()
     dialog = tab.dialog if tab.dialog and call.may_read(tab.dialog.origin) else None
-    is_loading = tab.main.navigating or time.monotonic() - tab.tape.last_traffic < QUIET_SECONDS
+    is_loading, is_resting = not has_had_its_data(tab), False
+    if not (is_loading or tab.dialog):
+        with suppress(NotReady):
+            is_resting = await is_at_rest(tab)
+            is_loading = not is_resting and await shows_loading(tab)
     data = {
         "is_loading": is_loading,
+        "is_at_rest": is_resting,
         "dialog": dialog.kind if dialog else "",
         "message": dialog.message if dialog else "",
     }

@@ -177,3 +177,16 @@ def test_a_client_acts_only_on_its_own_tabs(page, site, new_agent):
         new_agent().call("browser_close_tab", tab_id=first)
     page.close_tab(tab_id=first)
     assert "Second" in page.get_state()
+
+
+@pytest.mark.parametrize("is_read_blank", [False, True])
+def test_a_frame_that_its_parent_touched_before_it_loaded(page, site, is_read_blank):
+    """Chrome gives the loaded document the window of the blank one, and announces no new world."""
+    inner = site.page("<button onclick='hit(1)'>Inside</button>")
+    page.open(f"""<button onclick="pane.src = '{inner}'">Show</button>
+    <iframe id=pane {"" if is_read_blank else f"src={inner}"}></iframe>
+    <script>pane.contentWindow.document.title</script>""")
+    if is_read_blank:
+        page.click(label="Show")
+    page.click(label="Inside")
+    assert site.wait_hits() == [1]

@@ -76,3 +76,23 @@ def test_a_page_is_opened_and_read_whole_in_one_call(page, site):
     }, 700)</script>""")
     assert "Notice 299" in page.navigate(url=url, read=True)
     assert "empty shell" in page.navigate(url=site.page("<div></div>"), read=True)
+
+
+def test_a_shared_workers_script_is_no_request_in_flight(page, site):
+    """Its end is told only to the worker's own session."""
+    worker = site.route(lambda _: Response("", headers={"Content-Type": "text/javascript"}))
+    page.open(f"<h1>News</h1><script>new SharedWorker('{worker}')</script>")
+    assert "idle" in page.wait_for_network_idle(timeout_seconds=10)
+
+
+def test_a_pane_that_begins_to_load_while_the_target_is_awaited(page, site):
+    preview = site.route(lambda _: Response("<p>Lunch?", delay=0.6))
+    page.open(f"""<button onclick="out.append('Chosen'); setTimeout(show, 400)">Open</button>
+    <p id=out></p><button id=reply disabled onclick="hit(isBusy)">Reply</button>
+    <iframe id=pane src="{site.page("<p>Nothing")}" onload="isBusy = false"></iframe><script>
+    function show() {{
+      isBusy = true; pane.src = '{preview}'; setTimeout(() => reply.disabled = false, 100)
+    }}</script>""")
+    page.click(label="Open")
+    page.click(label="Reply")
+    assert site.wait_hits() == [False]

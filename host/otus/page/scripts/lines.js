@@ -86,7 +86,7 @@ export function lineOf(element, role, { textLimit = 200, codeLimit = textLimit, 
   else if (field && ![name, ""].includes(placeholderOf(element))) {
     details.push(`placeholder ${quoted(clip(placeholderOf(element), 60))}`);
   }
-  if (element instanceof HTMLSelectElement) details.push(listOptions(element));
+  if (element instanceof HTMLSelectElement && !element.disabled) details.push(listOptions(element));
   if (element.hasAttribute("aria-label") && !field && control) line.shows = textOf(element, 80);
   const hint = !name && !value && control ? clip(iconHintOf(element), 60) : "";
   if (hint) details.push(`hint ${quoted(hint)}`);

@@ -7,7 +7,7 @@ import { allRoots } from "./shadow.js";
 import { isInSight } from "./sight.js";
 import { pageRoot } from "./snapshot.js";
 import { isVisible, lineageOf, textOf } from "./tree.js";
-import { queryWatched, watched } from "./watch.js";
+import { pageTimers, queryWatched, watched } from "./watch.js";
 
 export const LOADING_WORDS =
   /^\W*(loading|please wait|one moment|saving|searching|wird geladen|chargement|cargando)\b.{0,30}$/i;
@@ -33,7 +33,13 @@ export function readiness() {
       return { ...sign, seconds: (now - (signsSeenAt.get(element) ?? now)) / 1000 };
     },
   );
-  return { weight, signs, pdf: isPdf(), elements };
+  return { weight, signs, pdf: isPdf(), elements, may_draw: !weight && mayDraw() };
+}
+
+/** Whether an empty document has anything that could fill it later. */
+function mayDraw() {
+  const later = "script[src], script[type=module], meta[http-equiv=refresh i]";
+  return document.querySelector(later) !== null || pageTimers() > 0;
 }
 
 /** Whether the document has just grown, or shows any sign of loading. @param {number} ms */

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from otus.planners.model.instructions import planning_rules
 from otus.planners.model.prompt import Prompt
@@ -12,7 +13,7 @@ from otus.planners.planner import Brief
 from otus.policy.origins import origin_of
 from otus.store.session import StepRecord
 
-RESULT_CHARACTERS = 300
+RESULT_CHARACTERS = 240
 
 _FENCE = re.compile(r"<(?=\s*/?\s*data\b)", re.I)
 # Errors and hints are written for callers of the tools. A model has actions of its own.
@@ -127,6 +128,20 @@ def _history(steps: Sequence[StepRecord], limit: int) -> list[str]:
 def _line(step: StepRecord, is_last: bool) -> str:
     if step.state == "failed" and is_last:  # its error follows in full
         return f"{step.text} -> failed."
-    result = " ".join(step.result.split())
+    result = " ".join(_news(step, None if is_last else RESULT_CHARACTERS))
     outcome = "committed" if step.committed and step.state == "done" else step.state
-    return f"{step.text} -> {outcome}. {result if is_last else result[:RESULT_CHARACTERS]}"
+    return f"{step.text} -> {outcome}. {result}".rstrip()
+
+
+def _news(step: StepRecord, limit: int | None) -> list[str]:
+    """The lines of its result that say more than the step does: whole, and the site's first."""
+    headline, *lines = (" ".join(line.split()) for line in step.result.splitlines() or [""])
+    names = _QUOTED.findall(headline)
+    is_echo = (
+        step.state == "done" and headline.endswith('".') and all(it in step.text for it in names)
+    )
+    said = [line for line in lines if not line.startswith(("+ ", "- "))]
+    changes = [line for line in lines if line not in said and _QUOTED.search(line)]
+    lines = [*([] if is_echo else [headline[:limit]]), *said, *changes]
+    ends = accumulate(map(len, lines))
+    return [line for line, end in zip(lines, ends, strict=True) if limit is None or end <= limit]

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from otus.errors import Ambiguous, NotFound, NotReady, StaleRef
+from otus.page.rest import RESTING_SECONDS
 from otus.runs.performer import Performer, StepResult
 from otus.steps.action import Action
 from otus.steps.step import Step, Values
@@ -18,6 +19,7 @@ from otus.tools.structure import Part
 
 PATIENCE_SECONDS = 5.0
 LOADING_SECONDS = 30.0  # at most, while the page goes on loading
+AFTER_LOADING_SECONDS = 1.0  # for the page to draw what it has fetched
 MAX_COMPARED = 12
 
 T = TypeVar("T")
@@ -166,20 +168,23 @@ async def missing(performer: Performer, target: Target) -> NotFound:
 async def until(
     performer: Performer, probe: Callable[[], Awaitable[T]], seconds: float = PATIENCE_SECONDS
 ) -> T | None:
-    """Ask again as the page changes. Time that it spends loading does not count."""
+    """Ask again as the page changes: not for long if it is at rest, and longer if it is loading."""
     began = time.monotonic()
-    deadline = began + seconds
+    deadline, limit = began + seconds, began + LOADING_SECONDS * seconds / PATIENCE_SECONDS
     while True:
         asked = time.monotonic()
+        activity = (
+            (await performer.call("browser_activity", {})).data
+            if asked > began + RESTING_SECONDS
+            else {}
+        )
         with suppress(StaleRef, NotReady):
             if answer := await probe():
                 return answer
         now = time.monotonic()
-        if now < began + LOADING_SECONDS * seconds / PATIENCE_SECONDS and await is_loading(
-            performer
-        ):
-            deadline = max(deadline, now + seconds / 2)
-        if asked >= deadline:
+        if now < limit and activity.get("is_loading"):
+            deadline = max(deadline, now + min(seconds / 2, AFTER_LOADING_SECONDS))
+        if asked >= deadline or activity.get("is_at_rest"):
             return None
         await performer.changed(max(0, deadline - now))
 
