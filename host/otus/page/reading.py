@@ -75,15 +75,20 @@ async def frame_shares(
     return shares
 
 
-async def survey_frames(tab: Tab, *, wait: bool = True) -> tuple[dict[Frame, float], list[Frame]]:
+async def survey_frames(
+    tab: Tab, *, wait: bool = True, most: int | None = None
+) -> tuple[dict[Frame, float], list[Frame]]:
     """The weight of each frame that shows and may be read, the working document first and empty
-    shells at 0; and the frames that show but may not be read. It waits for what is loading."""
+    shells at 0; and the frames that show but may not be read. It waits for what is loading.
+    With `most`, only so many of the largest are weighed, and the others are in neither answer."""
     began = time.monotonic()
     deadline = began + SHELL_SECONDS
     while True:
         shares = {frame: share for frame, share in (await frame_shares(tab)).items() if share}
         unread = [frame for frame in shares if not frame.readable]
-        seen = await from_each([f for f in readable_frames(tab) if f in shares], "readiness")
+        shown = [frame for frame in readable_frames(tab) if frame in shares]
+        largest = sorted(shown, key=lambda frame: -shares[frame])[:most]
+        seen = await from_each([frame for frame in shown if frame in largest], "readiness")
         weights = {frame: each["weight"] for frame, each in seen.items()}
         for frame in seen:
             if seen[frame]["pdf"]:

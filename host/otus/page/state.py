@@ -27,6 +27,7 @@ MAX_UNREAD_LISTED = 8
 KEPT_SNAPSHOTS = 4
 REATTACHES = 3  # while Chrome's PDF viewer loads, it counts as another extension's frame
 KEPT_MENUS = 40
+GLANCED_FRAMES = 9  # more would not fit, and each must first be given the page script
 INNER_REF = "\x01"  # as in lines.js
 _NOTE_ROOM = 330  # for one frame's heading and what is said of its remainder
 _MIN_FRAME_BUDGET = 200
@@ -94,7 +95,7 @@ async def read_state(
 async def _read(
     tab: Tab, request: Json, budget: int, focus_ref: str | None, from_ref: str | None, *, wait: bool
 ) -> State:
-    weights, unread = await survey_frames(tab, wait=wait)
+    weights, unread = await survey_frames(tab, wait=wait, most=None if wait else GLANCED_FRAMES)
     frames = list(weights)
     for name, ref in (("focus", focus_ref), ("start", from_ref)):
         if ref:
@@ -103,6 +104,8 @@ async def _read(
             frames, unread = [frame], []
     notes = [_unread_note(frame) for frame in unread]
     notes = list(dict.fromkeys(notes))[:MAX_UNREAD_LISTED] + loading_notes(frames)
+    if not wait and len(frames) == GLANCED_FRAMES:
+        notes.append("… Smaller frames may be left out; see browser_get_state.")
     url = f"URL: {shown_url(tab, tab.url)}"
     room = budget - len(url) - MAX_TITLE_CHARACTERS - 100 - sum(len(note) + 1 for note in notes)
     request["budget"] = max(room - _NOTE_ROOM, _MIN_FRAME_BUDGET)

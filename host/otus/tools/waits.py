@@ -90,7 +90,11 @@ async def _shows(tab: Tab, args: WaitForElement) -> bool:
             if args.appear:
                 raise
             return False
-    answers = await from_each(readable_frames(tab), "showsText", args.text)
+    frames = readable_frames(tab)
+    # A frame's first call is costly, since it brings the page script.
+    if not all(it.has_script for it in frames) and await tab.main.run("showsText", args.text):
+        return True
+    answers = await from_each(frames, "showsText", args.text)
     having = [frame for frame, has in answers.items() if has]
     for frame in (each for each in answers if not having and shows_pdf(each)):
         with suppress(TooLarge, Unsupported):

@@ -190,3 +190,11 @@ def test_a_frame_that_its_parent_touched_before_it_loaded(page, site, is_read_bl
         page.click(label="Show")
     page.click(label="Inside")
     assert site.wait_hits() == [1]
+
+
+def test_a_page_of_many_frames_is_glanced_at_by_its_largest_and_read_whole(page, site):
+    frames = [f"<iframe height={20 + n} srcdoc='<p>Pane {n}.'></iframe>" for n in range(12)]
+    glance = page.open("<h1>Board</h1>" + "".join(frames))
+    assert "Pane 11." in glance
+    assert "Smaller frames may be left out" in glance
+    assert "Pane 0." in page.get_state()

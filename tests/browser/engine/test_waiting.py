@@ -96,3 +96,8 @@ def test_a_pane_that_begins_to_load_while_the_target_is_awaited(page, site):
     page.click(label="Open")
     page.click(label="Reply")
     assert site.wait_hits() == [False]
+
+
+def test_a_part_of_a_lists_name_names_no_textbox(page):
+    page.open("<label>Keep the message in <select><option>Sent<option>Hello</select></label>")
+    page.fails("not_found", "type", role="textbox", label="Message", text="Hello", wait_seconds=0)

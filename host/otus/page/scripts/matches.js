@@ -221,6 +221,8 @@ export function matchesByName(query, roots) {
     const distance = Math.min(roleDistance(element, role), roleDistance(named, role));
     if (distance === Infinity || (!label && distance > 1)) continue;
     const partial = fit >= RANK.phrase;
+    // "The textbox Message" is not the list "Save sent message in".
+    if (partial && distance > 0 && named instanceof HTMLSelectElement) continue;
     const control = isControl(named) || segmentsOf(element).length || (role && distance === 0);
     const plain = partial ? RANK.textPart + fit - RANK.phrase : RANK.text;
     const off =
