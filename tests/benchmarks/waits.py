@@ -25,7 +25,7 @@ def needless_waits(otus, site, rounds):
     with Otus(home=otus.home) as agent:
         agent.navigate(site.page(COUNTER + POLLS))
         rows.append(["click, while polls overlap", median_ms(lambda: _next(agent), rounds)])
-        agent.navigate(site.page(COUNTER))
+        agent.navigate(site.page(f"{COUNTER}<iframe hidden></iframe>"))
         time.sleep(RESTED_SECONDS)
         rows.append(["click on nothing, at rest", median_ms(lambda: _miss(agent), rounds)])
         agent.navigate(site.page(pages.FORM))

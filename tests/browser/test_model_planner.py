@@ -253,7 +253,8 @@ def test_no_secret_is_in_any_request(otus, site, model):
     url = site.page(page, headers={"Set-Cookie": f"sid={cookie}"})
     result = run(otus, url, f'Sign in with password "{password}" and see whether all looks well')
     assert (result["status"], site.hits) == ("done", [password])
-    assert "{{secret1}}" in model.prompts[0]
+    assert "{{secret1}}" in model.prompts[0].partition("The page now")[0]
+    assert "as written" in model.prompts[0]
     for secret in (password, cookie):
         assert not any(secret.encode() in request.body for request in model.requests)
         assert not otus.stores(secret)

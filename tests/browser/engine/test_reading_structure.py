@@ -170,8 +170,8 @@ def test_what_nobody_sees_is_not_read(page):
 
 
 def test_a_panel_shows_though_its_holder_is_parked(page):
-    page.open("""<h1>Draft</h1><div style="position:fixed;top:-9999em">
-        <div style="position:fixed;top:0;right:0">Ready to publish?</div></div>""")
+    page.open("""<h1>Draft</h1><div style="position:fixed;top:-9999em"><div><div>
+        <div style="position:fixed;top:0;right:0">Ready to publish?</div></div></div></div>""")
     assert_lines(page.get_state(), 'text "Ready to publish?"')
     page.wait_for_element(text="Ready to publish?", timeout_seconds=0)
 

@@ -44,8 +44,9 @@ function mayDraw() {
 
 /** Whether the document has just grown, or shows any sign of loading. @param {number} ms */
 export function isStirring(ms) {
-  const { weight, signs } = readiness();
-  return quietSinceGrowth(ms) !== null || !weight || signs.length > 0;
+  const { weight, signs, may_draw } = readiness();
+  const isShell = window === top ? !weight : may_draw; // many a page keeps a blank frame
+  return quietSinceGrowth(ms) !== null || isShell || signs.length > 0;
 }
 
 /** An empty one is weighed each time, since style alone may show its content. */

@@ -5,6 +5,7 @@ import { closestWhere, isVisible } from "./tree.js";
 
 const PART_NAMES = "h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, label";
 const FAR_PIXELS = 900;
+const MAX_PANEL_CANDIDATES = 100;
 const MAX_HOVER_RULES = 400;
 
 /** @type {WeakMap<Node, {stamp: string, selectors: string[], complete: boolean}>} */
@@ -43,8 +44,8 @@ export function isOffstage(element, style) {
 
 /** A fixed panel lies where it likes, wherever its holder is. @param {Element} holder */
 function holdsPanelInView(holder) {
-  const parts = holder.querySelectorAll(":scope > div, :scope > div > div, aside, section");
-  return [...parts].some((part) => {
+  const parts = [...holder.querySelectorAll("div")].slice(0, MAX_PANEL_CANDIDATES);
+  return [...parts, ...holder.querySelectorAll("aside, section")].some((part) => {
     if (getComputedStyle(part).position !== "fixed") return false;
     const { top, right, bottom, left } = part.getBoundingClientRect();
     return right > 0 && bottom > 0 && left < innerWidth && top < innerHeight;

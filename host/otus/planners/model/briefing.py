@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from otus.planners.model.instructions import planning_rules
+from otus.planners.model.instructions import ON_REPEATS, ON_SECRETS, planning_rules
 from otus.planners.model.prompt import Prompt
 from otus.planners.planner import Brief
 from otus.policy.origins import origin_of
@@ -37,6 +37,7 @@ _OWN_WORDS = [
         (r",? or see browser_\w+", ""),
     )
 ]
+_REPEAT = re.compile(r" same\b")
 _QUOTED = re.compile(r'((?<!=)"(?:[^"\\\n]|\\.)*")')
 
 
@@ -88,10 +89,13 @@ def planning_prompt(brief: Brief, page: Sight, remark: str, sees: bool, chars: i
         parts.append(fenced(each, "result", max(room, 0) // (len(findings) - left)))
         room -= len(parts[-1])
     parts.append(f"The page now:\n{fenced(page, 'page', chars // 2 + max(room, 0) // 2)}")
+    goals.append(f"Goal: {brief.goal}")
+    parts += [ON_REPEATS] * any(map(_REPEAT.search, parts))
+    parts += [ON_SECRETS] * any("{{secret" in text for text in (*goals, *parts))
     images = [it.reply.image for it in brief.findings if it.reply.image and sees]
     return Prompt(
         planning_rules(sees=sees),
-        "\n".join([*goals, f"Goal: {brief.goal}"]),
+        "\n".join(goals),
         "\n\n".join([*parts, *filter(None, [remark])]),
         images[-1] if images else None,
     )

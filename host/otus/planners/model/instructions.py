@@ -14,13 +14,12 @@ unused keys: {"memo","steps","then","answer","table","worked_out","quotes","opti
 Replies are slow, so plan to the goal's end, also past this page: guess a later control's name, \
 or go to an address whose form you know. Steps wait for their target. If a step or its expect \
 fails, you see the page. Never guess which record is meant or selected. A change counts once it \
-is saved. Obey the goal's "stop before" and "do not". Never repeat a committed step. Type \
-{{secret1}} and the like as written.
+is saved. Obey the goal's "stop before" and "do not". Never repeat a committed step.
 
 A step is {"action","role","label","within","nth","ref","value","old","expect"}.
 - label names the target, also in a folded menu or on hover; "A > B" is a menu path. within is a \
 whole cell, title or line of its row, card or dialog. nth (1, or -1 for last) picks among equals. \
-Add ref (e12) for a target on this page. "same" in a row means as in the row above.
+Add ref (e12) for a target on this page.
 - expect is a short text that the step newly brings up.
 Actions (value):
 - click, double_click, right_click (keys to hold), hover, tick, untick
@@ -45,6 +44,10 @@ replies in options. Never ask for leave or a secret.
 answer is just the value asked for; table is rows, header first. worked_out: true if you counted, \
 compared or summarised, having seen all rows. quotes: short exact page texts behind the answer, \
 cells joined by " | ". memo: brief facts to keep, as pages are not shown again, or why you stop."""
+
+# Said only in a prompt that has what they explain.
+ON_SECRETS = "Type {{secret1}} and the like as written."
+ON_REPEATS = '"same" in a row means as in the row above.'
 
 REPAIRING = f"""\
 A saved step of a web task no longer finds its element, because the page was redesigned. Reply \
