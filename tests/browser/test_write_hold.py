@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from otus.errors import Denied, NotReady, Rejected
+from otus.page.startup_script import function_in
 from tests.browser.counting import (
     approve,
     as_owner,
@@ -361,3 +362,16 @@ def test_a_card_shows_the_choice_of_a_list_that_shows_only_its_caption(agent, si
     visit(agent, site, f"<form method=post>{lists}<button>Order</button></form>")
     agent.call("browser_select_option", label="Timber", text="Ash")
     assert asked(agent, label="Order")["values"] == {"Timber": "Ash"}
+
+
+def test_a_write_before_a_new_hosts_first_question_is_told_to_that_host(agent, site):
+    """Input can overtake a command, and the question of the host that went is still open."""
+    agent.call("browser_navigate", url=site.page("<p>Oak"))
+    code = f"""(() => {{
+      const hold = {function_in("hold.js")}("person", true);
+      hold.hold(); hold.news();
+      hold.letGo(true); hold.hold();
+      fetch("/star", {{method: "POST", body: "oak"}});
+      return Promise.race([hold.news(), new Promise((done) => setTimeout(done, 2000, "unheard"))]);
+    }})()"""
+    assert "/star" in agent.call("browser_evaluate", code=code).data["value"]

@@ -377,6 +377,7 @@ export function holdWrites(personSignal, atOnce) {
       hostCalls++;
       stopHolding();
       if (!isNewHost) return;
+      tell = undefined; // input can overtake this host's first call for news
       untold.length = 0;
       for (const id of [...waiting.keys()]) settle(id, "drop");
     },
