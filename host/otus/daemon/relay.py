@@ -42,15 +42,22 @@ class Relay:
             _tell_browser("Otus.failed", message=str(error))
             return
         self._daemon.sendall(frame(hello))
-        while data := self._daemon.recv(CHUNK_BYTES):
-            _write(data)
+        chunk = _new_chunk()
+        while size := self._daemon.recv_into(chunk):
+            _write(chunk[:size])
 
     def _copy_to_daemon(self) -> None:
-        with suppress(OSError):
-            while data := os.read(_FROM_BROWSER, CHUNK_BYTES):
+        chunk = _new_chunk()
+        with suppress(OSError), open(_FROM_BROWSER, "rb", buffering=0, closefd=False) as browser:
+            while size := browser.readinto(chunk):
                 if self._daemon:  # the extension says nothing more until the daemon has answered
-                    self._daemon.sendall(data)
+                    self._daemon.sendall(chunk[:size])
         os._exit(0)  # the other thread is blocked, and there is nothing to save
+
+
+def _new_chunk() -> memoryview:
+    """For all of one direction's reads. A large buffer for each would fragment the heap."""
+    return memoryview(bytearray(CHUNK_BYTES))
 
 
 def _wait_while_stopped() -> None:
@@ -73,7 +80,7 @@ def _tell_browser(method: str, **params: str) -> None:
     _write(encode_frame([{"method": method, "params": params}]))
 
 
-def _write(data: bytes) -> None:
+def _write(data: bytes | memoryview) -> None:
     while data:
         data = data[os.write(_TO_BROWSER, data) :]
 

@@ -62,7 +62,7 @@ async def settle(tab: Tab, *, to_read: bool = False) -> bool:
 async def _may_await_a_pause(tab: Tab, cause: Cause) -> bool:
     """A search box's server may do the waiting, and then the page sets no timer."""
     control = cause.intent.control
-    if tab.dialog or control is None or control.role in ("searchbox", "combobox"):
+    if tab.dialog or control is None or control.role == "searchbox":
         return True
     answers = (await from_each(readable_frames(tab), "hasDeferredWork")).values()
     return True in answers or False not in answers
